@@ -1,0 +1,112 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"strconv"
+	"strings"
+
+	"gorm.io/gorm"
+)
+
+// Conn is one transaction. Queries mark their arguments with ?, on either database, and are kept
+// prepared, so values belong in arguments and never in the text.
+type Conn struct {
+	Dialect Dialect
+
+	ctx     context.Context
+	pool    gorm.ConnPool
+	root    *gorm.DB
+	session *gorm.DB
+}
+
+// ORM is GORM on this transaction.
+func (c *Conn) ORM() *gorm.DB {
+	if c.session == nil {
+		c.session = c.root.Session(&gorm.Session{NewDB: true, Context: c.ctx})
+		c.session.Statement.ConnPool = c.pool
+	}
+	return c.session
+}
+
+// Exec runs a statement and returns how many rows it changed.
+func (c *Conn) Exec(query string, args ...any) (int64, error) {
+	result, err := c.pool.ExecContext(c.ctx, c.bind(query), args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+// Insert runs an INSERT of one row and returns its id.
+func (c *Conn) Insert(query string, args ...any) (id int64, err error) {
+	if c.Dialect == Postgres {
+		err = c.Row(query+" RETURNING id", args...).Scan(&id)
+		return id, err
+	}
+	result, err := c.pool.ExecContext(c.ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
+}
+
+// Row runs a query for one row. Its Scan gives sql.ErrNoRows when there is none.
+func (c *Conn) Row(query string, args ...any) *sql.Row {
+	return c.pool.QueryRowContext(c.ctx, c.bind(query), args...)
+}
+
+// Each runs a query and calls scan for every row. Scan must not use the transaction.
+func (c *Conn) Each(query string, args []any, scan func(*sql.Rows) error) (err error) {
+	rows, err := c.pool.QueryContext(c.ctx, c.bind(query), args...)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	for rows.Next() {
+		if err := scan(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// Column runs a query of one column and returns its values.
+func Column[T any](c *Conn, query string, args ...any) ([]T, error) {
+	var values []T
+	err := c.Each(query, args, func(rows *sql.Rows) error {
+		var value T
+		err := rows.Scan(&value)
+		values = append(values, value)
+		return err
+	})
+	return values, err
+}
+
+// In gives a condition that a column is one of the ids, and its single argument. The text is the same
+// for any number of ids, so one prepared statement serves them all.
+func (c *Conn) In(column string, ids []int64) (condition string, arg any) {
+	if c.Dialect == Postgres {
+		return column + " = ANY(?)", ids
+	}
+	encoded, _ := json.Marshal(append([]int64{}, ids...)) // integers always encode
+	return column + " IN (SELECT value FROM json_each(?))", string(encoded)
+}
+
+func (c *Conn) bind(query string) string {
+	if c.Dialect != Postgres {
+		return query
+	}
+	var bound strings.Builder
+	for n := 1; ; n++ {
+		before, after, found := strings.Cut(query, "?")
+		bound.WriteString(before)
+		if !found {
+			return bound.String()
+		}
+		bound.WriteString("$" + strconv.Itoa(n))
+		query = after
+	}
+}

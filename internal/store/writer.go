@@ -1,0 +1,132 @@
+package store
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime/debug"
+	"time"
+)
+
+// groupWindow bounds how long a transaction keeps taking in writes that are already waiting.
+const groupWindow = 5 * time.Millisecond
+
+var errClosed = errors.New("the database is closed")
+
+// writer owns SQLite's writing connection. Writes that wait at the same time share one transaction,
+// and so one sync to disk; a savepoint around each keeps a failure from touching the others.
+type writer struct {
+	session *session
+	jobs    chan *job
+	quit    chan struct{}
+	stopped chan struct{}
+}
+
+type job struct {
+	ctx  context.Context
+	work func(*Conn) error
+	err  error
+	done chan struct{}
+}
+
+func startWriter(s *session) *writer {
+	w := &writer{session: s, jobs: make(chan *job), quit: make(chan struct{}), stopped: make(chan struct{})}
+	go func() {
+		defer close(w.stopped)
+		for {
+			select {
+			case first := <-w.jobs:
+				w.commitGroup(first)
+			case <-w.quit:
+				return
+			}
+		}
+	}()
+	return w
+}
+
+func (w *writer) submit(ctx context.Context, work func(*Conn) error) error {
+	j := &job{ctx: ctx, work: work, done: make(chan struct{})}
+	select {
+	case w.jobs <- j:
+		<-j.done
+		return j.err
+	case <-ctx.Done():
+		return ctx.Err()
+	case <-w.quit:
+		return errClosed
+	}
+}
+
+func (w *writer) commitGroup(first *job) {
+	group, err := w.runGroup(first)
+	if err == nil {
+		_, err = w.session.Exec("COMMIT")
+	}
+	if err != nil {
+		_, _ = w.session.Exec("ROLLBACK") // fails when SQLite has already rolled back
+	}
+	// Refusals wait for the commit too: they may rest on an earlier write of the group.
+	for _, j := range group {
+		if err != nil {
+			j.err = err
+		}
+		close(j.done)
+	}
+}
+
+// runGroup returns the jobs it took, and an error if the whole transaction is lost.
+func (w *writer) runGroup(first *job) ([]*job, error) {
+	group := []*job{first}
+	if _, err := w.session.Exec("BEGIN IMMEDIATE"); err != nil {
+		return group, err
+	}
+	started := time.Now()
+	if err := w.run(first); err != nil {
+		return group, err
+	}
+	for time.Since(started) < groupWindow {
+		select {
+		case next := <-w.jobs:
+			group = append(group, next)
+			if err := w.runInSavepoint(next); err != nil {
+				return group, err
+			}
+		default:
+			return group, nil
+		}
+	}
+	return group, nil
+}
+
+func (w *writer) runInSavepoint(j *job) error {
+	if _, err := w.session.Exec("SAVEPOINT job"); err != nil {
+		return err
+	}
+	if j.err = w.run(j); j.err != nil {
+		if _, err := w.session.Exec("ROLLBACK TO job"); err != nil {
+			// SQLite dropped the whole transaction, as it does when the disk is full.
+			return j.err
+		}
+	}
+	_, err := w.session.Exec("RELEASE job")
+	return err
+}
+
+func (w *writer) run(j *job) (err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
+		}
+	}()
+	if err := j.work(&w.session.Conn); err != nil {
+		return err
+	}
+	return j.ctx.Err()
+}
+
+func (w *writer) stop() error {
+	close(w.quit)
+	<-w.stopped
+	return w.session.close()
+}

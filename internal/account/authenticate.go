@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"log/slog"
+	"strconv"
 	"strings"
 	"time"
 
@@ -19,6 +20,10 @@ const principalColumns = workspaceColumns + ", coalesce(u.id, 0), coalesce(u.ema
 
 // memberTables are the tables of principalColumns for a caller who has a user.
 const memberTables = "members m JOIN workspaces w ON w.id = m.workspace_id JOIN users u ON u.id = m.user_id"
+
+// integrationTables are those for an integration i, which may have no user.
+const integrationTables = `integrations i JOIN workspaces w ON w.id = i.workspace_id
+	LEFT JOIN members m ON m.id = i.member_id LEFT JOIN users u ON u.id = m.user_id`
 
 // scanPrincipal reads principalColumns and then the rest.
 func scanPrincipal(row *sql.Row, rest ...any) (*access.Principal, error) {
@@ -44,8 +49,10 @@ func (s *Service) Authenticate(ctx context.Context, token string) (p *access.Pri
 	switch {
 	case strings.HasPrefix(token, keyMark):
 		p, err = s.authenticateKey(ctx, token)
+	case strings.HasPrefix(token, AccessTokenMark):
+		p, err = s.authenticateAccessToken(ctx, token)
 	default:
-		err = sql.ErrNoRows
+		p, err = s.authenticateJWT(ctx, token)
 	}
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, fault.New(fault.Unauthorized, "The credential is wrong, expired or revoked.",
@@ -54,9 +61,8 @@ func (s *Service) Authenticate(ctx context.Context, token string) (p *access.Pri
 	return p, err
 }
 
-const keyQuery = "SELECT " + principalColumns + `, i.name, i.scopes, i.key_hash, i.id, i.last_used_at
-	FROM integrations i JOIN workspaces w ON w.id = i.workspace_id
-	LEFT JOIN members m ON m.id = i.member_id LEFT JOIN users u ON u.id = m.user_id WHERE i.prefix = ?`
+const keyQuery = "SELECT " + principalColumns + ", i.name, i.scopes, i.key_hash, i.id, i.last_used_at FROM " +
+	integrationTables + " WHERE i.prefix = ?"
 
 func (s *Service) authenticateKey(ctx context.Context, key string) (*access.Principal, error) {
 	prefix := PrefixOf(key)
@@ -74,6 +80,37 @@ func (s *Service) authenticateKey(ctx context.Context, key string) (*access.Prin
 		return nil, sql.ErrNoRows
 	}
 	p.Scopes, p.Credential, p.CredentialName = strings.Fields(scopes), "key:"+prefix, name
+	s.touch(ctx, used, lastUse)
+	return p, nil
+}
+
+// AccessTokenMark starts an OAuth access token. The hash covers it, so no other kind of token passes for one.
+const AccessTokenMark = "cat_"
+
+// delegated starts the credential of a caller who holds an OAuth access token.
+const delegated = "oauth:"
+
+const accessTokenQuery = "SELECT " + principalColumns + `, t.scopes, t.expires_at, coalesce(g.id, i.id),
+	coalesce(g.client_name, i.name), coalesce(i.prefix, ''), coalesce(g.last_used_at, i.last_used_at)
+	FROM oauth_tokens t LEFT JOIN oauth_grants g ON g.id = t.grant_id LEFT JOIN integrations i ON i.id = t.integration_id
+	LEFT JOIN members m ON m.id = coalesce(g.member_id, i.member_id) LEFT JOIN users u ON u.id = m.user_id
+	JOIN workspaces w ON w.id = coalesce(m.workspace_id, i.workspace_id) WHERE t.token_hash = ?`
+
+func (s *Service) authenticateAccessToken(ctx context.Context, token string) (*access.Principal, error) {
+	var scopes, name, holder string
+	var expiry, lastUse record.Time
+	used := use{table: "integrations"}
+	p, err := s.peekPrincipal(ctx, accessTokenQuery, Digest(token), &scopes, &expiry, &used.id, &name, &holder, &lastUse)
+	if err != nil {
+		return nil, err
+	}
+	if expiry <= s.stamp() {
+		return nil, sql.ErrNoRows
+	}
+	if holder == "" {
+		used.table, holder = "oauth_grants", strconv.FormatInt(used.id, 10)
+	}
+	p.Scopes, p.Credential, p.CredentialName = strings.Fields(scopes), delegated+holder, name
 	s.touch(ctx, used, lastUse)
 	return p, nil
 }
@@ -105,6 +142,9 @@ func (s *Service) touch(ctx context.Context, used use, last record.Time) {
 	}()
 }
 
+// LocalCredential is the credential of a command on the host.
+const LocalCredential = "local"
+
 // LocalOwner is who a command on the host acts as: the workspace's first owner.
 // An empty slug means the only workspace.
 func (s *Service) LocalOwner(ctx context.Context, workspaceSlug string) (p *access.Principal, err error) {
@@ -124,7 +164,7 @@ func localOwner(c *store.Conn, workspaceID int64) (*access.Principal, error) {
 	if err != nil {
 		return nil, err
 	}
-	p.Credential, p.CredentialName = "local", "Command line"
+	p.Credential, p.CredentialName = LocalCredential, "Command line"
 	return p, nil
 }
 

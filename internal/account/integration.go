@@ -2,6 +2,7 @@ package account
 
 import (
 	"database/sql"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -66,6 +67,25 @@ func IntegrationByPrefix(c *store.Conn, typed string) (Integration, error) {
 	return oneIntegration(c, "with the prefix "+fault.Quote(prefix), "i.prefix = ?", prefix)
 }
 
+// IntegrationClient finds the integration that an OAuth client id and secret name, and the caller it stands for.
+// The caller is nil when there is none.
+func IntegrationClient(c *store.Conn, clientID, secret string) (id int64, p *access.Principal, err error) {
+	prefix, marked := strings.CutPrefix(clientID, clientIDMark)
+	if !marked || !isPrefix(prefix) {
+		return 0, nil, nil
+	}
+	var scopes, digest string
+	p, err = scanPrincipal(c.Row("SELECT "+principalColumns+", i.id, i.scopes, i.client_secret_hash FROM "+integrationTables+
+		" WHERE i.prefix = ?", prefix), &id, &scopes, &digest)
+	if errors.Is(err, sql.ErrNoRows) || err == nil && !Matches(secret, digest) {
+		return 0, nil, nil
+	} else if err != nil {
+		return 0, nil, err
+	}
+	p.Scopes = strings.Fields(scopes)
+	return id, p, nil
+}
+
 // Integration finds one of the workspace's integrations.
 func (tx *Tx) Integration(id int64) (Integration, error) {
 	return oneIntegration(tx.Conn, fmt.Sprint(id), "i.workspace_id = ? AND i.id = ?", tx.Actor.Workspace.ID, id)
@@ -84,8 +104,7 @@ func oneIntegration(c *store.Conn, shown, where string, args ...any) (Integratio
 
 func listIntegrations(c *store.Conn, where string, args ...any) (all []Integration, err error) {
 	query := `SELECT i.id, w.slug, i.name, i.prefix, coalesce(u.email, ''), i.scopes, i.created_at, i.last_used_at
-		FROM integrations i JOIN workspaces w ON w.id = i.workspace_id
-		LEFT JOIN members m ON m.id = i.member_id LEFT JOIN users u ON u.id = m.user_id WHERE ` + where + " ORDER BY i.id DESC"
+		FROM ` + integrationTables + " WHERE " + where + " ORDER BY i.id DESC"
 	err = c.Each(query, args, func(rows *sql.Rows) error {
 		var i Integration
 		var scopes string
@@ -132,6 +151,9 @@ func (tx *Tx) RegenerateIntegration(i Integration, user string) (Integration, er
 	}
 	i.LastUsedAt = ""
 	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "regenerate", Old: old, New: i.describe()})
+	if _, err := tx.Exec("DELETE FROM oauth_tokens WHERE integration_id = ?", i.ID); err != nil {
+		return i, err
+	}
 	_, err = tx.Exec("UPDATE integrations SET member_id = ?, key_hash = ?, client_secret_hash = ?, last_used_at = NULL WHERE id = ?",
 		holder, Digest(i.Key), Digest(i.ClientSecret), i.ID)
 	return i, err
@@ -156,6 +178,10 @@ func (tx *Tx) issue(i *Integration, user string) (holder sql.NullInt64, err erro
 
 // mayHandOut refuses to let a credential lead to a stronger one.
 func (tx *Tx) mayHandOut(scopes access.Scopes) error {
+	if strings.HasPrefix(tx.Actor.Credential, delegated) {
+		return fault.New(fault.Forbidden, "An OAuth token cannot make a credential, which would outlive it.",
+			"Use the console, a key, or a token from /auth/login.")
+	}
 	if !tx.Actor.Scopes.Cover(scopes) {
 		return fault.New(fault.Forbidden, "This would give out the scopes "+strings.Join(scopes, ", ")+
 			", and this credential has only "+strings.Join(tx.Actor.Scopes, ", ")+".", "Use a credential that has all of those scopes.")

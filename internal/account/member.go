@@ -82,17 +82,28 @@ func (tx *Tx) AddMember(email string, role access.Role) (m Member, err error) {
 		return m, err
 	}
 	m.Role = role
-	now := tx.service.stamp()
-	if _, err := tx.Exec("INSERT INTO users (email, password_hash, created_at) VALUES (?, '', ?) ON CONFLICT (email) DO NOTHING", m.Email, now); err != nil {
+	if err := tx.service.ensureUser(tx.Conn, m.Email, ""); err != nil {
+		return m, err
+	}
+	// Or else an old invitation would let them back in after a removal.
+	_, err = tx.Exec("DELETE FROM links WHERE email = ? AND member_id IN (SELECT id FROM members WHERE workspace_id = ?)", m.Email, tx.Actor.Workspace.ID)
+	if err != nil {
 		return m, err
 	}
 	if err := tx.Row("SELECT id FROM users WHERE email = ?", m.Email).Scan(&m.UserID); err != nil {
 		return m, err
 	}
 	m.ID, err = tx.Insert("INSERT INTO members (workspace_id, user_id, role, created_at) VALUES (?, ?, ?, ?)",
-		tx.Actor.Workspace.ID, m.UserID, string(role), now)
+		tx.Actor.Workspace.ID, m.UserID, string(role), tx.service.stamp())
 	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "create", New: values{"email": m.Email, "role": string(role)}})
 	return m, err
+}
+
+// ensureUser leaves an existing user as they are.
+func (s *Service) ensureUser(c *store.Conn, email string, hash PasswordHash) error {
+	_, err := c.Exec("INSERT INTO users (email, password_hash, created_at) VALUES (?, ?, ?) ON CONFLICT (email) DO NOTHING",
+		email, string(hash), s.stamp())
+	return err
 }
 
 // checkNewcomer decides whether the actor may bring the email in with the role, and returns it as it is stored.

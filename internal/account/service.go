@@ -19,6 +19,8 @@ type Options struct {
 	PublicURL string
 	// Now is the clock; time.Now by default.
 	Now func() time.Time
+	// Journal stores a write's changes in the history of the actor's workspace, in the write's transaction.
+	Journal func(c *store.Conn, actor *access.Principal, changes []Change) error
 }
 
 // Service is the accounts of one database.
@@ -43,7 +45,11 @@ func (s *Service) Schema() *schema.Schema { return s.schema }
 // Now reads the service's clock.
 func (s *Service) Now() time.Time { return s.options.Now() }
 
-func (s *Service) stamp() record.Time { return record.TimeOf(s.Now()) }
+func (s *Service) stamp() record.Time { return s.after(0) }
+
+func (s *Service) after(lifetime time.Duration) record.Time {
+	return record.TimeOf(s.Now().Add(lifetime))
+}
 
 // Seed fills a new workspace, in the transaction that makes it, as its owner.
 type Seed = func(*store.Conn, *access.Principal) error
@@ -72,9 +78,17 @@ func (s *Service) In(c *store.Conn, actor *access.Principal) *Tx {
 	return &Tx{Conn: c, Actor: actor, service: s}
 }
 
-// Write runs work in a transaction of its own.
+// Write runs work in a transaction of its own, and stores its changes in history.
 func (s *Service) Write(ctx context.Context, actor *access.Principal, work func(*Tx) error) error {
-	return s.db.Write(ctx, actor.Workspace.ID, func(c *store.Conn) error { return work(s.In(c, actor)) })
+	return s.db.Write(ctx, actor.Workspace.ID, func(c *store.Conn) error { return s.journaled(c, actor, work) })
+}
+
+func (s *Service) journaled(c *store.Conn, actor *access.Principal, work func(*Tx) error) error {
+	tx := s.In(c, actor)
+	if err := work(tx); err != nil || len(tx.Changes) == 0 || s.options.Journal == nil {
+		return err
+	}
+	return s.options.Journal(c, tx.Actor, tx.Changes)
 }
 
 // Note adds an entry to the write's history.

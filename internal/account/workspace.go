@@ -43,9 +43,18 @@ func (s *Service) Bootstrap(ctx context.Context, seed Seed) error {
 		if err := check(c); err != nil || started {
 			return err
 		}
+		if _, err := setOnce(c, signingKeySetting, NewSecret()+NewSecret()); err != nil {
+			return err
+		}
 		_, err := s.createWorkspace(c, access.Workspace{Slug: MainWorkspace}, FirstOwner, seed)
 		return err
 	})
+}
+
+// setOnce stores a setting unless it is there, and reports whether it did.
+func setOnce(c *store.Conn, name, value string) (bool, error) {
+	stored, err := c.Exec("INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO NOTHING", name, value)
+	return stored == 1, err
 }
 
 // CreateWorkspace makes a workspace and returns its owner, who by default is the first workspace's.

@@ -56,6 +56,9 @@ func (g *Gate) BaseURL(r *http.Request) string {
 	return "http://" + r.Host
 }
 
+// Secure reports whether clients reach the server over HTTPS.
+func (g *Gate) Secure() bool { return g.public != nil && g.public.Scheme == "https" }
+
 // Admit authenticates a request and charges it to its credential. A request made inside the process
 // for a caller who is already admitted passes as that caller.
 func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (*access.Principal, error) {

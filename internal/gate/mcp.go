@@ -26,7 +26,7 @@ func (g *Gate) admitMCP(w http.ResponseWriter, r *http.Request) (*access.Princip
 	if err := g.CheckHost(r); err != nil {
 		return nil, err
 	}
-	if origin := r.Header.Get("Origin"); origin != "" && !slices.Contains(g.origins, origin) && !g.isOwnOrigin(r, origin) {
+	if origin := r.Header.Get("Origin"); origin != "" && !slices.Contains(g.origins, origin) && !g.IsOwnOrigin(r, origin) {
 		return nil, fault.New(fault.Forbidden, "Pages at "+fault.Quote(origin)+" may not call this server.",
 			"Ask the operator to add the origin to --allowed-origins.")
 	}
@@ -47,8 +47,9 @@ func (g *Gate) CheckHost(r *http.Request) error {
 		"Use its loopback address. Behind a proxy, start it with --public-url.")
 }
 
-// isOwnOrigin does not trust an origin for matching the Host header, as under DNS rebinding it always does.
-func (g *Gate) isOwnOrigin(r *http.Request, origin string) bool {
+// IsOwnOrigin reports whether an origin is the public URL or a loopback name of this server.
+// Matching the Host header is not enough, as under DNS rebinding an origin always does.
+func (g *Gate) IsOwnOrigin(r *http.Request, origin string) bool {
 	u, err := url.Parse(origin)
 	if err != nil {
 		return false
@@ -76,25 +77,19 @@ func (g *Gate) CORS(next http.Handler) http.Handler {
 		return next
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		w.Header().Add("Vary", "Origin")
-		if origin := r.Header.Get("Origin"); slices.Contains(g.origins, origin) && Share(w, r, origin) {
-			return
+		header, origin := w.Header(), r.Header.Get("Origin")
+		header.Add("Vary", "Origin")
+		if slices.Contains(g.origins, origin) {
+			header.Set("Access-Control-Allow-Origin", origin)
+			header.Set("Access-Control-Expose-Headers", "WWW-Authenticate, Retry-After, ETag, Location, Mcp-Protocol-Version")
+			if r.Method == http.MethodOptions {
+				header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
+				header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
+				header.Set("Access-Control-Max-Age", "600")
+				w.WriteHeader(http.StatusNoContent)
+				return
+			}
 		}
 		next.ServeHTTP(w, r)
 	})
-}
-
-// Share opens the answer to pages at an origin, without cookies. It reports whether the request was a preflight, now answered.
-func Share(w http.ResponseWriter, r *http.Request, origin string) (answered bool) {
-	header := w.Header()
-	header.Set("Access-Control-Allow-Origin", origin)
-	header.Set("Access-Control-Expose-Headers", "WWW-Authenticate, Retry-After, ETag, Location, Mcp-Protocol-Version")
-	if r.Method != http.MethodOptions {
-		return false
-	}
-	header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
-	header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))
-	header.Set("Access-Control-Max-Age", "600")
-	w.WriteHeader(http.StatusNoContent)
-	return true
 }

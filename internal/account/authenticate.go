@@ -115,6 +115,16 @@ func (s *Service) authenticateAccessToken(ctx context.Context, token string) (*a
 	return p, nil
 }
 
+// Delegate is a member as the client of one of their OAuth grants, for history.
+func Delegate(c *store.Conn, memberID, grantID int64, clientName string) (*access.Principal, error) {
+	p, err := scanPrincipal(c.Row("SELECT "+principalColumns+" FROM "+memberTables+" WHERE m.id = ?", memberID))
+	if err != nil {
+		return nil, err
+	}
+	p.Scopes, p.Credential, p.CredentialName = nil, delegated+strconv.FormatInt(grantID, 10), clientName
+	return p, nil
+}
+
 // use names the row that holds a credential's last use.
 type use struct {
 	table string

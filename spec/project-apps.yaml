@@ -127,7 +127,7 @@ resources:
       decision_type: {enum: [other, scale, continue, pivot, freeze, kill], filter: true, example: scale}
       rationale: {type: text, search: true}
       owner: {type: string, example: Growth}
-      review_at: {type: date, filter: range, sort: true, index: true, example: "2030-04-30"}
+      review_at: {type: date, filter: range, sort: true, example: "2030-04-30"}
       status: {enum: [active, superseded], filter: true}
       supersedes_decision: {ref: decision, doc: An earlier decision that this one retires.}
       tasks:
@@ -173,8 +173,8 @@ resources:
     title: heading
     fields:
       heading: {type: string, search: true, example: Open questions}
-      divider_top: {enum: [none, line, space, wave], nested_unlisted: true}
-      divider_bottom: {enum: [none, line, space, wave], nested_unlisted: true}
+      divider_top: {enum: [none, line, space, wave]}
+      divider_bottom: {enum: [none, line, space, wave]}
       elements: {children: element}
 
   element:
@@ -284,10 +284,10 @@ resources:
     exactly_one: [product, mobile_app]
     natural_keys: [[product, source, date], [mobile_app, source, date]]
     fields:
-      product: {ref: product, filter: true}
+      product: {ref: product, filter: true, doc: Set on a product's own figures; an app's belong to whichever product has the app.}
       mobile_app: {ref: app, filter: true, example: push-ups-ios}
       source: {ref: source, required: true, filter: true, example: app-store}
-      date: {type: date!, filter: range, sort: true, index: true, example: "2026-01-15"}
+      date: {type: date!, filter: range, sort: true, example: "2026-01-15"}
       installs: {type: int, min: 0, max: 1000000000000, example: 420}
       active_users: {type: int, min: 0, max: 1000000000000}
       revenue: {type: decimal, doc: In the workspace's currency., example: "129.90"}
@@ -320,8 +320,8 @@ resources:
       sprint: {ref: sprint, filter: true}
       owner: {type: string, filter: true, index: true, example: Operations}
       status: {enum: [open, in-progress, blocked, done, canceled], filter: true, index: true}
-      priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, index: true, example: high}
-      due_at: {type: date, filter: range, sort: true, index: true, example: "2030-04-20"}
+      priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, example: high}
+      due_at: {type: date, filter: range, sort: true, example: "2030-04-20"}
       tags: {names: tag, filter: true, doc: Names of existing tags.}
     operations:
       bulk_create: {family: bulk}
@@ -835,7 +835,7 @@ operations:
     doc: "Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, installs, active_users, revenue, rating, crash_free. Google Play reports work as downloaded."
     http: POST /metrics/import
     input:
-      csv: text
+      csv: {type: text, format: document}
       file_id: {type: int, id_of: file}
       source_slug: {type: string, slug_of: source, doc: For rows that name none.}
       source_id: {type: int, id_of: source, unlisted: true}

@@ -41,6 +41,8 @@ type Operation struct {
 	Standalone bool `json:"standalone,omitempty"`
 
 	Family string `json:"family"`
+	// AlsoIn are further families whose slices carry the tool.
+	AlsoIn []string `json:"also_in,omitempty"`
 	// Scopes are families, of which the caller needs at least one. Empty means any caller.
 	Scopes []string `json:"scopes,omitempty"`
 	// Role is the least role beyond what Write implies: admin or owner.

@@ -29,6 +29,8 @@ type Resource struct {
 	ExactlyOne []string `json:"exactly_one,omitempty"`
 	// NaturalKeys are sets of columns that identify a record. Creating a match updates it instead.
 	NaturalKeys [][]string `json:"natural_keys,omitempty"`
+	// Ordered are pairs of fields, of which the first must not be after the second.
+	Ordered [][]string `json:"ordered,omitempty"`
 	// Indexes are lists of columns; each index starts with workspace_id and ends with id.
 	Indexes [][]string `json:"indexes,omitempty"`
 
@@ -117,4 +119,9 @@ func (r *Resource) link(owner *Schema) {
 			ref.Target.Children = append(ref.Target.Children, ref)
 		}
 	}
+}
+
+// IsJSONColumn reports whether a stored field is kept as JSON text.
+func (f *Field) IsJSONColumn() bool {
+	return f.Storage == Column && (f.List > 0 || f.Type == Object || f.Type == JSON)
 }

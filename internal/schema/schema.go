@@ -26,6 +26,7 @@ type Schema struct {
 	Operations   []*Operation   `json:"operations"`
 	MCPResources []*MCPResource `json:"mcp_resources,omitempty"`
 	Prompts      []*Prompt      `json:"prompts,omitempty"`
+	Dropped      []string       `json:"dropped,omitempty"` // tables that a migration may drop
 
 	resources  map[string]*Resource
 	shapes     map[string]*Shape

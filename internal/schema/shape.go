@@ -68,6 +68,24 @@ const (
 	ExpectedVersions = "expected_versions"
 	IdempotencyKey   = "idempotency_key"
 	Clear            = "clear"
+	Version          = "version" // a read's version, sent back, stands for ExpectedVersion
+	Position         = "position"
+	Slug             = "slug"
+	// All is the filter value that lifts a filter's default.
+	All = "all"
+)
+
+// The limits on any input.
+const (
+	MostBodyBytes   = 4 << 20
+	MostUploadBytes = 50 << 20
+	MostDepth       = 32
+	MostCharacters  = 100_000
+	// MostIndexedCharacters keeps a name within what PostgreSQL can index.
+	MostIndexedCharacters = 500
+	MostItems             = 500 // in any list, a bulk write's records among them
+	MostPageSize          = 200
+	DefaultPageSize       = 25
 )
 
 // Field is one key of an input, an output or a record.
@@ -84,7 +102,7 @@ type Field struct {
 	List   int      `json:"list,omitempty"` // 1 for a list, 2 for a list of lists
 	Of     string   `json:"of,omitempty"`
 	Enum   []string `json:"enum,omitempty"`
-	Format string   `json:"format,omitempty"` // url, slug, color or email
+	Format string   `json:"format,omitempty"` // url, slug, color, email, or document for text as long as a body
 	Min    *float64 `json:"min,omitempty"`
 	Max    *float64 `json:"max,omitempty"`
 	// Ref is the resource whose id, slug or name this field holds.
@@ -101,6 +119,8 @@ type Field struct {
 	Role     Role     `json:"role,omitempty"`
 	In       Location `json:"in,omitempty"`
 	Unlisted bool     `json:"unlisted,omitempty"` // accepted, but left out of tool schemas
+	// Listed, when set, names the only fields of a nested object that a tool schema shows.
+	Listed []string `json:"listed,omitempty"`
 	// Many lets a filter take several values, as an array or with commas. Its value is always a list.
 	Many bool `json:"many,omitempty"`
 	// Compare is how a filter tests its Target field: "=", ">=" or "<=".
@@ -113,6 +133,8 @@ type Field struct {
 	Unique   bool     `json:"unique,omitempty"` // per workspace, whatever the letter case
 	Rank     []string `json:"rank,omitempty"`   // an enum's values in sorting order
 	Stamp    string   `json:"stamp,omitempty"`  // "author": set to the caller on creation
+	Sort     bool     `json:"sort,omitempty"`
+	Indexed  bool     `json:"indexed,omitempty"`
 
 	RenamedFrom string `json:"renamed_from,omitempty"`
 
@@ -128,6 +150,17 @@ func (f *Field) Key(camel bool) string {
 		return f.Camel
 	}
 	return f.Name
+}
+
+// LongestText is the most characters that a string or text field takes.
+func (f *Field) LongestText() int {
+	switch {
+	case f.Format == "document":
+		return MostBodyBytes
+	case f.Type == String && (f.Indexed || f.Name == IdempotencyKey):
+		return MostIndexedCharacters
+	}
+	return MostCharacters
 }
 
 // Kind is what a shape is used for, which decides the Go value that stands behind it.
@@ -150,6 +183,8 @@ type Shape struct {
 	Kind     Kind     `json:"kind"`
 	Resource string   `json:"resource,omitempty"`
 	Fields   []*Field `json:"fields"`
+	// Needs are groups of an input's fields, such as an id and a slug. One of each group must be sent.
+	Needs [][]string `json:"needs,omitempty"`
 	// Ignored are the read-only keys of an answer, which an input accepts and drops.
 	Ignored []string `json:"ignored,omitempty"`
 

@@ -1,0 +1,3 @@
+package codegen
+
+func generateMCP(Job, *Output) error { return nil }

@@ -1,0 +1,3 @@
+package codegen
+
+func generateREST(Job, *Output) error { return nil }

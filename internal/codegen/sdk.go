@@ -1,0 +1,3 @@
+package codegen
+
+func generateSDKs(Job, *Output) error { return nil }

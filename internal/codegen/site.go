@@ -1,0 +1,3 @@
+package codegen
+
+func generateSite(Job, *Output) error { return nil }

@@ -1,0 +1,174 @@
+package spec
+
+import "encoding/json"
+
+// The structs here are the spec's grammar. Their tags drive both the decoder and the editor schema:
+// "short" marks the key that a bare scalar stands for, and "inline" a field that is the whole mapping.
+
+// entry is embedded by whatever stands under its own name in a mapping.
+type entry struct {
+	name string
+	at   position
+}
+
+func (e *entry) header() *entry { return e }
+
+type file struct {
+	entry
+	Name         string             `spec:"name" doc:"The product's handle, in kebab-case."`
+	Title        string             `spec:"title" doc:"The product's name for people."`
+	Doc          string             `spec:"doc" doc:"What the product is."`
+	BasePath     string             `spec:"base_path" doc:"Where the REST API lives. /api/v1 by default."`
+	ToolPrefix   string             `spec:"tool_prefix" doc:"What every tool's name starts with."`
+	Instructions string             `spec:"instructions" doc:"What an agent reads once, on connecting."`
+	Families     []*familyDecl      `spec:"families" doc:"Groups of tools, each also a scope."`
+	Profiles     []*profileDecl     `spec:"profiles" doc:"Named slices of the tool catalogue."`
+	InPassing    []string           `spec:"in_passing" doc:"Operations whose tools every slice carries."`
+	Resources    []*resourceDecl    `spec:"resources" doc:"Kinds of stored record. Search ranks equal matches in this order."`
+	Types        []*typeDecl        `spec:"types" doc:"Objects that operations answer with or records hold."`
+	Operations   []*operationDecl   `spec:"operations" doc:"Operations written by hand behind a generated interface."`
+	MCPResources []*mcpResourceDecl `spec:"mcp_resources" doc:"Documents that MCP clients can read."`
+	Prompts      []*promptDecl      `spec:"prompts" doc:"Prompts that MCP clients can offer."`
+	Dropped      []string           `spec:"dropped" doc:"Tables that the next migration may drop, with their data."`
+}
+
+type familyDecl struct {
+	entry
+	Doc      string `spec:"doc,short" doc:"What its tools are for."`
+	Always   bool   `spec:"always" doc:"Part of every slice."`
+	Unscoped bool   `spec:"unscoped" doc:"Not a scope: its tools need the scopes of the records they touch."`
+}
+
+type profileDecl struct {
+	entry
+	Doc      string   `spec:"doc" doc:"What a person can do with it."`
+	Families []string `spec:"families" doc:"Its families, beside those that are always there."`
+	All      bool     `spec:"all" doc:"Every family."`
+	ReadOnly bool     `spec:"read_only" doc:"Only the tools that read."`
+	Aliases  []string `spec:"aliases" doc:"Other names for it."`
+	Ceiling  int      `spec:"ceiling" doc:"The most tokens that it may cost."`
+}
+
+type resourceDecl struct {
+	entry
+	Family      string          `spec:"family" doc:"The family of its tools and its scope."`
+	Doc         string          `spec:"doc" doc:"What one record is, as a phrase: a label for tasks."`
+	Plural      string          `spec:"plural" doc:"When English rules get it wrong."`
+	Key         string          `spec:"key" doc:"What its _id and _slug arguments start with. Its name by default."`
+	Title       string          `spec:"title" doc:"The field that names a record. name or title by default."`
+	Slug        slugDecl        `spec:"slug" doc:"Gives records a slug, made from the title."`
+	Raw         bool            `spec:"raw" doc:"Keeps records away from agents."`
+	Verbs       []string        `spec:"verbs" enum:"list,get,create,update,delete,bulk_create,bulk_update,bulk_delete" doc:"Its operations. The first five by default."`
+	Fields      []*fieldDecl    `spec:"fields" doc:"Its fields, in order."`
+	AtLeastOne  []string        `spec:"at_least_one" doc:"References, of which one or more must be set."`
+	ExactlyOne  []string        `spec:"exactly_one" doc:"References, of which exactly one must be set."`
+	NaturalKeys [][]string      `spec:"natural_keys" doc:"Sets of fields that identify a record. Creating a match updates it."`
+	Ordered     [][]string      `spec:"ordered" doc:"Pairs of dates, of which the first must not be after the second."`
+	Indexes     [][]string      `spec:"indexes" doc:"Further indexes, each a list of fields."`
+	Operations  []*overrideDecl `spec:"operations" doc:"Changes to its standard operations, by verb."`
+	Sample      string          `spec:"sample" doc:"The slug of a record in the sample data, for examples."`
+	RenamedFrom string          `spec:"renamed_from" doc:"Its former table, so that the migration renames it."`
+	Dropped     []string        `spec:"dropped" doc:"Former fields that the next migration may drop, with their data."`
+}
+
+type slugDecl struct {
+	Enabled bool `spec:"enabled,short" doc:"Whether records have a slug."`
+	Filter  bool `spec:"filter" doc:"Lists can filter by it."`
+}
+
+type overrideDecl struct {
+	entry
+	Tool   string `spec:"tool" doc:"The tool's name without the prefix, or none."`
+	Doc    string `spec:"doc" doc:"Replaces the generated description."`
+	Family string `spec:"family" doc:"Puts the tool in another family."`
+}
+
+type fieldDecl struct {
+	entry
+	Type     string   `spec:"type,short" doc:"string, text, int, float, decimal, bool, date, time, json, values, record, bytes, or a type's or resource's name. Add [] for a list and ! for required."`
+	Enum     []string `spec:"enum" doc:"The allowed values. On a resource the first is the default."`
+	EnumOf   string   `spec:"enum_of" doc:"Takes the values of resource.field."`
+	Ref      string   `spec:"ref" doc:"A reference to this resource, given and read as _id and _slug."`
+	Names    string   `spec:"names" doc:"Many records of this resource, by their unique names."`
+	Children string   `spec:"children" doc:"Ordered records of this resource, which this one owns."`
+
+	Doc      string          `spec:"doc" doc:"What the name leaves unsaid. Agents pay for every word."`
+	Example  json.RawMessage `spec:"example" doc:"A value for docs and tests. For a reference, a slug or id in the sample data."`
+	Default  json.RawMessage `spec:"default" doc:"The value when none is sent."`
+	Required bool            `spec:"required" doc:"An input must have it; an output always does."`
+	Optional bool            `spec:"optional" doc:"A resource's enum that may be empty."`
+	Nullable bool            `spec:"nullable" doc:"An output that is null when empty, instead of absent."`
+	Format   string          `spec:"format" enum:"url,slug,color,email,document" doc:"What a string must look like. A document may be as long as a body."`
+	Min      *float64        `spec:"min" doc:"The least value."`
+	Max      *float64        `spec:"max" doc:"The greatest value."`
+
+	Filter        string          `spec:"filter" enum:"true,range" doc:"Lists can filter by it; range adds _from and _to."`
+	FilterAs      string          `spec:"filter_as" doc:"The filter's name, when it is not the field's."`
+	FilterDefault json.RawMessage `spec:"filter_default" doc:"The filter's value when none is sent."`
+	Sort          bool            `spec:"sort" doc:"Lists can sort by it. Adds an index."`
+	Rank          []string        `spec:"rank" doc:"An enum's values in sorting order."`
+	Index         bool            `spec:"index" doc:"Adds an index."`
+	Search        bool            `spec:"search" doc:"Search finds records by it."`
+	Unique        bool            `spec:"unique" doc:"No two records share it, whatever the letter case."`
+	Row           *bool           `spec:"row" doc:"Whether compact rows show it. Long text is left out by default."`
+	ReadOnly      bool            `spec:"read_only" doc:"Stored, but set only by rules."`
+	Stamp         string          `spec:"stamp" enum:"author" doc:"Set to the caller on creation."`
+	Computed      bool            `spec:"computed" doc:"Not stored; a rule fills it."`
+	CreateWith    string          `spec:"create_with" doc:"The type that a computed field takes on creation, for a rule to act on."`
+	Listed        []string        `spec:"listed" doc:"The only fields of a nested object that tool schemas show."`
+	Owner         bool            `spec:"owner" doc:"The record is deleted with the target of this reference."`
+	Follows       []string        `spec:"follows" doc:"Other references, whose targets' reference of the same name this one copies."`
+	RenamedFrom   string          `spec:"renamed_from" doc:"Its former name, so that the migration renames its column."`
+
+	IDOf      string   `spec:"id_of" doc:"An argument that holds this resource's id."`
+	SlugOf    string   `spec:"slug_of" doc:"An argument that holds this resource's slug."`
+	Identity  bool     `spec:"identity" doc:"The argument that the route's {id} fills."`
+	Aliases   []string `spec:"aliases" doc:"Other accepted names for an argument."`
+	Unlisted  bool     `spec:"unlisted" doc:"Accepted, but left out of tool schemas."`
+	Secret    bool     `spec:"secret" doc:"Shown once and never stored with an answer."`
+	FixedName string   `spec:"fixed_name" doc:"An output's key in either casing."`
+}
+
+type typeDecl struct {
+	entry
+	Fields []*fieldDecl `spec:",inline"`
+}
+
+type operationDecl struct {
+	entry
+	Family     string          `spec:"family" doc:"The family of its tool and, by default, its scope."`
+	AlsoIn     []string        `spec:"also_in" doc:"Further families that carry its tool."`
+	Handler    string          `spec:"handler" doc:"The generated interface that it belongs to."`
+	Doc        string          `spec:"doc" doc:"What it does."`
+	Scopes     []string        `spec:"scopes" doc:"Families, of which the caller needs one."`
+	Role       string          `spec:"role" enum:"admin,owner" doc:"The least role."`
+	Write      string          `spec:"write" enum:"true,destructive" doc:"It changes data."`
+	MayWrite   bool            `spec:"may_write" doc:"It reads, or writes when the caller and slice allow."`
+	Idempotent bool            `spec:"idempotent" doc:"It takes an idempotency key."`
+	Standalone bool            `spec:"standalone" doc:"It runs outside a transaction."`
+	HTTP       string          `spec:"http" doc:"Its method and path, such as GET /overview."`
+	Status     int             `spec:"status" doc:"Its HTTP status on success. 200 by default."`
+	Public     bool            `spec:"public" doc:"Its route takes no credential."`
+	Blocked    string          `spec:"blocked" doc:"Why api_call refuses its route."`
+	Transport  string          `spec:"transport" enum:"multipart,download,webhook" doc:"Its route's bytes are not plain JSON."`
+	Tool       string          `spec:"tool" doc:"The tool's name without the prefix, or none. Its own name by default."`
+	Prefix     *bool           `spec:"prefix" doc:"Whether the tool's name has the prefix."`
+	Identifies string          `spec:"identifies" doc:"Adds the arguments that name one record of this resource."`
+	Input      []*fieldDecl    `spec:"input" doc:"Its arguments."`
+	Output     string          `spec:"output" doc:"The type or resource that it answers with."`
+	Example    json.RawMessage `spec:"example" doc:"Arguments that work on the sample data."`
+}
+
+type mcpResourceDecl struct {
+	entry
+	URI       string          `spec:"uri" doc:"Its address. Each {variable} is an argument."`
+	Doc       string          `spec:"doc" doc:"What it holds."`
+	Operation string          `spec:"operation" doc:"The operation that fills it."`
+	Arguments json.RawMessage `spec:"arguments" doc:"Fixed arguments for the operation."`
+}
+
+type promptDecl struct {
+	entry
+	Doc       string `spec:"doc" doc:"What it is for."`
+	Operation string `spec:"operation" doc:"An operation whose answer has a text field."`
+}

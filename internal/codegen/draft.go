@@ -29,7 +29,8 @@ func ReadSnapshot(dir string) (tables []Table, err error) {
 	} else if err != nil {
 		return nil, err
 	}
-	return tables, json.Unmarshal(encoded, &tables)
+	err = json.Unmarshal(encoded, &tables)
+	return tables, err
 }
 
 // DraftMigration writes the next migration for each database, and the new snapshot. It returns the

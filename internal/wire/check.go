@@ -63,8 +63,15 @@ func CheckShape(shape *schema.Shape, sent Members, dialect Dialect) (*Object, er
 // Default reads a field's default, which the spec's tests have checked.
 func Default(f *schema.Field) any {
 	parsed, _ := Parse(f.Default)
-	value, _ := (&checker{}).value(f, parsed, f.Name)
+	value, _ := Read(f, parsed)
 	return value
+}
+
+// Read checks one value for one field.
+func Read(f *schema.Field, sent any) (any, error) {
+	c := &checker{}
+	value, _ := c.value(f, sent, f.Name)
+	return value, c.problems.Err()
 }
 
 type checker struct {

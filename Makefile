@@ -1,0 +1,67 @@
+# Everything here needs only Go and make, unless its help says otherwise.
+
+export CGO_ENABLED := 0
+
+VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+BUILD := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'
+# Many tests run the binary, which go test's cache cannot see.
+TEST := go test -count=1 -timeout 30m
+TAGS := clients,browser,faults
+
+.DEFAULT_GOAL := help
+.PHONY: help run build install generate migration slices test test-postgres test-clients test-browser test-faults fuzz lint bench dist
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
+
+run: build ## Serve the sample studio, with its data in bin/demo
+	bin/project-apps serve --demo --data-dir bin/demo
+
+build: ## Build bin/project-apps
+	go build $(BUILD) -o bin/ ./cmd/project-apps
+
+install: ## Install project-apps into Go's bin folder
+	go install $(BUILD) ./cmd/project-apps
+
+generate: ## Make gen/ from the spec and the docs (the TypeScript SDK needs Node)
+	go run ./cmd/specgen
+
+migration: ## Draft a migration from the spec: make migration NAME=add_estimate
+	@test -n "$(NAME)" || { echo "Name it: make migration NAME=add_estimate" >&2; exit 2; }
+	go run ./cmd/specgen -migration "$(NAME)"
+
+slices: build ## Measure each profile's tools and tokens on a live server
+	@go run ./cmd/slices bin/project-apps
+
+test: ## Run the tests
+	$(TEST) ./...
+
+test-postgres: ## Run the same tests on a throw-away PostgreSQL cluster (needs PostgreSQL's server programs)
+	go run ./cmd/withpostgres $(TEST) ./...
+
+test-clients: ## Test with the official MCP clients, the conformance suite and the SDKs (needs Node 22)
+	$(TEST) -tags clients -run '^TestClients' ./...
+
+test-browser: ## Test the console and OAuth in a browser (needs Chromium and Node)
+	$(TEST) -tags browser -run '^TestBrowser' ./...
+
+test-faults: ## Test kills, restarts, full disks and release builds (needs PostgreSQL's server programs)
+	$(TEST) -tags faults -run '^TestFaults' ./...
+
+FUZZTIME ?= 1m
+fuzz: ## Run each fuzz target for FUZZTIME
+	@grep -rHoE '^func Fuzz[A-Za-z]+' --include='*_test.go' internal | while IFS=: read -r file target; do \
+		echo "$${target#func }"; \
+		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) || exit 1; \
+	done
+
+lint: ## Check that gen/ is up to date, then vet and lint (needs golangci-lint v2)
+	go run ./cmd/specgen -check
+	go vet -tags $(TAGS) ./...
+	golangci-lint run --build-tags $(TAGS) ./...
+
+bench: build ## Measure against PocketBase and the TypeScript SDK (needs Node)
+	go run ./cmd/bench $(BENCH)
+
+dist: ## Build release archives and their checksums into dist/
+	go run ./cmd/dist $(VERSION)

@@ -1,0 +1,7 @@
+package app
+
+import "net/http"
+
+func (a *App) registerMetrics() {}
+
+func (a *App) mountMetrics(*http.ServeMux) error { return nil }

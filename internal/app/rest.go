@@ -1,0 +1,7 @@
+package app
+
+import "net/http"
+
+func (a *App) registerEndpoints() {}
+
+func (a *App) mountREST(*http.ServeMux) error { return nil }

@@ -1,0 +1,142 @@
+package operation
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/schema"
+	"github.com/project-apps/project-apps/internal/store"
+	"github.com/project-apps/project-apps/internal/wire"
+)
+
+// table is a resource with the SQL that reads it.
+type table struct {
+	*schema.Resource
+	// kind is the resource's number in the search index.
+	kind      int
+	newRecord func() record.Record
+	rules     []Rules
+
+	whole, compact, searchable selection
+	// content is what history records: every stored field but those that the pipeline keeps itself.
+	content  []*schema.Field
+	defaults map[string]any
+}
+
+// selection is a set of fields and the start of the query that reads them. The table is called t.
+type selection struct {
+	fields []*schema.Field
+	sql    string
+}
+
+func newTable(r *schema.Resource, dialect store.Dialect, kind int, newRecord func(string) record.Record) *table {
+	t := &table{Resource: r, kind: kind, newRecord: func() record.Record { return newRecord(r.Name) }}
+	choose := func(wanted func(*schema.Field) bool) selection {
+		var chosen selection
+		var columns []string
+		for _, f := range r.Record.Fields {
+			if f.Storage != schema.Children && f.Storage != schema.Computed && wanted(f) {
+				chosen.fields, columns = append(chosen.fields, f), append(columns, t.expression(f, dialect))
+			}
+		}
+		chosen.sql = "SELECT " + strings.Join(columns, ", ") + ` FROM "` + r.Table + `" t WHERE `
+		return chosen
+	}
+	t.whole = choose(func(*schema.Field) bool { return true })
+	t.compact = choose(func(f *schema.Field) bool { return r.Row.Field(f.Name) != nil })
+	t.searchable = choose(func(f *schema.Field) bool {
+		ref := r.RefOf(f)
+		return f.Search || f.Name == "id" || f.Name == r.TitleField || f.Storage == schema.Column && ref != nil && ref.Owner
+	})
+	t.content = slices.DeleteFunc(slices.Clone(t.whole.fields), func(f *schema.Field) bool {
+		return (&record.Meta{}).Field(f.Name) != nil
+	})
+	t.defaults = map[string]any{}
+	for _, f := range t.content {
+		if f.Default != nil && f.List == 0 {
+			t.defaults[f.Name] = wire.Default(f)
+		}
+	}
+	return t
+}
+
+func (t *table) expression(f *schema.Field, dialect store.Dialect) string {
+	switch ref := t.RefOf(f); f.Storage {
+	case schema.RefSlug:
+		// The CASE spares the lookup for an empty reference, which most are.
+		return fmt.Sprintf(`CASE WHEN t.%[2]q IS NOT NULL THEN (SELECT slug FROM %[1]q WHERE id = t.%[2]q) END`, ref.Target.Table, ref.IDField())
+	case schema.Names:
+		aggregate := map[store.Dialect]string{store.SQLite: "nullif(json_group_array(n.%q), '[]')", store.Postgres: "json_agg(n.%q)::text"}[dialect]
+		return fmt.Sprintf(`(SELECT `+aggregate+` FROM %q j JOIN %q n ON n.id = j.target_id WHERE j.record_id = t.id)`,
+			ref.Target.TitleField, ref.JoinTable, ref.Target.Table)
+	default:
+		return fmt.Sprintf("t.%q", f.Name)
+	}
+}
+
+func (t *table) readsInOneQuery() bool {
+	return len(t.Children) == 0 && !slices.ContainsFunc(t.rules, func(r Rules) bool { return r.Decorate != nil })
+}
+
+// load reads the records of the caller's workspace that meet a condition, which may end in ORDER BY and LIMIT.
+func (tx *Tx) load(t *table, fields selection, condition string, args ...any) (records []record.Record, err error) {
+	values := make([]any, len(fields.fields))
+	targets := make([]any, len(values))
+	for i := range values {
+		targets[i] = &values[i]
+	}
+	err = tx.Each(fields.sql+"t.workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...), func(rows *sql.Rows) error {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		r := t.newRecord()
+		r.Base().WorkspaceID = tx.WorkspaceID()
+		for i, f := range fields.fields {
+			if values[i] == nil {
+				continue
+			}
+			if err := record.Set(r, f.Name, values[i]); err != nil {
+				return err
+			}
+			if names, ok := r.Field(f.Name).(*[]string); f.Storage == schema.Names && ok {
+				slices.Sort(*names)
+			}
+		}
+		records = append(records, r)
+		return nil
+	})
+	return records, err
+}
+
+// loadOne returns nil when no record meets the condition.
+func (tx *Tx) loadOne(t *table, condition string, args ...any) (found record.Record, err error) {
+	records, err := tx.load(t, t.whole, condition, args...)
+	if len(records) > 0 {
+		found = records[0]
+	}
+	return found, err
+}
+
+// eachBatch goes through the records that meet a condition in bounded memory. Visit may write.
+func (tx *Tx) eachBatch(t *table, condition string, args []any, visit func([]record.Record) error) error {
+	const size = 500
+	// A dry run's new records have negative ids.
+	for after := int64(-1 << 62); ; {
+		batch, err := tx.load(t, t.whole, condition+" AND t.id > ? ORDER BY t.id LIMIT ?", append(slices.Clone(args), after, size)...)
+		if err == nil {
+			err = tx.Ctx.Err()
+		}
+		if err != nil || len(batch) == 0 {
+			return err
+		}
+		after = batch[len(batch)-1].Base().ID
+		if err := visit(batch); err != nil || len(batch) < size {
+			return err
+		}
+	}
+}
+
+func column(name string) string { return `t."` + name + `"` }

@@ -1,0 +1,133 @@
+package search
+
+import (
+	"hash/fnv"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/store"
+)
+
+// A term is the workspace's id, one of these letters, and a word. So no search ever reads another
+// workspace's entries.
+const (
+	wholeTitle = "w"
+	inTitle    = "t"
+	inBody     = "b"
+)
+
+// mostTermBytes keeps a record's terms within PostgreSQL's limit, on both databases alike.
+const mostTermBytes = 900_000
+
+// KindShift is where a Key keeps its kind.
+const KindShift = 48
+
+// Key is a record's place in the index. Among equal matches, higher kinds and then newer records come first.
+func Key(kind int, id int64) int64 { return int64(kind)<<KindShift | id }
+
+// Split undoes Key.
+func Split(key int64) (kind int, id int64) { return int(key >> KindShift), key & (1<<KindShift - 1) }
+
+// Document is the searchable text of one record.
+type Document struct {
+	WorkspaceID int64
+	Title       string
+	Body        []string
+}
+
+func (d Document) terms() []string {
+	workspace := strconv.FormatInt(d.WorkspaceID, 10)
+	var terms, titleWords []string
+	seen, size := map[string]bool{}, 0
+	add := func(place, word string) {
+		if seen[word] || size > mostTermBytes {
+			return
+		}
+		seen[word] = true
+		for _, form := range slices.Compact([]string{word, stem(word)}) {
+			terms = append(terms, workspace+place+form)
+			size += len(workspace) + len(form) + 6
+		}
+	}
+	for _, word := range words(d.Title) {
+		add(inTitle, word)
+		titleWords = append(titleWords, word)
+	}
+	for _, text := range d.Body {
+		for _, word := range words(text) {
+			add(inBody, word)
+		}
+	}
+	return append(terms, workspace+wholeTitle+digest(titleWords))
+}
+
+func digest(words []string) string {
+	hash := fnv.New64a()
+	hash.Write([]byte(strings.Join(words, " ")))
+	return strconv.FormatUint(hash.Sum64(), 36)
+}
+
+// Add indexes a record that the index does not hold.
+func Add(c *store.Conn, key int64, d Document) error {
+	statement := "INSERT INTO search_index (rowid, terms) VALUES (?, ?)"
+	if c.Dialect == store.Postgres {
+		statement = "INSERT INTO search_index (rowid, terms) VALUES (?, ?::text::tsvector)"
+	}
+	_, err := c.Exec(statement, key, strings.Join(d.terms(), " "))
+	return err
+}
+
+// Remove takes a record out of the index, if it is there.
+func Remove(c *store.Conn, key int64) error {
+	_, err := c.Exec("DELETE FROM search_index WHERE rowid = ?", key)
+	return err
+}
+
+// Clear empties the index.
+func Clear(c *store.Conn) error {
+	statement := "INSERT INTO search_index (search_index) VALUES ('delete-all')"
+	if c.Dialect == store.Postgres {
+		statement = "TRUNCATE search_index"
+	}
+	_, err := c.Exec(statement)
+	return err
+}
+
+// Tier is how well a record matches.
+type Tier int
+
+// The tiers, best first. Each includes those before it.
+const (
+	ExactTitle Tier = iota
+	Title
+	Anywhere
+)
+
+// Match gives a condition on the table search_index, and its one argument.
+func (q Query) Match(dialect store.Dialect, workspaceID int64, tier Tier) (condition string, arg string) {
+	workspace := strconv.FormatInt(workspaceID, 10)
+	condition, quote, prefix, or, and := "search_index MATCH ?", `"`, "*", " OR ", " AND "
+	if dialect == store.Postgres {
+		condition, quote, prefix, or, and = "terms @@ ?::text::tsquery", "'", ":*", " | ", " & "
+	}
+	// Words hold only letters, digits and marks, so they cannot end the quotes.
+	term := func(place, word string) string { return quote + workspace + place + word + quote }
+	switch {
+	case len(q.words) == 0:
+		return condition, term("", "") // no term is the workspace's id alone
+	case tier == ExactTitle:
+		return condition, term(wholeTitle, digest(q.words))
+	}
+	groups := make([]string, len(q.words))
+	for i, word := range q.words {
+		var forms []string
+		for _, place := range []string{inTitle, inBody}[:tier] {
+			if forms = append(forms, term(place, word)+prefix); q.stems[i] != word {
+				forms = append(forms, term(place, q.stems[i]))
+			}
+		}
+		groups[i] = "(" + strings.Join(forms, or) + ")"
+	}
+	return condition, strings.Join(groups, and)
+}

@@ -1,6 +1,7 @@
 package account
 
 import (
+	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -33,7 +34,12 @@ type Integration struct {
 	LastUsedAt record.Time
 	// Key and ClientSecret are known only to the call that makes them.
 	Key, ClientSecret string
+
+	keyHash string
 }
+
+// HasKey reports whether a key is the integration's present one.
+func (i *Integration) HasKey(key string) bool { return Matches(key, i.keyHash) }
 
 // ClientID names the integration at the OAuth token endpoint.
 func (i *Integration) ClientID() string { return clientIDMark + i.Prefix }
@@ -62,9 +68,13 @@ func Integrations(c *store.Conn, workspaceID int64) ([]Integration, error) {
 }
 
 // IntegrationByPrefix finds an integration in any workspace, for the command line.
-func IntegrationByPrefix(c *store.Conn, typed string) (Integration, error) {
+func (s *Service) IntegrationByPrefix(ctx context.Context, typed string) (found Integration, err error) {
 	prefix := PrefixOf(typed)
-	return oneIntegration(c, "with the prefix "+fault.Quote(prefix), "i.prefix = ?", prefix)
+	err = s.db.Peek(ctx, func(c *store.Conn) error {
+		found, err = oneIntegration(c, "with the prefix "+fault.Quote(prefix), "i.prefix = ?", prefix)
+		return err
+	})
+	return found, err
 }
 
 // IntegrationClient finds the integration that an OAuth client id and secret name, and the caller it stands for.
@@ -103,12 +113,12 @@ func oneIntegration(c *store.Conn, shown, where string, args ...any) (Integratio
 }
 
 func listIntegrations(c *store.Conn, where string, args ...any) (all []Integration, err error) {
-	query := `SELECT i.id, w.slug, i.name, i.prefix, coalesce(u.email, ''), i.scopes, i.created_at, i.last_used_at
+	query := `SELECT i.id, w.slug, i.name, i.prefix, coalesce(u.email, ''), i.scopes, i.created_at, i.last_used_at, i.key_hash
 		FROM ` + integrationTables + " WHERE " + where + " ORDER BY i.id DESC"
 	err = c.Each(query, args, func(rows *sql.Rows) error {
 		var i Integration
 		var scopes string
-		err := rows.Scan(&i.ID, &i.Workspace, &i.Name, &i.Prefix, &i.User, &scopes, &i.CreatedAt, &i.LastUsedAt)
+		err := rows.Scan(&i.ID, &i.Workspace, &i.Name, &i.Prefix, &i.User, &scopes, &i.CreatedAt, &i.LastUsedAt, &i.keyHash)
 		i.Scopes = strings.Fields(scopes)
 		all = append(all, i)
 		return err
@@ -117,7 +127,7 @@ func listIntegrations(c *store.Conn, where string, args ...any) (all []Integrati
 }
 
 // CreateIntegration makes a key that acts as the user, or a service key when user is empty.
-// Without scopes it takes the actor's own.
+// With nil scopes it takes the actor's own.
 func (tx *Tx) CreateIntegration(name, user string, scopes []string) (i Integration, err error) {
 	if problem := checkName(name); problem != nil {
 		return i, problem
@@ -126,7 +136,10 @@ func (tx *Tx) CreateIntegration(name, user string, scopes []string) (i Integrati
 		Workspace: tx.Actor.Workspace.Slug, Name: name, Prefix: NewSecret()[:prefixLength],
 		Scopes: tx.Actor.Scopes, CreatedAt: tx.service.stamp(),
 	}
-	if len(scopes) > 0 {
+	if scopes != nil {
+		if len(scopes) == 0 {
+			return i, fault.Invalid("$.scopes", "The list of scopes is empty.", "Name at least one, or leave it out to give all of your own.")
+		}
 		if i.Scopes, err = access.ParseScopes(scopes, tx.service.schema.ScopeFamilies()); err != nil {
 			return i, err
 		}

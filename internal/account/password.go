@@ -175,7 +175,7 @@ func (tx *Tx) endSessions(email string) error {
 	if err != nil {
 		return err
 	}
-	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "set_password"})
+	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "set-password"})
 	if _, err := tx.Exec("DELETE FROM sessions WHERE member_id = ?", m.ID); err != nil {
 		return err
 	}

@@ -14,7 +14,9 @@ import (
 func (p *program) serverCommands() []*cobra.Command {
 	serve := &cobra.Command{
 		Use: "serve", Short: "Migrate, then serve REST, MCP, the console and the docs", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return app.Serve(cmd.Context(), p.settings, cmd.OutOrStdout()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return app.Serve(cmd.Context(), p.settings, cmd.OutOrStdout())
+		},
 	}
 	s, flags := &p.settings, serve.Flags()
 	p.addAddressFlags(flags)

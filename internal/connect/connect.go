@@ -52,6 +52,11 @@ func Names() []string {
 	return names
 }
 
+// Reaches reports whether a client can call a server's URL at all. Claude Desktop calls only HTTPS addresses.
+func Reaches(client, serverURL string) bool {
+	return client != claudeDesktop || strings.HasPrefix(serverURL, "https://")
+}
+
 // Setup is what a person chose.
 type Setup struct {
 	Client string

@@ -56,6 +56,9 @@ func (g *Gate) BaseURL(r *http.Request) string {
 	return "http://" + r.Host
 }
 
+// AnonymousRole is the role of keyless MCP callers, or empty when there are none.
+func (g *Gate) AnonymousRole() access.Role { return g.anonymous }
+
 // Secure reports whether clients reach the server over HTTPS.
 func (g *Gate) Secure() bool { return g.public != nil && g.public.Scheme == "https" }
 

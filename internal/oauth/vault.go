@@ -119,7 +119,7 @@ func (v *vault) checkUse(token, mark string, reused bool) error {
 	if !reused {
 		return nil
 	}
-	if err := endGrant(v.tx, v.grant, "end_on_reuse"); err != nil {
+	if err := endGrant(v.tx, v.grant, "end-on-reuse"); err != nil {
 		return err
 	}
 	return invalidGrant()

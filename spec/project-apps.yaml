@@ -605,12 +605,6 @@ types:
     text: text!
     next_offset: {type: int, doc: Pass it as offset to read on.}
 
-  file_content:
-    name: string!
-    media_type: string!
-    checksum: string!
-    content: bytes!
-
   entity:
     kind: string!
     description: string!
@@ -937,7 +931,7 @@ operations:
     blocked: It answers with a file's bytes; read_file gives text.
     tool: none
     identifies: file
-    output: file_content
+    output: file
     example: {file_id: 1}
 
   read_file:

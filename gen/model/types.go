@@ -349,14 +349,6 @@ type FileText struct {
 	NextOffset *int64 `json:"next_offset,omitzero"` // Pass it as offset to read on.
 }
 
-// FileContent is the spec's type file_content.
-type FileContent struct {
-	Name      string `json:"name,omitzero"`
-	MediaType string `json:"media_type,omitzero"`
-	Checksum  string `json:"checksum,omitzero"`
-	Content   []byte `json:"content,omitzero"`
-}
-
 // Entity is the spec's type entity.
 type Entity struct {
 	Kind        string `json:"kind,omitzero"`

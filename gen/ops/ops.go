@@ -233,7 +233,7 @@ type FilesHandlers interface {
 	// UploadFile: Upload a file of up to 50 MiB, as the multipart part named file.
 	UploadFile(tx *operation.Tx, in UploadFileInput) (*model.File, error)
 	// DownloadFile: Download a file's content.
-	DownloadFile(tx *operation.Tx, in DownloadFileInput) (*model.FileContent, error)
+	DownloadFile(tx *operation.Tx, in DownloadFileInput) (*model.File, error)
 	// ReadFile: Read a text file, a part at a time.
 	ReadFile(tx *operation.Tx, in ReadFileInput) (*model.FileText, error)
 }
@@ -248,7 +248,7 @@ func HandleFiles(engine *operation.Engine, handlers FilesHandlers) {
 			FolderSlug: wire.Value[string](args, "folder_slug"),
 		})
 	})
-	operation.Handle(engine, "download_file", func(tx *operation.Tx, args *wire.Object) (*model.FileContent, error) {
+	operation.Handle(engine, "download_file", func(tx *operation.Tx, args *wire.Object) (*model.File, error) {
 		return handlers.DownloadFile(tx, DownloadFileInput{
 			FileID: wire.Value[int64](args, "file_id"),
 		})

@@ -246,3 +246,9 @@ func (tx *Tx) nearestNames(t *table, name, nameField string) (nearest []string) 
 	}
 	return nearest
 }
+
+// As narrows what a Tx method returns to its model: operation.As[*model.Task](tx.Get("task", id, "")).
+func As[Model record.Record](r record.Record, err error) (Model, error) {
+	typed, _ := r.(Model)
+	return typed, err
+}

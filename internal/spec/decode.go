@@ -102,7 +102,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, enum []string) {
 	case into.Kind() == reflect.Slice:
 		d.add(positionOf(node), "expected a list")
 	case node.Kind != yaml.ScalarNode || node.Decode(into.Addr().Interface()) != nil:
-		d.add(positionOf(node), "expected a single %s", into.Kind())
+		d.add(positionOf(node), "expected a single %s", jsonTypes[into.Kind()])
 	case len(enum) > 0 && !slices.Contains(enum, node.Value):
 		d.add(positionOf(node), "%q is not one of %s", node.Value, strings.Join(enum, ", "))
 	}

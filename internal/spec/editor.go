@@ -5,6 +5,8 @@ import (
 	"reflect"
 )
 
+var jsonTypes = map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
+
 // EditorSchema is the JSON Schema that gives editors completion for a spec.
 func EditorSchema() ([]byte, error) {
 	definitions := map[string]any{}
@@ -40,8 +42,7 @@ func describe(t reflect.Type, enum []string, definitions map[string]any) map[str
 		}
 		return map[string]any{"enum": values}
 	}
-	types := map[reflect.Kind]string{reflect.String: "string", reflect.Bool: "boolean", reflect.Int: "integer", reflect.Float64: "number"}
-	return map[string]any{"type": types[t.Kind()]}
+	return map[string]any{"type": jsonTypes[t.Kind()]}
 }
 
 func describeStruct(t reflect.Type, definitions map[string]any) map[string]any {

@@ -24,7 +24,10 @@ type problem struct {
 type problems struct{ found []problem }
 
 func (p *problems) add(at position, format string, args ...any) {
-	p.found = append(p.found, problem{at, fmt.Sprintf(format, args...)})
+	// A field is checked in each shape that it appears in.
+	if found := (problem{at, fmt.Sprintf(format, args...)}); !slices.Contains(p.found, found) {
+		p.found = append(p.found, found)
+	}
 }
 
 func (p *problems) unknown(at position, what, name string, known []string) {
@@ -55,7 +58,7 @@ func (p *problems) err(filename string) error {
 		return cmp.Or(cmp.Compare(a.line, b.line), cmp.Compare(a.column, b.column))
 	})
 	var lines []error
-	for _, found := range slices.Compact(p.found) {
+	for _, found := range p.found {
 		lines = append(lines, fmt.Errorf("%s:%d:%d: %s", filename, found.line, found.column, found.message))
 	}
 	return errors.Join(lines...)

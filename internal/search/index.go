@@ -74,14 +74,12 @@ func Add(c *store.Conn, key int64, d Document) error {
 	if c.Dialect == store.Postgres {
 		statement = "INSERT INTO search_index (rowid, terms) VALUES (?, ?::text::tsvector)"
 	}
-	_, err := c.Exec(statement, key, strings.Join(d.terms(), " "))
-	return err
+	return c.ExecLater(statement, key, strings.Join(d.terms(), " "))
 }
 
 // Remove takes a record out of the index, if it is there.
 func Remove(c *store.Conn, key int64) error {
-	_, err := c.Exec("DELETE FROM search_index WHERE rowid = ?", key)
-	return err
+	return c.ExecLater("DELETE FROM search_index WHERE rowid = ?", key)
 }
 
 // Clear empties the index.
@@ -90,8 +88,7 @@ func Clear(c *store.Conn) error {
 	if c.Dialect == store.Postgres {
 		statement = "TRUNCATE search_index"
 	}
-	_, err := c.Exec(statement)
-	return err
+	return c.ExecLater(statement)
 }
 
 // Tier is how well a record matches.

@@ -20,6 +20,7 @@ type Conn struct {
 	pool    gorm.ConnPool
 	root    *gorm.DB
 	session *gorm.DB
+	writer  *writer
 }
 
 // ORM is GORM on this transaction.
@@ -38,6 +39,17 @@ func (c *Conn) Exec(query string, args ...any) (int64, error) {
 		return 0, err
 	}
 	return result.RowsAffected()
+}
+
+// ExecLater is Exec for a statement whose effect the transaction itself never reads. Such statements
+// keep their order, and may wait until just before the commit: SQLite's full-text index writes out a new
+// segment at every savepoint, so it is far cheaper to feed it after the last one.
+func (c *Conn) ExecLater(query string, args ...any) error {
+	if c.writer != nil {
+		return c.writer.postpone(statement{query, args})
+	}
+	_, err := c.Exec(query, args...)
+	return err
 }
 
 // Insert runs an INSERT of one row and returns its id.

@@ -30,6 +30,9 @@ func newSession(ctx context.Context, pool *sql.DB, orm *gorm.DB, setup ...string
 	s := &session{raw: raw, prepared: prepared}
 	// Statements are short, and a context that can end costs a goroutine for each.
 	s.Conn = Conn{Dialect: SQLite, ctx: context.WithoutCancel(ctx), pool: s, root: orm}
+	if err := raw.Raw(keepPlans); err != nil {
+		return nil, errors.Join(err, raw.Close())
+	}
 	for _, statement := range setup {
 		if _, err := raw.ExecContext(ctx, statement); err != nil {
 			return nil, errors.Join(err, raw.Close())

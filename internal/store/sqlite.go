@@ -16,7 +16,7 @@ import (
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
-	_ "modernc.org/sqlite" // the driver; unlike its forks it keeps statements prepared
+	"modernc.org/sqlite"
 )
 
 // FileName is the SQLite database's name inside the data folder.
@@ -46,9 +46,11 @@ func openSQLite(ctx context.Context, dir string) (backend, error) {
 	if err != nil {
 		return nil, fmt.Errorf("open the data folder: %w", err)
 	}
+	// As durable as fsync, and what SQLite's own builds use. Systems without it keep fsync.
+	_, _ = sqlite.Fdatasync(true)
 	settings := url.Values{"_pragma": {
 		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)",
-		"journal_size_limit(67108864)",
+		"journal_size_limit(67108864)", "temp_store(MEMORY)",
 	}}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
 	pool, err := sql.Open("sqlite", address.String())
@@ -59,7 +61,8 @@ func openSQLite(ctx context.Context, dir string) (backend, error) {
 	for range cap(b.readers) {
 		b.readers <- nil
 	}
-	if b.orm, err = openORM(sqliteDialector{postgres.New(postgres.Config{Conn: pool})}); err == nil {
+	// RETURNING would make SQLite journal every insert by itself.
+	if b.orm, err = openORM(sqliteDialector{postgres.New(postgres.Config{Conn: pool, WithoutReturning: true})}); err == nil {
 		err = b.startWriter(ctx)
 	}
 	if err != nil {
@@ -88,7 +91,8 @@ func createFile(dir string) (string, error) {
 }
 
 func (b *sqliteBackend) startWriter(ctx context.Context) error {
-	s, err := newSession(ctx, b.pool, b.orm)
+	// Indexes' hot pages are written again and again, so fewer checkpoints copy far fewer pages.
+	s, err := newSession(ctx, b.pool, b.orm, "PRAGMA cache_size = -16384", "PRAGMA wal_autocheckpoint = 8000")
 	if err != nil {
 		return err
 	}
@@ -113,7 +117,7 @@ func (b *sqliteBackend) read(ctx context.Context, snapshot bool, work func(*Conn
 	}
 	defer func() { b.readers <- s }()
 	if s == nil {
-		if s, err = newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON"); err != nil {
+		if s, err = newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON", "PRAGMA cache_size = -8192"); err != nil {
 			return err
 		}
 	}

@@ -27,11 +27,12 @@ func TestAFailedWriteLeavesThoseBesideItAlone(t *testing.T) {
 	var want []int64
 	for n := range int64(90) {
 		if n%3 == 0 {
-			want = append(want, n)
+			want = append(want, n, n)
 		}
 		writers.Go(func() {
 			err := db.Write(t.Context(), 1, func(c *store.Conn) error {
 				_, err := c.Exec("INSERT INTO numbers VALUES (?)", n)
+				err = errors.Join(err, c.ExecLater("INSERT INTO numbers VALUES (?)", n))
 				switch n % 3 {
 				case 1:
 					return refused

@@ -20,6 +20,14 @@ type writer struct {
 	jobs    chan *job
 	quit    chan struct{}
 	stopped chan struct{}
+
+	postponed   []statement
+	inSavepoint bool
+}
+
+type statement struct {
+	query string
+	args  []any
 }
 
 type job struct {
@@ -31,6 +39,7 @@ type job struct {
 
 func startWriter(s *session) *writer {
 	w := &writer{session: s, jobs: make(chan *job), quit: make(chan struct{}), stopped: make(chan struct{})}
+	s.writer = w
 	go func() {
 		defer close(w.stopped)
 		for {
@@ -61,9 +70,13 @@ func (w *writer) submit(ctx context.Context, work func(*Conn) error) error {
 func (w *writer) commitGroup(first *job) {
 	group, err := w.runGroup(first)
 	if err == nil {
+		err = w.runPostponed()
+	}
+	if err == nil {
 		_, err = w.session.Exec("COMMIT")
 	}
 	if err != nil {
+		w.postponed = nil
 		_, _ = w.session.Exec("ROLLBACK") // fails when SQLite has already rolled back
 	}
 	// Refusals wait for the commit too: they may rest on an earlier write of the group.
@@ -103,7 +116,12 @@ func (w *writer) runInSavepoint(j *job) error {
 	if _, err := w.session.Exec("SAVEPOINT job"); err != nil {
 		return err
 	}
-	if j.err = w.run(j); j.err != nil {
+	earlier := len(w.postponed)
+	w.inSavepoint = true
+	j.err = w.run(j)
+	w.inSavepoint = false
+	if j.err != nil {
+		w.postponed = w.postponed[:earlier]
 		if _, err := w.session.Exec("ROLLBACK TO job"); err != nil {
 			// SQLite dropped the whole transaction, as it does when the disk is full.
 			return j.err
@@ -123,6 +141,26 @@ func (w *writer) run(j *job) (err error) {
 		return err
 	}
 	return j.ctx.Err()
+}
+
+func (w *writer) postpone(s statement) error {
+	const mostWaiting = 5000
+	// Inside a savepoint, a rollback would undo the statements of the writes before it too.
+	if w.postponed = append(w.postponed, s); len(w.postponed) < mostWaiting || w.inSavepoint {
+		return nil
+	}
+	return w.runPostponed()
+}
+
+func (w *writer) runPostponed() error {
+	waiting := w.postponed
+	w.postponed = nil
+	for _, s := range waiting {
+		if _, err := w.session.Exec(s.query, s.args...); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (w *writer) stop() error {

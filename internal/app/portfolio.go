@@ -4,13 +4,20 @@ import (
 	"context"
 
 	"github.com/project-apps/project-apps/internal/access"
+	"github.com/project-apps/project-apps/internal/demo"
+	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/portfolio"
 	"github.com/project-apps/project-apps/internal/store"
 )
 
-func (a *App) registerPortfolio() {}
+func (a *App) registerPortfolio() { portfolio.Register(a.Engine) }
 
 // SeedWorkspace gives a new workspace its starting canon.
-func (a *App) SeedWorkspace(*store.Conn, *access.Principal) error { return nil }
+func (a *App) SeedWorkspace(c *store.Conn, owner *access.Principal) error {
+	origin := operation.Origin{Caller: owner, Via: operation.ViaCLI, Operation: "create_canon_rule"}
+	_, err := a.Engine.Within(context.Background(), c, origin, portfolio.SeedCanon) // the connection carries its own context
+	return err
+}
 
 // FillDemo puts the sample studio into the main workspace, if that is empty.
-func (a *App) FillDemo(context.Context) error { return nil }
+func (a *App) FillDemo(ctx context.Context) error { return demo.Fill(ctx, a.Engine, a.Accounts) }

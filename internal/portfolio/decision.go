@@ -1,0 +1,85 @@
+package portfolio
+
+import (
+	"errors"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/schema"
+	"github.com/project-apps/project-apps/internal/wire"
+)
+
+// carryOutDecision retires the decision that this one supersedes, and creates the tasks sent with it.
+func carryOutDecision(tx *operation.Tx, d operation.Draft) error {
+	if err := retireEarlier(tx, d); err != nil {
+		return err
+	}
+	var problems fault.List
+	for _, task := range wire.Items[*wire.Object](d.Args, "tasks") {
+		err := startTask(tx, d.New, task)
+		if refusal, ok := errors.AsType[*fault.Error](err); ok && (refusal.Code == fault.ValidationFailed || refusal.Code == fault.NotFound) {
+			problems.Add(refusal)
+		} else if err != nil {
+			return err
+		}
+	}
+	return problems.Err()
+}
+
+func retireEarlier(tx *operation.Tx, d operation.Draft) error {
+	const link = "supersedes_decision_id"
+	id := record.Int(d.New, link)
+	if id == 0 || d.Old != nil && id == record.Int(d.Old, link) {
+		return nil
+	}
+	earlier, err := tx.Get("decision", id, "")
+	if err == nil {
+		_, err = tx.Update(earlier, wire.Of("status", "superseded"))
+	}
+	return err
+}
+
+var inheritedLinks = []string{"product", "direction", "mobile_app"}
+
+func startTask(tx *operation.Tx, decision record.Record, task *wire.Object) error {
+	if wire.Value[int64](task, "decision_id") != 0 {
+		return fault.Invalid(task.Path("decision_id"), "A task sent with a decision belongs to that decision.", "Leave "+task.Key("decision_id")+" out.")
+	}
+	task = task.With("decision_id", decision.Base().ID)
+	if !pointsElsewhere(task, decision) {
+		for _, link := range inheritedLinks {
+			task.Set(link+"_id", record.Get(decision, link+"_id"))
+		}
+	}
+	_, err := tx.Create("task", task)
+	return err
+}
+
+// pointsElsewhere reports whether a task names a link other than its decision's. It then keeps to its own links.
+func pointsElsewhere(task *wire.Object, decision record.Record) bool {
+	for _, link := range inheritedLinks {
+		for _, field := range []string{link + "_id", link + "_slug"} {
+			if value, _ := task.Get(field); value != nil && value != record.Get(decision, field) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func decorateDecisions(tx *operation.Tx, records []record.Record, view operation.View) error {
+	if view == operation.Listed || !tx.CanRead("task") {
+		return nil
+	}
+	for _, decision := range record.As[*model.Decision](records) {
+		// A dry run counts its ids down from -1.
+		tasks, err := tx.Select("task", "t.decision_id = ? ORDER BY abs(t.id) LIMIT ?", decision.ID, schema.MostItems)
+		if err != nil {
+			return err
+		}
+		decision.Tasks = record.As[*model.Task](tasks)
+	}
+	return nil
+}

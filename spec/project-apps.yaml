@@ -137,6 +137,8 @@ resources:
         listed: [title, description, owner, priority, due_at]
         doc: Tasks to create with the decision's links.
         example: [{title: Raise the daily cap, priority: high}]
+      left_out: {type: int, computed: true, doc: How many of its tasks did not fit.}
+      omitted: {type: "string[]", computed: true, doc: Kinds that the caller's scopes withhold.}
     operations:
       create: {tool: record_decision, doc: "Record a decision about a product, direction or app, with the tasks it starts. It changes no product's status."}
 

@@ -246,6 +246,8 @@ type Decision struct {
 	Status               string       `json:"status,omitzero" gorm:"column:status"`
 	SupersedesDecisionID *int64       `json:"supersedes_decision_id,omitzero" gorm:"column:supersedes_decision_id"`
 	Tasks                []*Task      `json:"tasks,omitzero" gorm:"-"`
+	LeftOut              *int64       `json:"left_out,omitzero" gorm:"-"`
+	Omitted              []string     `json:"omitted,omitzero" gorm:"-"`
 }
 
 // TableName implements GORM's Tabler.
@@ -287,6 +289,10 @@ func (m *Decision) Field(name string) any {
 		return &m.SupersedesDecisionID
 	case "tasks":
 		return &m.Tasks
+	case "left_out":
+		return &m.LeftOut
+	case "omitted":
+		return &m.Omitted
 	}
 	return m.Meta.Field(name)
 }

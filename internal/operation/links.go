@@ -25,7 +25,7 @@ func (tx *Tx) applyRef(ref *schema.Ref, d Draft) error {
 	idChanged := idSent && id != record.Get(d.New, ref.IDField())
 	slugChanged := slugSent && slug != record.Get(d.New, ref.SlugField())
 	if idSent && slugSent && idChanged != slugChanged {
-		tx.overruled = append(tx.overruled, map[bool]string{true: ref.SlugField(), false: ref.IDField()}[idChanged])
+		tx.Overrule(map[bool]string{true: ref.SlugField(), false: ref.IDField()}[idChanged])
 	}
 	if !idChanged {
 		id = nil
@@ -136,7 +136,7 @@ func (tx *Tx) settleLinks(t *table, d Draft, moved []*schema.Ref) error {
 		}
 		// Each round makes one more link firm, so this ends.
 		if firm = append(firm, giving); d.Args.Has(giving.IDField()) || d.Args.Has(giving.SlugField()) {
-			tx.overruled = append(tx.overruled, giving.IDField(), giving.SlugField())
+			tx.Overrule(giving.IDField(), giving.SlugField())
 		}
 	}
 }

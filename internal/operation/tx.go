@@ -36,7 +36,6 @@ type Tx struct {
 	changeID  int64
 	changed   bool
 	lastDraft int64
-	// overruled names arguments that were sent back unchanged and gave way to a changed link.
 	overruled []string
 	// targets remembers what references point to, by id and by slug, until their table is written.
 	targets map[*table]map[any]record.Record
@@ -123,6 +122,9 @@ func (tx *Tx) Note(entry history.Entry) error {
 	tx.changeID = entry.ChangeID
 	return err
 }
+
+// Overrule reports arguments as ignored, because they were sent back unchanged and gave way to a changed link.
+func (tx *Tx) Overrule(names ...string) { tx.overruled = append(tx.overruled, names...) }
 
 // hideDraftIDs blanks the negative ids that a dry run's new records, and references to them, were given.
 func hideDraftIDs(value any) { hideNegativeIDs(reflect.ValueOf(value), "") }

@@ -1,5 +1,12 @@
 package app
 
-import "net/http"
+import (
+	"net/http"
 
-func (a *App) mountConsole(*http.ServeMux) error { return nil }
+	"github.com/project-apps/project-apps/internal/console"
+)
+
+func (a *App) mountConsole(mux *http.ServeMux) error {
+	console.Mount(mux)
+	return nil
+}

@@ -34,6 +34,12 @@ var elementTypes = map[string]elementType{
 // contentFields hold what a reader would miss if the element's type did not show it.
 var contentFields = []string{"items", "rows", "url", "file_id", "product_id"}
 
+// FieldsOf names the fields that an element of a type shows.
+func FieldsOf(elementType string) []string {
+	kind := elementTypes[elementType]
+	return append(slices.Concat(kind.needs...), kind.takes...)
+}
+
 // Register adds the rules and operations of pages to an engine.
 func Register(engine *operation.Engine) {
 	engine.AddRules("element", operation.Rules{Check: checkElement})
@@ -46,7 +52,7 @@ func checkElement(_ *operation.Tx, d operation.Draft) error {
 	isSet := func(name string) bool { value := record.Get(element, name); return value != nil && value != "" }
 	var problems fault.List
 	for _, name := range contentFields {
-		if isSet(name) && !slices.Contains(slices.Concat(kind.needs...), name) {
+		if isSet(name) && !slices.Contains(FieldsOf(element.Type), name) {
 			problems.Add(fault.Invalid(d.Args.Path(name), fmt.Sprintf("An element of type %s does not show %s.", element.Type, d.Args.Key(name)),
 				"Change its type, or clear that field. describe_page_builder lists what each type takes."))
 		}

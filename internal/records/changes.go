@@ -23,6 +23,9 @@ const (
 	newerThan = "a"
 )
 
+// CursorBefore is the cursor that goes on with the changes older than one.
+func CursorBefore(changeID int64) string { return olderThan + strconv.FormatInt(changeID, 10) }
+
 // ListChanges reads history backwards or, with since, forwards.
 func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.Changes, error) {
 	filter, omitted, err := changeFilter(tx, in)

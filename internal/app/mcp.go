@@ -1,7 +1,75 @@
 package app
 
-import "net/http"
+import (
+	"context"
+	"io"
+	"net/http"
 
-func (a *App) registerCatalog() {}
+	"github.com/project-apps/project-apps/gen/mcp"
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/catalog"
+	"github.com/project-apps/project-apps/internal/mcpserver"
+	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
+)
 
-func (a *App) mountMCP(*http.ServeMux) error { return nil }
+func (a *App) registerCatalog() { ops.HandleCatalog(a.Engine, catalogHandlers{a}) }
+
+func (a *App) startingSlice() (*catalog.Slice, error) {
+	return catalog.New(a.Schema, mcp.Tools).Start(a.Settings.Profile, a.Settings.Families, a.Settings.MCPWriteEnabled)
+}
+
+func (a *App) mcpServer() (*mcpserver.Server, error) {
+	process, err := a.startingSlice()
+	if err != nil {
+		return nil, err
+	}
+	return mcpserver.New(a.Engine, mcp.Surface, process, a.Settings.Version), nil
+}
+
+func (a *App) mountMCP(mux *http.ServeMux) error {
+	server, err := a.mcpServer()
+	if err != nil {
+		return err
+	}
+	handler := a.Gate.MCP(server.Handler())
+	for _, path := range a.Gate.MCPPaths() {
+		mux.Handle(path, handler)
+		mux.Handle(path+"/{$}", handler) // clients do not follow a redirected POST
+	}
+	return nil
+}
+
+// ServeStdio serves MCP until in ends.
+func (a *App) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, identify mcpserver.Identify) error {
+	server, err := a.mcpServer()
+	if err == nil {
+		_, err = identify(ctx)
+	}
+	if err == nil && a.Settings.Demo {
+		err = a.FillDemo(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	return server.ServeStdio(ctx, in, out, identify)
+}
+
+type catalogHandlers struct{ *App }
+
+// Toolsets also works outside an MCP request, where the slice is the one that the process started with.
+func (h catalogHandlers) Toolsets(tx *operation.Tx) (*model.Toolsets, error) {
+	view := catalog.From(tx.Ctx)
+	if view == nil {
+		process, err := h.startingSlice()
+		if err != nil {
+			return nil, err
+		}
+		view = &catalog.View{Slice: process, Process: process}
+	}
+	show := func(set catalog.Toolset) *model.Toolset {
+		return &model.Toolset{Name: set.Name, Description: set.Description, Tools: int64(set.Tools), Tokens: int64(set.Tokens)}
+	}
+	return &model.Toolsets{Current: show(view.Current(tx.Caller)), Profiles: record.Map(view.Profiles(tx.Caller), show), HowToSwitch: view.HowToSwitch()}, nil
+}

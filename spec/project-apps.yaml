@@ -12,7 +12,7 @@ tool_prefix: project_apps_
 instructions: |
   Project+apps is an app studio's headquarters: direction > product > app, with decisions, tasks and canon rules.
   1. Read first: overview or attention for the state of things, search or a list tool to find a record, canon for the standing rules.
-  2. Pick the tool by intent and fill only its typed fields. Name a record by its _id or _slug; never invent ids. Dates are YYYY-MM-DD.
+  2. Pick the tool by intent and fill only its typed fields. Name a record by its _id or _slug; never invent ids. Dates are YYYY-MM-DD. On creation, an enum's first value is its default.
   3. A write returns the stored record: keep it in place of your draft. Updates change only the fields sent. null, "" and [] count as not sent; to empty a field, name it in clear.
   4. An error stores nothing. Follow its hint and validEnumValues instead of repeating the call.
   On writes, dry_run previews, expected_version (the version you read) guards against overwriting, idempotency_key makes a retry safe, and revert_changes undoes a change_id.
@@ -166,6 +166,7 @@ resources:
         example: [{heading: Before you ship, elements: [{type: text, text: Run the **smoke test** on a real phone.}]}]
     operations:
       save: {doc: "Create a page or, given its id and expected_version, save it whole: sections and elements left out of a sent list are deleted."}
+      update: {doc: Rename or move a page. Its content changes through save_page or the section and element tools.}
       get: {doc: Get a page with its sections and elements.}
     sample: weekly-review
 
@@ -185,13 +186,13 @@ resources:
     fields:
       type: {enum: [text, checklist, table, callout, link, image, metric-chart, task-list], example: text}
       text: {type: text, search: true, doc: "Markdown, or a caption.", example: Ask support for the top complaints.}
-      items: {type: "checklist_item[]", search: true}
+      items: {type: "checklist_item[]", search: true, doc: For checklist.}
       rows: {type: "string[][]", search: true, doc: "Table cells, header first."}
-      tone: {enum: [info, success, warning, danger], optional: true}
-      url: {type: string, format: url}
-      file: {ref: file}
-      product: {ref: product}
-      measure: {enum: [installs, active_users, revenue, rating, crash_free], optional: true}
+      tone: {enum: [info, success, warning, danger], optional: true, doc: For callout.}
+      url: {type: string, format: url, doc: For link or image.}
+      file: {ref: file, doc: For image.}
+      product: {ref: product, doc: For metric-chart or task-list.}
+      measure: {enum: [installs, active_users, revenue, rating, crash_free], optional: true, doc: For metric-chart.}
 
   sprint:
     family: sprints
@@ -264,7 +265,7 @@ resources:
       media_type: {type: string!, read_only: true, example: text/plain}
       checksum: {type: string!, read_only: true, row: false, index: true, doc: "SHA-256, in hexadecimal."}
     operations:
-      get: {tool: none}
+      get: {doc: Get a file's details; read_file gives its text.}
       update: {doc: Rename or move a file.}
 
   source:
@@ -305,8 +306,6 @@ resources:
     fields:
       name: {type: string!, unique: true, search: true, sort: true, example: accessibility}
       color: {type: string, format: color, doc: "#rrggbb", example: "#2f6fed"}
-    operations:
-      get: {tool: none}
 
   task:
     family: tasks
@@ -324,7 +323,7 @@ resources:
       status: {enum: [open, in-progress, blocked, done, canceled], filter: true, index: true}
       priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, example: high}
       due_at: {type: date, filter: range, sort: true, example: "2030-04-20"}
-      tags: {names: tag, filter: true, doc: Names of existing tags.}
+      tags: {names: tag, filter: true, doc: Names of existing tags; replaces the list.}
     operations:
       bulk_create: {family: bulk}
       bulk_update: {family: bulk}
@@ -341,8 +340,6 @@ resources:
       page: {ref: page, owner: true, filter: true}
       body: {type: text!, search: true, row: true, example: The store page is live.}
       author: {type: string!, stamp: author}
-    operations:
-      get: {tool: none}
 
 types:
   checklist_item:
@@ -1143,7 +1140,7 @@ operations:
     standalone: true
     may_write: true
     prefix: false
-    doc: Call a REST route as yourself. Prefer a dedicated tool when there is one.
+    doc: Call a REST route as yourself. Find routes with list_endpoints. Prefer a dedicated tool when there is one.
     input:
       method: {enum: *methods, required: true}
       path: {type: string!, doc: Such as /api/v1/tasks/7.}

@@ -180,7 +180,7 @@ type EndpointsHandlers interface {
 	ListEndpoints(tx *operation.Tx, in ListEndpointsInput) (*model.Endpoints, error)
 	// DescribeEndpoint: Show a REST route's parameters, with a sample request and response.
 	DescribeEndpoint(tx *operation.Tx, in DescribeEndpointInput) (*model.EndpointDescription, error)
-	// APICall: Call a REST route as yourself. Prefer a dedicated tool when there is one.
+	// APICall: Call a REST route as yourself. Find routes with list_endpoints. Prefer a dedicated tool when there is one.
 	APICall(tx *operation.Tx, in APICallInput) (*model.APIAnswer, error)
 }
 

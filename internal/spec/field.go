@@ -106,13 +106,13 @@ func (b *builder) identify(at position, input *schema.Shape, r *resourceDecl, ta
 
 var controls = map[string]schema.Field{
 	schema.DryRun:           {Type: schema.Bool, In: schema.InQuery},
-	schema.ExpectedVersion:  {Type: schema.Int, In: schema.InHeader},
+	schema.ExpectedVersion:  {Type: schema.Int, In: schema.InHeader, Doc: "The version you read."},
 	schema.ExpectedVersions: {Type: schema.Int, List: 1, In: schema.InBody, Doc: "One for each id."},
 	schema.IdempotencyKey:   {Type: schema.String, In: schema.InHeader},
 	schema.Version:          {Type: schema.Int, In: schema.InBody, Unlisted: true},
-	schema.Clear:            {Type: schema.String, List: 1},
-	"cursor":                {Type: schema.String, In: schema.InQuery},
-	"count":                 {Type: schema.Bool, In: schema.InQuery},
+	schema.Clear:            {Type: schema.String, List: 1, Doc: "Names of fields to empty."},
+	"cursor":                {Type: schema.String, In: schema.InQuery, Doc: "From the last page."},
+	"count":                 {Type: schema.Bool, In: schema.InQuery, Doc: "Adds total."},
 	"limit": {
 		Type: schema.Int, In: schema.InQuery,
 		Min: new(1.0), Max: new(float64(schema.MostPageSize)), Default: mustJSON(schema.DefaultPageSize),

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/project-apps/project-apps/internal/schema"
 )
@@ -77,10 +78,13 @@ func (x *draft) listInput() *schema.Shape {
 		f.In = schema.InQuery
 		input.Fields = append(input.Fields, x.newField(x.decl.at, f))
 	}
-	var orders []string
+	sort := schema.Field{Name: "sort", Type: schema.Enum, Role: schema.Control}
 	for _, m := range x.members {
 		if m.Sort {
-			orders = append(orders, m.Name, "-"+m.Name)
+			sort.Enum = append(sort.Enum, m.Name, "-"+m.Name)
+		}
+		if m.Sort && len(m.Rank) > 0 {
+			sort.Doc = "-" + m.Name + " puts " + m.Rank[len(m.Rank)-1] + " first."
 		}
 		filter := schema.Field{Name: m.Name, Type: m.Type, List: m.List, Enum: m.Enum, Ref: m.Ref, Role: schema.Filter, Target: m.Name, Compare: "="}
 		switch m.decl.Filter {
@@ -96,14 +100,15 @@ func (x *draft) listInput() *schema.Shape {
 			}
 			if filter.Default != nil {
 				filter.Enum = append(slices.Clone(m.Enum), schema.All)
+				filter.Doc = strings.Trim(string(filter.Default), `"`) + " by default."
 			}
 			add(filter)
 		}
 	}
 	if !x.resource.Raw && slices.ContainsFunc(x.members, func(m member) bool { return m.Search }) {
-		add(schema.Field{Name: "query", Aliases: []string{"q"}, Type: schema.String, Role: schema.Control})
+		add(schema.Field{Name: "query", Aliases: []string{"q"}, Type: schema.String, Role: schema.Control, Doc: "Words to find."})
 	}
-	add(schema.Field{Name: "sort", Type: schema.Enum, Enum: orders, Role: schema.Control})
+	add(sort)
 	x.addControls(x.decl.at, input, "limit", "cursor", "count")
 	return input
 }

@@ -157,6 +157,8 @@ func (x *draft) describe(verb schema.Verb, input *schema.Shape) string {
 		return text
 	case schema.Save:
 		return "Create " + one + " or, given its id and expected_version, save it whole."
+	case schema.Update:
+		return "Update " + one + ": only the fields sent change."
 	case schema.Delete:
 		if lists := x.childLists(); len(lists) > 0 {
 			return "Delete " + one + " with its " + naming.Words(strings.Join(lists, " and ")) + "."

@@ -407,6 +407,8 @@ types:
     created: int!
     updated: int!
     unchanged: int!
+    ignored_columns: {type: "string[]", doc: Columns of the file that were not stored.}
+    note: {type: string, doc: Why a valid file stored nothing.}
 
   attention_item:
     kind:

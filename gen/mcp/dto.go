@@ -2040,10 +2040,12 @@ func toMetricsSummary(m *model.MetricsSummary) *MetricsSummary {
 
 // ImportCounts is this surface's form of import_counts.
 type ImportCounts struct {
-	Rows      int64 `json:"rows"`
-	Created   int64 `json:"created"`
-	Updated   int64 `json:"updated"`
-	Unchanged int64 `json:"unchanged"`
+	Rows           int64    `json:"rows"`
+	Created        int64    `json:"created"`
+	Updated        int64    `json:"updated"`
+	Unchanged      int64    `json:"unchanged"`
+	IgnoredColumns []string `json:"ignored_columns,omitzero"`
+	Note           string   `json:"note,omitzero"`
 }
 
 func toImportCounts(m *model.ImportCounts) *ImportCounts {
@@ -2051,10 +2053,12 @@ func toImportCounts(m *model.ImportCounts) *ImportCounts {
 		return nil
 	}
 	return &ImportCounts{
-		Rows:      m.Rows,
-		Created:   m.Created,
-		Updated:   m.Updated,
-		Unchanged: m.Unchanged,
+		Rows:           m.Rows,
+		Created:        m.Created,
+		Updated:        m.Updated,
+		Unchanged:      m.Unchanged,
+		IgnoredColumns: m.IgnoredColumns,
+		Note:           m.Note,
 	}
 }
 

@@ -93,10 +93,12 @@ type MetricsSummary struct {
 
 // ImportCounts is the spec's type import_counts.
 type ImportCounts struct {
-	Rows      int64 `json:"rows,omitzero"`
-	Created   int64 `json:"created,omitzero"`
-	Updated   int64 `json:"updated,omitzero"`
-	Unchanged int64 `json:"unchanged,omitzero"`
+	Rows           int64    `json:"rows,omitzero"`
+	Created        int64    `json:"created,omitzero"`
+	Updated        int64    `json:"updated,omitzero"`
+	Unchanged      int64    `json:"unchanged,omitzero"`
+	IgnoredColumns []string `json:"ignored_columns,omitzero"` // Columns of the file that were not stored.
+	Note           string   `json:"note,omitzero"`            // Why a valid file stored nothing.
 }
 
 // AttentionItem is the spec's type attention_item.

@@ -88,6 +88,9 @@ type Rules struct {
 	Check func(*Tx, Draft) error
 	// After runs once a create or update is stored, and may write other records. A revert does not run it.
 	After func(*Tx, Draft) error
+	// Stored runs after every insert, update and delete, a revert's too, to keep derived data in step.
+	// Old is nil for an insert, and now for a delete.
+	Stored func(tx *Tx, old, now record.Record) error
 	// BeforeDelete may refuse.
 	BeforeDelete func(*Tx, record.Record) error
 	// Decorate fills the computed fields of records on their way out.

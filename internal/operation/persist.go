@@ -136,6 +136,13 @@ func (tx *Tx) wrote(t *table, action string, old, now record.Record, fields []*s
 		subject = old
 	}
 	tx.forget(t, action)
+	for _, rules := range t.rules {
+		if rules.Stored != nil {
+			if err := rules.Stored(tx, old, now); err != nil {
+				return err
+			}
+		}
+	}
 	entry := history.Entry{Kind: t.Name, Family: t.familyOf(subject), RecordID: subject.Base().ID, Title: tx.Engine.LinkTo(subject).Title, Action: action}
 	var problems [3]error
 	if old != nil {

@@ -1,0 +1,159 @@
+package sample
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/naming"
+	"github.com/project-apps/project-apps/internal/schema"
+	"github.com/project-apps/project-apps/internal/wire"
+)
+
+// Response is what an operation's route could answer to its sample request.
+func Response(s *schema.Schema, op *schema.Operation) wire.Members {
+	return (&maker{schema: s, op: op, rest: true}).answer(RouteArguments(s, op))
+}
+
+// ToolResult is what an operation's tool could answer to its example, without the keys that MCP adds to a write.
+func ToolResult(s *schema.Schema, op *schema.Operation) wire.Members {
+	return (&maker{schema: s, op: op}).answer(Arguments(op))
+}
+
+type maker struct {
+	schema *schema.Schema
+	op     *schema.Operation
+	// rest means camelCase, and whole records in place of rows.
+	rest bool
+	// open are the shapes being filled, outermost first.
+	open []*schema.Shape
+}
+
+// answer echoes the arguments that a write would have stored.
+func (m *maker) answer(args wire.Members) wire.Members {
+	if !m.op.Write {
+		args = nil
+	}
+	return m.object(m.op.Output, args)
+}
+
+func (m *maker) object(shape *schema.Shape, given wire.Members) wire.Members {
+	m.open = append(m.open, shape)
+	defer func() { m.open = m.open[:len(m.open)-1] }()
+	fields := shape.Fields
+	if shape.Kind == schema.Row && m.rest {
+		fields = m.schema.Shape(shape.Resource).Fields
+	}
+	members := wire.Members{}
+	for _, f := range fields {
+		value, sent := given.Get(f.Name)
+		if !sent && f.Example != nil && f.Storage != schema.Computed {
+			value, _ = wire.Parse(f.Example)
+		}
+		switch {
+		case value != nil || f.Required || !f.Nullable && m.worthShowing(shape, f) || m.linkIsShown(shape, f):
+			members = append(members, wire.Member{Name: f.Key(m.rest), Value: m.value(shape, f, f.List, value)})
+		case f.Nullable:
+			members = append(members, wire.Member{Name: f.Key(m.rest)})
+		}
+	}
+	return members
+}
+
+// worthShowing picks among the fields that an answer may leave out.
+func (m *maker) worthShowing(shape *schema.Shape, f *schema.Field) bool {
+	switch {
+	case f.Type == schema.Object && slices.Contains(m.open, f.Shape), f.Type == schema.String && f.List > 0:
+		return false
+	case f.Storage == schema.Computed:
+		return m.op.Verb == schema.Get && len(m.open) == 1 || m.op.Verb == schema.List && shape.Field(f.Name) != nil
+	case f.Secret:
+		return m.op.Route != nil && m.op.Route.Method == "POST"
+	case f.Storage == schema.Children:
+		return m.op.Verb != schema.List
+	}
+	return shape.Kind == schema.Plain
+}
+
+// linkIsShown reports whether a field is the id of a reference whose slug has an example.
+func (m *maker) linkIsShown(shape *schema.Shape, f *schema.Field) bool {
+	slug := shape.Field(strings.TrimSuffix(f.Name, "_id") + "_slug")
+	return f.Ref != "" && slug != nil && slug.Example != nil
+}
+
+// value completes what was given for a field, or makes one up.
+func (m *maker) value(shape *schema.Shape, f *schema.Field, lists int, given any) any {
+	if lists > 0 {
+		items, known := given.([]any)
+		if !known && f.Storage != schema.Column && f.Storage != schema.Names {
+			items = []any{nil}
+		}
+		values := make([]any, len(items))
+		for i, item := range items {
+			values[i] = m.value(shape, f, lists-1, item)
+		}
+		return values
+	}
+	members, _ := given.(wire.Members)
+	switch {
+	case f.Type == schema.Object:
+		return m.object(f.Shape, members)
+	case given != nil:
+		return given
+	case f.Type == schema.Record:
+		return m.object(m.resourceOfKind(shape).Record, nil)
+	case f.Name == schema.Slug:
+		return m.slugOf(cmp.Or(m.schema.Resource(shape.Resource), m.resourceOfKind(shape)))
+	case f.Ref != "" && f.Type == schema.String:
+		return m.slugOf(m.schema.Resource(f.Ref))
+	}
+	return invent(f)
+}
+
+// resourceOfKind is the resource that the examples of a shape name, or else the first one.
+func (m *maker) resourceOfKind(shape *schema.Shape) *schema.Resource {
+	for _, f := range shape.Fields {
+		if r := m.schema.Resource(strings.Trim(string(f.Example), `"`)); r != nil {
+			return r
+		}
+	}
+	return m.schema.Resources[0]
+}
+
+func (m *maker) slugOf(r *schema.Resource) any {
+	if title := r.Record.Field(r.TitleField); title != nil && title.Example != nil {
+		slug := strings.ToLower(strings.Join(strings.Fields(strings.Trim(string(title.Example), `"`)), "-"))
+		if wire.IsSlug(slug) {
+			return slug
+		}
+	}
+	return naming.Kebab(r.Name) + "-1"
+}
+
+func invent(f *schema.Field) any {
+	switch f.Type {
+	case schema.Enum:
+		return f.Enum[0]
+	case schema.Int:
+		return max(1, *cmp.Or(f.Min, new(1.0)))
+	case schema.Float:
+		return min(4.5, *cmp.Or(f.Max, new(4.5)))
+	case schema.Decimal:
+		return "129.9"
+	case schema.Bool:
+		return false
+	case schema.Date:
+		return "2030-04-20"
+	case schema.Time:
+		return "2030-04-01T09:30:00.000Z"
+	case schema.JSON, schema.Values:
+		return wire.Members{}
+	}
+	switch {
+	case f.Format == "url" || strings.HasSuffix(f.Name, "url"):
+		return "https://example.com/"
+	case f.Format == "email" || f.Stamp != "":
+		return "name@example.com"
+	}
+	return "<" + naming.Words(f.Name) + ">"
+}

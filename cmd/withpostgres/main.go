@@ -1,0 +1,46 @@
+//go:build unix
+
+// Command withpostgres runs a command with TEST_POSTGRES_URL naming a throw-away cluster.
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"github.com/project-apps/project-apps/internal/pgcluster"
+	"github.com/project-apps/project-apps/internal/store/storetest"
+)
+
+func main() {
+	err := run(os.Args[1:])
+	if failed, ok := errors.AsType[*exec.ExitError](err); ok && failed.ExitCode() > 0 {
+		os.Exit(failed.ExitCode())
+	} else if err != nil {
+		fmt.Fprintln(os.Stderr, "withpostgres:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) (err error) {
+	if len(args) == 0 {
+		return errors.New("give a command to run, such as: go test ./internal/store")
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	cluster, err := pgcluster.New(ctx)
+	if err != nil {
+		return errors.New(err.Error()) // initdb's exit code is not the command's
+	}
+	defer func() { err = errors.Join(err, cluster.Close()) }()
+	cmd := exec.CommandContext(ctx, args[0], args[1:]...)
+	cmd.Env = append(os.Environ(), storetest.PostgresVariable+"="+cluster.URL)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
+	cmd.Cancel, cmd.WaitDelay = func() error { return cmd.Process.Signal(os.Interrupt) }, 10*time.Second
+	return cmd.Run()
+}

@@ -2,6 +2,7 @@ package account
 
 import (
 	"context"
+	"crypto/rand"
 	"crypto/subtle"
 	"database/sql"
 	"encoding/base64"
@@ -51,7 +52,7 @@ func HashPassword(password string) (PasswordHash, error) {
 		return "", fault.Invalid("$.password", fmt.Sprintf("A password has %d to %d characters.", ShortestPassword, LongestPassword),
 			"Choose another; a few unrelated words make a good one.")
 	}
-	return PasswordHash(hashWithSalt(password, []byte(NewSecret()))), nil
+	return PasswordHash(hashWithSalt(password, []byte(rand.Text()))), nil
 }
 
 // matches takes as long for an empty hash as for a real one, so its time does not tell who has an account.
@@ -70,12 +71,12 @@ func passwordOf(c *store.Conn, email string) (hash PasswordHash, exists bool, er
 	return hash, err == nil, err
 }
 
-func (s *Service) peekPassword(ctx context.Context, email string) (hash PasswordHash, exists bool, err error) {
+func (s *Service) peekPassword(ctx context.Context, email string) (hash PasswordHash, err error) {
 	err = s.db.Peek(ctx, func(c *store.Conn) error {
-		hash, exists, err = passwordOf(c, email)
+		hash, _, err = passwordOf(c, email)
 		return err
 	})
-	return hash, exists, err
+	return hash, err
 }
 
 // Proof says that someone knew a user's password. It holds until that password changes.
@@ -95,7 +96,7 @@ func (s *Service) Verify(ctx context.Context, typedEmail, password string) (Proo
 	if err != nil {
 		return Proof{}, wrongPassword()
 	}
-	hash, _, err := s.peekPassword(ctx, email)
+	hash, err := s.peekPassword(ctx, email)
 	if err != nil {
 		return Proof{}, err
 	}
@@ -116,7 +117,7 @@ func (p Proof) check(c *store.Conn) error {
 
 // HasPassword reports whether the user can sign in.
 func (s *Service) HasPassword(ctx context.Context, email string) (bool, error) {
-	hash, _, err := s.peekPassword(ctx, foldEmail(email))
+	hash, err := s.peekPassword(ctx, foldEmail(email))
 	return hash != "", err
 }
 

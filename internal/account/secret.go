@@ -8,8 +8,8 @@ import (
 	"strings"
 )
 
-// NewSecret makes 130 random bits that are safe in a URL, a header and a shell.
-func NewSecret() string { return strings.ToLower(rand.Text()) }
+// NewSecret makes 200 random bits that are safe in a URL, a header and a shell.
+func NewSecret() string { return strings.ToLower(rand.Text() + rand.Text())[:40] }
 
 // Digest is the form in which a random secret is stored. A fast hash is enough for what cannot be guessed.
 func Digest(secret string) string {

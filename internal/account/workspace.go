@@ -43,7 +43,7 @@ func (s *Service) Bootstrap(ctx context.Context, seed Seed) error {
 		if err := check(c); err != nil || started {
 			return err
 		}
-		if _, err := setOnce(c, signingKeySetting, NewSecret()+NewSecret()); err != nil {
+		if _, err := setOnce(c, signingKeySetting, NewSecret()); err != nil {
 			return err
 		}
 		_, err := s.createWorkspace(c, access.Workspace{Slug: MainWorkspace}, FirstOwner, seed)

@@ -47,7 +47,7 @@ func authenticate(conn *store.Conn, r *http.Request) (c caller, err error) {
 }
 
 // actor is who history names for what a request does: the integration, or the person who made the token's grant.
-// It is nil when the token is not one of this client's.
+// The error is sql.ErrNoRows when the token is not one of this client's.
 func (c caller) actor(conn *store.Conn, token string) (*access.Principal, error) {
 	if c.integration != nil {
 		return c.integration, nil
@@ -56,9 +56,7 @@ func (c caller) actor(conn *store.Conn, token string) (*access.Principal, error)
 	var name string
 	err := conn.Row(`SELECT g.id, g.member_id, g.client_name FROM oauth_tokens t JOIN oauth_grants g ON g.id = t.grant_id
 		WHERE t.token_hash = ? AND g.client_id = ?`, account.Digest(token), c.clientID).Scan(&grantID, &memberID, &name)
-	if errors.Is(err, sql.ErrNoRows) {
-		return nil, nil
-	} else if err != nil {
+	if err != nil {
 		return nil, err
 	}
 	return account.Delegate(conn, memberID, grantID, name)
@@ -75,7 +73,9 @@ func (s *Server) transact(r *http.Request, token string, work func(*vault, calle
 		}
 		return err
 	})
-	if err != nil || actor == nil {
+	if errors.Is(err, sql.ErrNoRows) {
+		return false, nil
+	} else if err != nil {
 		return false, err
 	}
 	var refused error

@@ -1,0 +1,2 @@
+// Package access holds the tests of signing in, credentials and OAuth, run against the real binary.
+package access

@@ -6,8 +6,10 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/account"
+	"github.com/project-apps/project-apps/internal/catalog"
 	"github.com/project-apps/project-apps/internal/oauth"
 	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/store"
 )
 
@@ -27,14 +29,6 @@ func change[T any](h handlers, tx *operation.Tx, work func(*account.Tx) (T, erro
 		return result, err
 	}
 	return result, note(tx, accounts.Changes)
-}
-
-func showAll[From, To any](items []From, show func(From) To) []To {
-	shown := make([]To, len(items))
-	for i, item := range items {
-		shown[i] = show(item)
-	}
-	return shown
 }
 
 func showMember(m account.Member) *model.Member {
@@ -60,20 +54,20 @@ func (h handlers) Whoami(tx *operation.Tx) (*model.Identity, error) {
 	p := tx.Caller
 	identity := &model.Identity{
 		User: p.User, Role: string(p.Role), Credential: p.Credential, Scopes: p.Scopes, Workspace: showWorkspace(p.Workspace), Today: tx.Today(),
-		CanWrite: p.PermitWriting() == nil && !(access.Scopes{access.ReadEverything}).Cover(p.Scopes),
+		CanWrite: p.PermitWriting() == nil && !(access.Scopes{access.ReadEverything}).Cover(p.Scopes) && !catalog.ReadOnly(tx.Ctx),
 	}
 	if !p.CanRead(family) {
 		identity.Omitted = []string{"member"}
 		return identity, nil
 	}
 	members, err := account.Members(tx.Conn, tx.WorkspaceID())
-	identity.People = showAll(members, showMember)
+	identity.People = record.Map(members, showMember)
 	return identity, err
 }
 
 func (h handlers) ListMembers(tx *operation.Tx) (*model.Members, error) {
 	members, err := account.Members(tx.Conn, tx.WorkspaceID())
-	return &model.Members{Items: showAll(members, showMember)}, err
+	return &model.Members{Items: record.Map(members, showMember)}, err
 }
 
 func (h handlers) UpdateMember(tx *operation.Tx, in ops.UpdateMemberInput) (*model.Member, error) {
@@ -122,7 +116,7 @@ func (h handlers) Login(tx *operation.Tx, in ops.LoginInput) (*model.Login, erro
 
 func (h handlers) ListIntegrations(tx *operation.Tx) (*model.Integrations, error) {
 	integrations, err := account.Integrations(tx.Conn, tx.WorkspaceID())
-	return &model.Integrations{Items: showAll(integrations, showIntegration)}, err
+	return &model.Integrations{Items: record.Map(integrations, showIntegration)}, err
 }
 
 func (h handlers) CreateIntegration(tx *operation.Tx, in ops.CreateIntegrationInput) (*model.Integration, error) {
@@ -166,7 +160,7 @@ func (h handlers) RevokeIntegration(tx *operation.Tx, in ops.RevokeIntegrationIn
 
 func (h handlers) ListGrants(tx *operation.Tx) (*model.Grants, error) {
 	grants, err := oauth.Grants(tx.Conn, tx.Caller, tx.Now)
-	return &model.Grants{Items: showAll(grants, showGrant)}, err
+	return &model.Grants{Items: record.Map(grants, showGrant)}, err
 }
 
 // RevokeGrant opens its own transaction, because a viewer may do it. A read-only credential may not.

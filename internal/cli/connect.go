@@ -8,6 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/project-apps/project-apps/gen/mcp"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/catalog"
 	"github.com/project-apps/project-apps/internal/connect"
 )
 
@@ -30,6 +33,9 @@ func (p *program) connectCommand() *cobra.Command {
 		setup.Client, setup.URL = args[0], p.settings.BaseURL()
 		if flags.Changed("key") && setup.Key == "" {
 			return fmt.Errorf("--key is empty; make one with: %s key create --name NAME", programName)
+		}
+		if _, err := catalog.New(ops.Schema(), mcp.Tools).Start(setup.Profile, nil, true); err != nil {
+			return err
 		}
 		setup.Stdio = setup.Stdio || !*oauth && !connect.Reaches(setup.Client, setup.URL)
 		if err := p.describeProgram(&setup, *workspace); err != nil {

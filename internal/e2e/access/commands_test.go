@@ -164,7 +164,10 @@ func TestAnonymousMCP(t *testing.T) {
 	keyless.RPC("tools/list", nil, "X-Forwarded-For", "127.0.0.1").Refused("Unauthorized")
 	s.expect("Unauthorized", "cak_wrong")
 
-	s.Serve("--mcp-anonymous", "write").As("").Tool("create_task", `{"title": "x"}`).OK()
+	writer := s.Serve("--mcp-anonymous", "write").As("")
+	writer.Tool("create_task", `{"title": "x"}`).OK()
+	writer.Tool("whoami", nil).Want("role", "editor").Want("can_write", true)
+	writer.Tool("whoami", nil, "X-Mcp-Profile", "readonly").Want("can_write", false)
 	s.fails("--public-url", "serve", "--addr", "127.0.0.1:0", "--mcp-anonymous", "read", "--public-url", "https://hq.example.com")
 }
 

@@ -81,7 +81,7 @@ func (g *Gate) CORS(next http.Handler) http.Handler {
 		header.Add("Vary", "Origin")
 		if slices.Contains(g.origins, origin) {
 			header.Set("Access-Control-Allow-Origin", origin)
-			header.Set("Access-Control-Expose-Headers", "WWW-Authenticate, Retry-After, ETag, Location, Mcp-Protocol-Version")
+			header.Set("Access-Control-Expose-Headers", "WWW-Authenticate, Retry-After, ETag, Location, X-Change-Id, Idempotent-Replayed, Mcp-Protocol-Version")
 			if r.Method == http.MethodOptions {
 				header.Set("Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE")
 				header.Set("Access-Control-Allow-Headers", r.Header.Get("Access-Control-Request-Headers"))

@@ -1,7 +1,11 @@
 package app
 
-import "net/http"
+import (
+	"net/http"
 
-func (a *App) registerMetrics() {}
+	"github.com/project-apps/project-apps/internal/metrics"
+)
+
+func (a *App) registerMetrics() { metrics.Register(a.Engine) }
 
 func (a *App) mountMetrics(*http.ServeMux) error { return nil }

@@ -21,7 +21,7 @@ type Batch struct {
 	editor  *editor
 	pending []incoming
 	// sent remembers which measures this batch has given for each day.
-	sent   map[seriesBlock]*[blockDays]measureSet
+	sent   map[streamBlock]*[blockDays]measureSet
 	refuse func(position int, field string, problem *fault.Error) error
 	counts model.ImportCounts
 }
@@ -33,15 +33,15 @@ type incoming struct {
 	position int
 }
 
-type seriesBlock struct {
-	Series
+type streamBlock struct {
+	Stream
 	block int64
 }
 
 // NewBatch starts a batch. Refuse hears of a row that contradicts an earlier one, and may end the work
 // by returning an error.
 func NewBatch(tx *operation.Tx, refuse func(position int, field string, problem *fault.Error) error) (*Batch, error) {
-	return &Batch{editor: newEditor(tx), sent: map[seriesBlock]*[blockDays]measureSet{}, refuse: refuse}, tx.Caller.Require(true, family)
+	return &Batch{editor: newEditor(tx), sent: map[streamBlock]*[blockDays]measureSet{}, refuse: refuse}, tx.Caller.Require(true, family)
 }
 
 // Store writes rows whose ids are set, as one batch.
@@ -97,7 +97,7 @@ func (b *Batch) Add(args *wire.Object, position int) error {
 
 func (b *Batch) add(m *model.Metric, cleared measureSet, position int) error {
 	f := figuresOf(m)
-	b.pending = append(b.pending, incoming{key{Series{m.SourceID, subjectOf(m)}, dayOf(m.Date)}, f, f.Has | cleared, position})
+	b.pending = append(b.pending, incoming{key{Stream{m.SourceID, subjectOf(m)}, dayOf(m.Date)}, f, f.Has | cleared, position})
 	if len(b.pending) < chunkRows {
 		return nil
 	}
@@ -126,8 +126,8 @@ func (b *Batch) flush() error {
 	b.pending = b.pending[:0]
 	slices.SortFunc(pending, func(x, y incoming) int { return cmp.Or(x.compare(y.key), cmp.Compare(x.position, y.position)) })
 	var edits []edit
-	for series, rows := range runs(pending, func(row incoming) Series { return row.Series }) {
-		stored, err := b.editor.load(series, record.Map(rows, func(row incoming) day { return row.Day }))
+	for stream, rows := range runs(pending, func(row incoming) Stream { return row.Stream }) {
+		stored, err := b.editor.load(stream, record.Map(rows, func(row incoming) day { return row.Day }))
 		if err != nil {
 			return err
 		}
@@ -150,7 +150,7 @@ func (b *Batch) merge(stored *state, rows []incoming) (*state, error) {
 	if stored != nil {
 		*merged = *stored
 	}
-	block := seriesBlock{rows[0].Series, rows[0].Day.block()}
+	block := streamBlock{rows[0].Stream, rows[0].Day.block()}
 	if b.sent[block] == nil {
 		b.sent[block] = &[blockDays]measureSet{}
 	}

@@ -2,7 +2,6 @@ package metrics
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"slices"
 
@@ -10,29 +9,36 @@ import (
 	"github.com/project-apps/project-apps/internal/record"
 )
 
-// Point is one day of a chart.
-type Point struct {
+// Day is one point of a chart.
+type Day struct {
 	Date  record.Date
 	Value float64
 }
 
-// Daily gives one measure for each day that has a figure, oldest first.
-func Daily(tx *operation.Tx, subject Subject, measureName string, from, to record.Date) (points []Point, err error) {
+// Series gives each measure's days that have a figure, oldest first. A product id of 0 is the whole portfolio.
+func Series(tx *operation.Tx, productID int64, from, to record.Date) (map[string][]Day, error) {
 	if err := tx.Caller.Require(false, family); err != nil {
 		return nil, err
 	}
-	m := measure(slices.Index(Measures[:], measureName))
-	if m < 0 {
-		return nil, fmt.Errorf("there is no measure %q", measureName)
+	var ids []int64
+	if productID != 0 {
+		ids = []int64{productID}
+	}
+	s, err := portfolioOf(tx, ids)
+	if err != nil {
+		return nil, err
 	}
 	p := period{dayOf(from), dayOf(to)}
-	days, err := periods{p, p}.sumDays(tx, selectionOf(subject))
+	days, err := periods{p, p}.sumDays(tx, s)
+	series := map[string][]Day{}
 	for _, sum := range days {
-		if c := sum.cells[m]; c.rows > 0 && c.sum != overflowed {
-			points = append(points, Point{sum.day.date(), c.value(m)})
+		for m := range measures {
+			if c := sum.cells[m]; c.rows > 0 && c.sum != overflowed {
+				series[Measures[m]] = append(series[Measures[m]], Day{sum.day.date(), c.value(m)})
+			}
 		}
 	}
-	return points, err
+	return series, err
 }
 
 type daySum struct {

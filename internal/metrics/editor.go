@@ -11,20 +11,20 @@ import (
 	"github.com/project-apps/project-apps/internal/store"
 )
 
-// Series is what one source says about one subject.
-type Series struct {
+// Stream is what one source says about one subject.
+type Stream struct {
 	Source  int64
 	Subject Subject
 }
 
 // key is a row's natural key.
 type key struct {
-	Series
+	Stream
 	Day day
 }
 
 func (k key) compare(other key) int {
-	if k.Series == other.Series {
+	if k.Stream == other.Stream {
 		return cmp.Compare(k.Day, other.Day)
 	}
 	return cmp.Or(cmp.Compare(k.Source, other.Source), k.Subject.compare(other.Subject))
@@ -52,8 +52,8 @@ type editor struct {
 
 func newEditor(tx *operation.Tx) *editor { return &editor{tx: tx, outdated: outdated{}} }
 
-// load reads the rows that a series has on some days.
-func (e *editor) load(series Series, days []day) (map[day]*state, error) {
+// load reads the rows that a stream has on some days.
+func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
 	dates, err := json.Marshal(record.Map(days, day.date))
 	if err != nil {
 		return nil, err
@@ -62,11 +62,11 @@ func (e *editor) load(series Series, days []day) (map[day]*state, error) {
 	if e.tx.Dialect == store.Postgres {
 		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
 	}
-	query := "SELECT id, version, created_at, date, " + measureColumns + " FROM metrics WHERE " + series.Subject.column() + " = ? AND source_id = ? AND date " + among
+	query := "SELECT id, version, created_at, date, " + measureColumns + " FROM metrics WHERE " + stream.Subject.column() + " = ? AND source_id = ? AND date " + among
 	stored := map[day]*state{}
 	var row state
 	scanner := newRowScanner(&row.ID, &row.Version, &row.CreatedAt)
-	return stored, e.tx.Each(query, []any{series.Subject.ID, series.Source, string(dates)}, func(rows *sql.Rows) (err error) {
+	return stored, e.tx.Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) (err error) {
 		var d day
 		d, row.Figures, err = scanner.scan(rows)
 		stored[d] = new(row)

@@ -25,15 +25,21 @@ func lastDays(tx *operation.Tx, length day) periods {
 
 func productsOf(ids []int64) selection { return selection{allProducts: ids == nil, products: ids} }
 
-// Growth compares the last 28 days with the 28 before, for the products together. All products include
-// the apps that have none.
-func Growth(tx *operation.Tx, productIDs []int64) (_ *model.Growth, err error) {
-	s, p := productsOf(productIDs), lastDays(tx, growthDays)
-	if s.allProducts {
-		if s.apps, err = idsOf(tx, "apps", "product_id IS NULL"); err != nil {
-			return nil, err
-		}
+// portfolioOf is productsOf for totals, where all products include the apps that have none.
+func portfolioOf(tx *operation.Tx, ids []int64) (s selection, err error) {
+	if s = productsOf(ids); s.allProducts {
+		s.apps, err = idsOf(tx, "apps", "product_id IS NULL")
 	}
+	return s, err
+}
+
+// Growth compares the last 28 days with the 28 before, for the products together.
+func Growth(tx *operation.Tx, productIDs []int64) (*model.Growth, error) {
+	s, err := portfolioOf(tx, productIDs)
+	if err != nil {
+		return nil, err
+	}
+	p := lastDays(tx, growthDays)
 	total, err := p.total(tx, s)
 	return &model.Growth{
 		From: p.current.from.date(), To: p.current.to.date(), Currency: tx.Caller.Workspace.Currency,

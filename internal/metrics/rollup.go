@@ -49,13 +49,6 @@ type selection struct {
 	products, apps []int64
 }
 
-func selectionOf(s Subject) selection {
-	if s.IsApp {
-		return selection{apps: []int64{s.ID}}
-	}
-	return selection{products: []int64{s.ID}}
-}
-
 // visitor takes a subject's days. The cells are valid only during the call.
 type visitor func(day, *dayCells)
 

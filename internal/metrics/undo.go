@@ -107,12 +107,12 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 
 // reverse turns edits into their opposites, in place, and applies them.
 func (e *editor) reverse(all []edit) error {
-	for series, edits := range runs(all, func(change edit) Series { return change.Key.Series }) {
-		subject, err := e.tx.Find(series.Subject.kind(), series.Subject.ID, "")
+	for stream, edits := range runs(all, func(change edit) Stream { return change.Key.Stream }) {
+		subject, err := e.tx.Find(stream.Subject.kind(), stream.Subject.ID, "")
 		if err != nil {
 			return err
 		}
-		stored, err := e.load(series, record.Map(edits, func(change edit) day { return change.Key.Day }))
+		stored, err := e.load(stream, record.Map(edits, func(change edit) day { return change.Key.Day }))
 		if err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (e *editor) reverse(all []edit) error {
 			var possible bool
 			if edits[i], possible = change.opposite(stored[change.Key.Day]); !possible {
 				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
-					series.Subject.kind(), record.Text(subject, "slug"), change.Key.Day.date()), "Revert the later change first.")
+					stream.Subject.kind(), record.Text(subject, "slug"), change.Key.Day.date()), "Revert the later change first.")
 			}
 		}
 	}

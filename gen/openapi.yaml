@@ -6101,6 +6101,7 @@ paths:
                 created: 1
                 updated: 1
                 unchanged: 1
+                note: <note>
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6177,6 +6178,7 @@ paths:
                 created: 1
                 updated: 1
                 unchanged: 1
+                note: <note>
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -8744,6 +8746,14 @@ components:
         unchanged:
           type: integer
           format: int64
+        ignoredColumns:
+          type: array
+          items:
+            type: string
+          description: Columns of the file that were not stored.
+        note:
+          type: string
+          description: Why a valid file stored nothing.
         dryRun:
           type: boolean
           description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.

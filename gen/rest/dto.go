@@ -899,10 +899,12 @@ func toImportCounts(m *model.ImportCounts) *ImportCounts {
 		return nil
 	}
 	return &ImportCounts{
-		Rows:      m.Rows,
-		Created:   m.Created,
-		Updated:   m.Updated,
-		Unchanged: m.Unchanged,
+		Rows:           m.Rows,
+		Created:        m.Created,
+		Updated:        m.Updated,
+		Unchanged:      m.Unchanged,
+		IgnoredColumns: m.IgnoredColumns,
+		Note:           m.Note,
 	}
 }
 

@@ -209,7 +209,7 @@ type DirectionList struct {
 // Element defines model for Element.
 type Element struct {
 	ID          int64            `json:"id,omitzero"`
-	SectionID   int64            `json:"sectionId"`
+	SectionID   int64            `json:"sectionId,omitzero"`
 	Position    int64            `json:"position"`
 	Type        string           `json:"type"`
 	Text        *string          `json:"text"`
@@ -333,7 +333,7 @@ type Form struct {
 // FormField defines model for FormField.
 type FormField struct {
 	ID         int64       `json:"id,omitzero"`
-	FormID     int64       `json:"formId"`
+	FormID     int64       `json:"formId,omitzero"`
 	FormSlug   string      `json:"formSlug"`
 	Position   int64       `json:"position"`
 	Label      string      `json:"label"`
@@ -368,7 +368,7 @@ type FormList struct {
 // FormResponse defines model for FormResponse.
 type FormResponse struct {
 	ID        int64           `json:"id,omitzero"`
-	FormID    int64           `json:"formId"`
+	FormID    int64           `json:"formId,omitzero"`
 	FormSlug  string          `json:"formSlug"`
 	Answers   json.RawMessage `json:"answers"`
 	Version   int64           `json:"version"`
@@ -443,11 +443,13 @@ type Identity struct {
 
 // ImportCounts defines model for ImportCounts.
 type ImportCounts struct {
-	Rows      int64 `json:"rows"`
-	Created   int64 `json:"created"`
-	Updated   int64 `json:"updated"`
-	Unchanged int64 `json:"unchanged"`
-	DryRun    bool  `json:"dryRun,omitzero"`
+	Rows           int64    `json:"rows"`
+	Created        int64    `json:"created"`
+	Updated        int64    `json:"updated"`
+	Unchanged      int64    `json:"unchanged"`
+	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
+	Note           string   `json:"note,omitzero"`
+	DryRun         bool     `json:"dryRun,omitzero"`
 }
 
 // Integration defines model for Integration.
@@ -519,7 +521,7 @@ type Metric struct {
 	ProductSlug   *string         `json:"productSlug"`
 	MobileAppID   *int64          `json:"mobileAppId"`
 	MobileAppSlug *string         `json:"mobileAppSlug"`
-	SourceID      int64           `json:"sourceId"`
+	SourceID      int64           `json:"sourceId,omitzero"`
 	SourceSlug    string          `json:"sourceSlug"`
 	Date          record.Date     `json:"date"`
 	Installs      *int64          `json:"installs"`
@@ -631,7 +633,7 @@ type Period struct {
 // Product defines model for Product.
 type Product struct {
 	ID                  int64        `json:"id,omitzero"`
-	DirectionID         int64        `json:"directionId"`
+	DirectionID         int64        `json:"directionId,omitzero"`
 	DirectionSlug       string       `json:"directionSlug"`
 	Name                string       `json:"name"`
 	Slug                string       `json:"slug"`
@@ -713,7 +715,7 @@ type SearchHits struct {
 // Section defines model for Section.
 type Section struct {
 	ID            int64       `json:"id,omitzero"`
-	PageID        int64       `json:"pageId"`
+	PageID        int64       `json:"pageId,omitzero"`
 	PageSlug      string      `json:"pageSlug"`
 	Position      int64       `json:"position"`
 	Heading       *string     `json:"heading"`
@@ -750,7 +752,7 @@ type SourceList struct {
 // Sprint defines model for Sprint.
 type Sprint struct {
 	ID          int64        `json:"id,omitzero"`
-	ProductID   int64        `json:"productId"`
+	ProductID   int64        `json:"productId,omitzero"`
 	ProductSlug string       `json:"productSlug"`
 	Name        string       `json:"name"`
 	Slug        string       `json:"slug"`

@@ -52,10 +52,11 @@ func (s surface) FieldType(shape *schema.Shape, f *schema.Field) string {
 	return goType(f, s.TypeName)
 }
 
-// Omission is the JSON option that leaves out an empty field, or "". A dry run's new record has no id.
+// Omission is the JSON option that leaves out an empty field, or "". A dry run's new record has no id,
+// nor has a child's reference to it.
 func (s surface) Omission(shape *schema.Shape, f *schema.Field) string {
 	switch {
-	case f.Name == "id":
+	case f.Name == "id", f.Ref != "" && f.Required && f.Type == schema.Int && f.List == 0:
 		return "omitzero"
 	case f.Required || f.Nullable:
 		return ""

@@ -299,7 +299,7 @@ func toDirectionList(m *record.List) *DirectionList {
 // Product is this surface's form of product.
 type Product struct {
 	ID                  int64          `json:"id,omitzero"`
-	DirectionID         int64          `json:"directionId"`
+	DirectionID         int64          `json:"directionId,omitzero"`
 	DirectionSlug       string         `json:"directionSlug"`
 	Name                string         `json:"name"`
 	Slug                string         `json:"slug"`
@@ -363,7 +363,7 @@ func toProduct(m *model.Product) *Product {
 // ProductRow is this surface's form of product_row.
 type ProductRow struct {
 	ID                  int64        `json:"id,omitzero"`
-	DirectionID         int64        `json:"directionId"`
+	DirectionID         int64        `json:"directionId,omitzero"`
 	DirectionSlug       string       `json:"directionSlug"`
 	Name                string       `json:"name"`
 	Slug                string       `json:"slug"`
@@ -797,7 +797,7 @@ func toPageList(m *record.List) *PageList {
 // Section is this surface's form of section.
 type Section struct {
 	ID            int64         `json:"id,omitzero"`
-	PageID        int64         `json:"pageId"`
+	PageID        int64         `json:"pageId,omitzero"`
 	PageSlug      string        `json:"pageSlug"`
 	Position      int64         `json:"position"`
 	Heading       *string       `json:"heading"`
@@ -855,7 +855,7 @@ func toSectionRow(m *model.Section) *SectionRow {
 // Element is this surface's form of element.
 type Element struct {
 	ID          int64            `json:"id,omitzero"`
-	SectionID   int64            `json:"sectionId"`
+	SectionID   int64            `json:"sectionId,omitzero"`
 	Position    int64            `json:"position"`
 	Type        string           `json:"type"`
 	Text        *string          `json:"text"`
@@ -935,7 +935,7 @@ func toElementRow(m *model.Element) *ElementRow {
 // Sprint is this surface's form of sprint.
 type Sprint struct {
 	ID          int64        `json:"id,omitzero"`
-	ProductID   int64        `json:"productId"`
+	ProductID   int64        `json:"productId,omitzero"`
 	ProductSlug string       `json:"productSlug"`
 	Name        string       `json:"name"`
 	Slug        string       `json:"slug"`
@@ -975,7 +975,7 @@ func toSprint(m *model.Sprint) *Sprint {
 // SprintRow is this surface's form of sprint_row.
 type SprintRow struct {
 	ID          int64        `json:"id,omitzero"`
-	ProductID   int64        `json:"productId"`
+	ProductID   int64        `json:"productId,omitzero"`
 	ProductSlug string       `json:"productSlug"`
 	Name        string       `json:"name"`
 	Slug        string       `json:"slug"`
@@ -1185,7 +1185,7 @@ func toFormList(m *record.List) *FormList {
 // FormField is this surface's form of form_field.
 type FormField struct {
 	ID         int64       `json:"id,omitzero"`
-	FormID     int64       `json:"formId"`
+	FormID     int64       `json:"formId,omitzero"`
 	FormSlug   string      `json:"formSlug"`
 	Position   int64       `json:"position"`
 	Label      string      `json:"label"`
@@ -1243,7 +1243,7 @@ func toFormFieldRow(m *model.FormField) *FormFieldRow {
 // FormResponse is this surface's form of form_response.
 type FormResponse struct {
 	ID        int64           `json:"id,omitzero"`
-	FormID    int64           `json:"formId"`
+	FormID    int64           `json:"formId,omitzero"`
 	FormSlug  string          `json:"formSlug"`
 	Answers   json.RawMessage `json:"answers"`
 	Version   int64           `json:"version"`
@@ -1269,7 +1269,7 @@ func toFormResponse(m *model.FormResponse) *FormResponse {
 // FormResponseRow is this surface's form of form_response_row.
 type FormResponseRow struct {
 	ID       int64  `json:"id,omitzero"`
-	FormID   int64  `json:"formId"`
+	FormID   int64  `json:"formId,omitzero"`
 	FormSlug string `json:"formSlug"`
 	Version  int64  `json:"version"`
 }
@@ -1461,7 +1461,7 @@ type Metric struct {
 	ProductSlug   *string         `json:"productSlug"`
 	MobileAppID   *int64          `json:"mobileAppId"`
 	MobileAppSlug *string         `json:"mobileAppSlug"`
-	SourceID      int64           `json:"sourceId"`
+	SourceID      int64           `json:"sourceId,omitzero"`
 	SourceSlug    string          `json:"sourceSlug"`
 	Date          record.Date     `json:"date"`
 	Installs      *int64          `json:"installs"`
@@ -1505,7 +1505,7 @@ type MetricRow struct {
 	ProductSlug   *string         `json:"productSlug,omitzero"`
 	MobileAppID   *int64          `json:"mobileAppId,omitzero"`
 	MobileAppSlug *string         `json:"mobileAppSlug,omitzero"`
-	SourceID      int64           `json:"sourceId"`
+	SourceID      int64           `json:"sourceId,omitzero"`
 	SourceSlug    string          `json:"sourceSlug"`
 	Date          record.Date     `json:"date"`
 	Installs      *int64          `json:"installs,omitzero"`

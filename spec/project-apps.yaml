@@ -311,6 +311,8 @@ resources:
     family: tasks
     doc: a piece of work, linked to what it serves
     verbs: [list, get, create, update, delete, bulk_create, bulk_update, bulk_delete]
+    # Overview, attention and product rows count open work from this index alone.
+    indexes: [[status, product, due_at, priority]]
     fields:
       title: {type: string!, search: true, example: Collect store links}
       description: {type: text, search: true}

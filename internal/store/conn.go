@@ -65,6 +65,14 @@ func (c *Conn) Insert(query string, args ...any) (id int64, err error) {
 	return result.LastInsertId()
 }
 
+// Hold makes a write take its turn among another workspace's writes too. Hold workspaces in ascending order.
+func (c *Conn) Hold(workspaceID int64) (err error) {
+	if c.Dialect == Postgres { // SQLite has one writer for all
+		_, err = c.Exec("SELECT pg_advisory_xact_lock(?)", workspaceID)
+	}
+	return err
+}
+
 // Row runs a query for one row. Its Scan gives sql.ErrNoRows when there is none.
 func (c *Conn) Row(query string, args ...any) *sql.Row {
 	return c.pool.QueryRowContext(c.ctx, c.bind(query), args...)

@@ -57,7 +57,7 @@ func (b *postgresBackend) read(ctx context.Context, snapshot bool, work func(*Co
 func (b *postgresBackend) write(ctx context.Context, workspaceID int64, work func(*Conn) error) error {
 	// Read committed, so that statements after the lock see what its last holder wrote.
 	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(c *Conn) error {
-		if _, err := c.Exec("SELECT pg_advisory_xact_lock(?)", workspaceID); err != nil {
+		if err := c.Hold(workspaceID); err != nil {
 			return err
 		}
 		return work(c)
@@ -81,7 +81,7 @@ func (b *postgresBackend) exclusively(ctx context.Context, work func(*sql.DB) er
 		if _, err := c.Exec("SET LOCAL lock_timeout = 0"); err != nil {
 			return err
 		}
-		if _, err := c.Exec("SELECT pg_advisory_xact_lock(?)", migrationLock); err != nil {
+		if err := c.Hold(migrationLock); err != nil {
 			return err
 		}
 		return work(b.pool)

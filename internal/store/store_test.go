@@ -66,13 +66,16 @@ func TestAReadSeesOneSnapshotAndCannotWrite(t *testing.T) {
 			db.Write(t.Context(), 1, func(c *store.Conn) error { _, err := c.Exec("INSERT INTO numbers VALUES (1)"); return err }),
 			c.Row("SELECT count(*) FROM numbers").Scan(&after),
 		)
-		if _, refusal := c.Exec("DELETE FROM numbers"); after != before || refusal == nil {
-			t.Errorf("counted %d then %d; writing gave %v", before, after, refusal)
+		if after != before {
+			t.Errorf("counted %d, then %d", before, after)
 		}
 		return err
 	})
 	if err != nil {
 		t.Fatal(err)
+	}
+	if db.Read(t.Context(), func(c *store.Conn) error { _, err := c.Exec("DELETE FROM numbers"); return err }) == nil {
+		t.Error("a read could write")
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/project-apps/project-apps/internal/naming"
+	"github.com/project-apps/project-apps/internal/record"
 )
 
 // Object holds checked arguments by snake_case name, in the order sent. A value is nil (cleared), a string,
@@ -105,12 +106,7 @@ func Optional[T any](o *Object, name string) *T {
 	return nil
 }
 
-// Items reads a list argument.
+// Items reads a list argument. It gives nil only when none was sent.
 func Items[T any](o *Object, name string) []T {
-	var items []T
-	for _, item := range Value[[]any](o, name) {
-		typed, _ := item.(T)
-		items = append(items, typed)
-	}
-	return items
+	return record.Map(Value[[]any](o, name), func(item any) T { typed, _ := item.(T); return typed })
 }

@@ -347,6 +347,7 @@ CREATE INDEX "tasks_by_priority" ON "tasks" (workspace_id, (CASE "priority" WHEN
 CREATE INDEX "tasks_by_product_id" ON "tasks" ("product_id", workspace_id, id) WHERE "product_id" IS NOT NULL;
 CREATE INDEX "tasks_by_sprint_id" ON "tasks" ("sprint_id", workspace_id, id) WHERE "sprint_id" IS NOT NULL;
 CREATE INDEX "tasks_by_status" ON "tasks" (workspace_id, "status", id);
+CREATE INDEX "tasks_by_status_product_id_due_at_priority" ON "tasks" (workspace_id, "status", "product_id", "due_at", (CASE "priority" WHEN 'low' THEN 0 WHEN 'normal' THEN 1 WHEN 'high' THEN 2 WHEN 'critical' THEN 3 END), id);
 CREATE INDEX "tasks_by_updated_at" ON "tasks" (workspace_id, "updated_at", id);
 CREATE INDEX "tasks_by_workspace" ON "tasks" (workspace_id, id);
 CREATE INDEX "comments_by_decision_id" ON "comments" ("decision_id", workspace_id, id) WHERE "decision_id" IS NOT NULL;

@@ -487,7 +487,7 @@ paths:
                   activeUsersChangePercent: 4.5
                 apps:
                   - id: 1
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -505,7 +505,7 @@ paths:
                     updatedAt: "2030-04-01T09:30:00.000Z"
                 decisions:
                   - id: 1
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -526,7 +526,7 @@ paths:
                   - id: 1
                     title: Collect store links
                     description: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -730,7 +730,7 @@ paths:
               example:
                 items:
                   - id: 1
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -1045,7 +1045,7 @@ paths:
               example:
                 items:
                   - id: 1
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -1599,7 +1599,7 @@ paths:
                     slug: release-checklist
                     folderId: null
                     folderSlug: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     sections:
                       - id: 1
@@ -1790,7 +1790,7 @@ paths:
       tags: [Pages]
       summary: Save page
       description: |-
-        Save the whole page, given If-Match or its version. A field or list that is left out stays as it is; a list that is sent updates entries by id, creates those without one and deletes the rest.
+        Save the whole page, given the version that was read. A field or list that is left out stays as it is; a list that is sent updates entries by id, creates those without one and deletes the rest.
 
         Needs the scope `pages:write`.
       parameters:
@@ -2771,7 +2771,7 @@ paths:
                     slug: research
                     parentId: null
                     parentSlug: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
@@ -3004,7 +3004,7 @@ paths:
                   - id: 1
                     title: Beta sign-up
                     slug: beta-sign-up
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     status: draft
                     fields:
@@ -3147,7 +3147,7 @@ paths:
       tags: [Forms]
       summary: Save form
       description: |-
-        Save the whole form, given If-Match or its version. A field or list that is left out stays as it is; a list that is sent updates entries by id, creates those without one and deletes the rest.
+        Save the whole form, given the version that was read. A field or list that is left out stays as it is; a list that is sent updates entries by id, creates those without one and deletes the rest.
 
         Needs the scope `forms:write`.
       parameters:
@@ -4130,7 +4130,7 @@ paths:
                   - id: 1
                     productId: null
                     productSlug: null
-                    mobileAppId: null
+                    mobileAppId: 1
                     mobileAppSlug: push-ups-ios
                     sourceId: 1
                     sourceSlug: app-store
@@ -4388,7 +4388,7 @@ paths:
                   - id: 1
                     productId: null
                     productSlug: null
-                    mobileAppId: null
+                    mobileAppId: 1
                     mobileAppSlug: push-ups-ios
                     sourceId: 1
                     sourceSlug: app-store
@@ -4726,7 +4726,7 @@ paths:
                   - id: 1
                     title: Collect store links
                     description: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -5004,7 +5004,7 @@ paths:
                   - id: 1
                     title: Collect store links
                     description: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -5064,7 +5064,7 @@ paths:
                   - id: 1
                     title: Collect store links
                     description: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null
@@ -5123,7 +5123,7 @@ paths:
                   - id: 1
                     title: Collect store links
                     description: null
-                    productId: null
+                    productId: 1
                     productSlug: push-ups
                     directionId: null
                     directionSlug: null

@@ -34,11 +34,7 @@ func (d *openAPI) operation(op *schema.Operation) object {
 
 // routeDoc says what a route does and who may call it.
 func routeDoc(op *schema.Operation) string {
-	doc := inCamelCase(op.Doc)
-	if op.Verb == schema.Save {
-		doc = "Save the whole " + op.Resource.Label() + ", given If-Match or its version. A field or list that is left out stays as it is; " +
-			"a list that is sent updates entries by id, creates those without one and deletes the rest."
-	}
+	doc := inCamelCase(sample.Summary(op))
 	var needs []string
 	if scopes := sample.Scopes(op); len(scopes) > 0 && !op.Route.Public {
 		needs = append(needs, "the scope `"+strings.Join(scopes, "` or `")+"`")

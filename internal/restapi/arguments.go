@@ -83,14 +83,23 @@ func isNumber(text string) bool {
 	return text != "" && len(text) <= mostDigits && strings.Trim(text, "0123456789") == ""
 }
 
+// ParseQuery refuses a query string of which any part would be lost.
+func ParseQuery(raw string) (url.Values, error) {
+	query, err := url.ParseQuery(raw)
+	if err != nil {
+		return nil, fault.New(fault.InvalidArgument, "The query string cannot be read: "+fault.Quote(err.Error())+".",
+			"Percent-encode each value, and join the parameters with &.")
+	}
+	return query, nil
+}
+
 func (x *Exchange) fromQuery(sent wire.Members) (wire.Members, error) {
 	if x.R.URL.RawQuery == "" {
 		return sent, nil
 	}
-	query, err := url.ParseQuery(x.R.URL.RawQuery)
+	query, err := ParseQuery(x.R.URL.RawQuery)
 	if err != nil {
-		return nil, fault.New(fault.InvalidArgument, "The query string cannot be read: "+fault.Quote(err.Error())+".",
-			"Percent-encode each value, and join the parameters with &.")
+		return nil, err
 	}
 	for _, name := range slices.Sorted(maps.Keys(query)) {
 		switch f, values := x.Op.Input.Field(name), query[name]; {

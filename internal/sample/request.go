@@ -132,3 +132,12 @@ func Scopes(op *schema.Operation) []string {
 	}
 	return scopes
 }
+
+// Summary says what an operation's route does. Unlike the tool for save, PUT never creates.
+func Summary(op *schema.Operation) string {
+	if op.Verb != schema.Save {
+		return op.Doc
+	}
+	return "Save the whole " + op.Resource.Label() + ", given the version that was read. A field or list that is left out stays as it is; " +
+		"a list that is sent updates entries by id, creates those without one and deletes the rest."
+}

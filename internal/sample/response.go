@@ -2,6 +2,7 @@ package sample
 
 import (
 	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -40,18 +41,18 @@ func (m *maker) answer(args wire.Members) wire.Members {
 func (m *maker) object(shape *schema.Shape, given wire.Members) wire.Members {
 	m.open = append(m.open, shape)
 	defer func() { m.open = m.open[:len(m.open)-1] }()
-	fields := shape.Fields
+	whole := shape
 	if shape.Kind == schema.Row && m.rest {
-		fields = m.schema.Shape(shape.Resource).Fields
+		whole = m.schema.Shape(shape.Resource)
 	}
 	members := wire.Members{}
-	for _, f := range fields {
+	for _, f := range whole.Fields {
 		value, sent := given.Get(f.Name)
 		if !sent && f.Example != nil && f.Storage != schema.Computed {
 			value, _ = wire.Parse(f.Example)
 		}
 		switch {
-		case value != nil || f.Required || !f.Nullable && m.worthShowing(shape, f) || m.linkIsShown(shape, f):
+		case value != nil || f.Required || !f.Nullable && m.worthShowing(shape, f) || linkIsShown(whole, f):
 			members = append(members, wire.Member{Name: f.Key(m.rest), Value: m.value(shape, f, f.List, value)})
 		case f.Nullable:
 			members = append(members, wire.Member{Name: f.Key(m.rest)})
@@ -68,7 +69,7 @@ func (m *maker) worthShowing(shape *schema.Shape, f *schema.Field) bool {
 	case f.Storage == schema.Computed:
 		return m.op.Verb == schema.Get && len(m.open) == 1 || m.op.Verb == schema.List && shape.Field(f.Name) != nil
 	case f.Secret:
-		return m.op.Route != nil && m.op.Route.Method == "POST"
+		return m.op.Route != nil && m.op.Route.Method == http.MethodPost
 	case f.Storage == schema.Children:
 		return m.op.Verb != schema.List
 	}
@@ -76,7 +77,7 @@ func (m *maker) worthShowing(shape *schema.Shape, f *schema.Field) bool {
 }
 
 // linkIsShown reports whether a field is the id of a reference whose slug has an example.
-func (m *maker) linkIsShown(shape *schema.Shape, f *schema.Field) bool {
+func linkIsShown(shape *schema.Shape, f *schema.Field) bool {
 	slug := shape.Field(strings.TrimSuffix(f.Name, "_id") + "_slug")
 	return f.Ref != "" && slug != nil && slug.Example != nil
 }

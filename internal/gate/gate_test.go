@@ -167,7 +167,8 @@ func TestRateLimits(t *testing.T) {
 		return err
 	})
 	expect("sign-in", 20, from(g, gate.SignIn, "192.0.2.1:1"))
-	expect("sign-in from another port", 0, from(g, gate.SignIn, "192.0.2.1:2"))
+	g.Forgive(request(t, "Peer", "192.0.2.1:1"))
+	expect("sign-in after a success, from another port", 1, from(g, gate.SignIn, "192.0.2.1:2"))
 	expect("sign-in from another address", 20, from(g, gate.SignIn, "[2001:db8::1]:1"))
 	expect("sign-in from the same /64", 0, from(g, gate.SignIn, "[2001:db8::2]:1"))
 	expect("sign-in with the general limit lifted", 20, from(lifted, gate.SignIn, "192.0.2.1:1"))

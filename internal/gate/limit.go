@@ -55,12 +55,26 @@ func (g *Gate) AdmitPublic(w http.ResponseWriter, r *http.Request) error {
 
 // AdmitTo charges a request that carries no credential to its client's address in a bucket.
 func (g *Gate) AdmitTo(bucket Bucket, w http.ResponseWriter, r *http.Request) error {
+	return g.buckets[bucket].charge(w, g.sender(r), g.accounts.Now())
+}
+
+// Forgive gives back what AdmitPublic charged, so that an office behind one address can sign in together.
+func (g *Gate) Forgive(r *http.Request) {
+	l := g.buckets[SignIn]
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	if allowance, known := l.callers.Get(g.sender(r)); known {
+		allowance.AllowN(g.accounts.Now(), -1)
+	}
+}
+
+func (g *Gate) sender(r *http.Request) string {
 	address := g.ClientAddress(r)
 	if address.Is6() {
 		// One IPv6 client holds a whole /64.
 		address = netip.PrefixFrom(address.WithZone(""), 64).Masked().Addr()
 	}
-	return g.buckets[bucket].charge(w, address.String(), g.accounts.Now())
+	return address.String()
 }
 
 // ClientAddress is the peer's address or, behind trusted proxies, the last address that one of them saw.

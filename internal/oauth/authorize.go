@@ -1,6 +1,7 @@
 package oauth
 
 import (
+	"cmp"
 	"embed"
 	"net/http"
 	"net/url"
@@ -111,11 +112,21 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request, session *account
 	if err == nil {
 		code, err = s.grant(r, a, session)
 	}
+	// Cookies ignore ports, so the browser would hand such a client the session, which is stronger than any grant.
+	if (err == nil || asRefusal(err) != nil) && sameHost(a.redirect, s.gate.BaseURL(r)) {
+		err = cmp.Or(s.site.SignOut(w, r, session), err)
+	}
 	if err != nil {
 		s.turnAway(w, r, a, err)
 		return
 	}
 	s.sendBack(w, r, a, url.Values{"code": {code}})
+}
+
+func sameHost(a, b string) bool {
+	first, errFirst := url.Parse(a)
+	second, errSecond := url.Parse(b)
+	return errFirst == nil && errSecond == nil && strings.EqualFold(first.Hostname(), second.Hostname())
 }
 
 // grant stores a consent and returns its code.

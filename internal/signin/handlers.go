@@ -25,7 +25,7 @@ func (s *Site) login(w http.ResponseWriter, r *http.Request) {
 	http.Redirect(w, r, localPath(r.Form.Get("next")), http.StatusSeeOther)
 }
 
-// signIn charges one attempt, and gives the browser a new session if prove succeeds.
+// signIn gives the browser a new session if prove succeeds, and charges an attempt if it does not.
 func (s *Site) signIn(w http.ResponseWriter, r *http.Request, workspace string, prove func() (account.Proof, error)) error {
 	if err := s.gate.AdmitPublic(w, r); err != nil {
 		return err
@@ -37,6 +37,7 @@ func (s *Site) signIn(w http.ResponseWriter, r *http.Request, workspace string, 
 	token, err := s.accounts.OpenSession(r.Context(), proof, workspace)
 	if err == nil {
 		s.setCookie(w, token)
+		s.gate.Forgive(r)
 	}
 	return err
 }
@@ -46,12 +47,17 @@ func (s *Site) showLogout(w http.ResponseWriter, r *http.Request, session *accou
 }
 
 func (s *Site) logout(w http.ResponseWriter, r *http.Request, session *account.Session) {
-	if err := s.accounts.CloseSession(r.Context(), session); err != nil {
+	if err := s.SignOut(w, r, session); err != nil {
 		s.Fail(w, r, err)
 		return
 	}
-	s.setCookie(w, "")
 	toLogin(w, r, r.PostForm.Get("next"))
+}
+
+// SignOut ends a session and removes its cookie.
+func (s *Site) SignOut(w http.ResponseWriter, r *http.Request, session *account.Session) error {
+	s.setCookie(w, "")
+	return s.accounts.CloseSession(r.Context(), session)
 }
 
 func (s *Site) switchWorkspace(w http.ResponseWriter, r *http.Request, session *account.Session) {

@@ -98,7 +98,7 @@ func TestOAuthRedirectsMatchExactlyButForLoopbackPorts(t *testing.T) {
 	client.ID = client.Send("POST", "/oauth/register", `{"redirect_uris":
 		["http://localhost/callback", "http://127.0.0.1:1/a", "http://[::1]/b", "https://example.com/back?x=1"]}`).Is(201).Field("client_id")
 	for _, uri := range []string{"http://localhost:51212/callback", "http://127.0.0.1:2/a", "http://127.0.0.1/a", "http://[::1]:3/b", "https://example.com/back?x=1"} {
-		sent := person.Consent(client.Address("redirect_uri", uri))
+		sent := s.person(owner).Consent(client.Address("redirect_uri", uri))
 		equal(t, sent.Header.Get("Location")[:len(uri)], uri)
 		client.Exchange(sent.Returned().Get("code"), "redirect_uri", uri).Is(200)
 	}
@@ -207,6 +207,18 @@ func TestOAuthConsent(t *testing.T) {
 	tokens := client.Exchange(allowed.Get("code")).Gives("scope", "*:read")
 	s.bearer(tokens).REST("GET", "/me", nil).Want("workspace.slug", "second").Want("canWrite", false)
 	s.expect("Forbidden", tokens.Field("access_token"))
+}
+
+func TestAClientOnTheServersOwnHostNeverGetsTheSession(t *testing.T) {
+	s := newStudio(t)
+	client := s.client()
+	client.ID = client.Send("POST", "/oauth/register", `{"redirect_uris": ["http://127.0.0.1/back"]}`).Field("client_id")
+	for decision, field := range map[string]string{"allow": "code", "deny": "error"} {
+		person := s.visitor()
+		cookie := find(t, `^[^;]+`, person.Post("/login", form("email", owner, "password", password)).Header.Get("Set-Cookie"))[0]
+		equal(t, person.Consent(client.Address("redirect_uri", ""), "decision", decision).Returned().Has(field), true)
+		s.visitor().Get("/logout", "Cookie", cookie).Is(303)
+	}
 }
 
 func TestEndingGrants(t *testing.T) {

@@ -15,7 +15,11 @@ const { Client, StreamableHTTPClientTransport, UnauthorizedError } =
         ...(await import("@modelcontextprotocol/sdk/client/auth.js")),
       };
 
-const callback = createServer((_, response) => response.end("Connected.")).listen(0, "127.0.0.1");
+const cookies = [];
+const callback = createServer((request, response) => {
+  cookies.push(...(request.headersDistinct.cookie ?? []));
+  response.end("Connected.");
+}).listen(0, "127.0.0.1");
 await once(callback, "listening");
 const redirectUrl = `http://127.0.0.1:${callback.address().port}/callback`;
 
@@ -76,6 +80,7 @@ async function call(client, name, args) {
 const first = newTransport();
 await assert.rejects(newClient().connect(first), UnauthorizedError);
 const returned = await signInAndAllow(kept.address);
+assert.deepEqual(cookies, [], "the client was handed the person's session");
 assert.equal(returned.get("state"), "some state");
 await first.finishAuth(major === "2" ? returned : returned.get("code"));
 

@@ -30,8 +30,8 @@ migration: ## Draft a migration from the spec: make migration NAME=add_estimate
 	@test -n "$(NAME)" || { echo "Name it: make migration NAME=add_estimate" >&2; exit 2; }
 	go run ./cmd/specgen -migration "$(NAME)"
 
-slices: build ## Measure each profile's tools and tokens on a live server
-	@go run ./cmd/slices bin/project-apps
+slices: build ## Measure each profile on a live server, and update docs/slices.md
+	@go run ./cmd/slices -write docs/slices.md bin/project-apps
 
 test: ## Run the tests
 	$(TEST) ./...

@@ -10,7 +10,13 @@ import (
 	"github.com/project-apps/project-apps/internal/store"
 )
 
-func (a *App) registerPortfolio() { portfolio.Register(a.Engine) }
+func (a *App) registerPortfolio() {
+	addresses := portfolio.Addresses{Local: a.Settings.LocalURL()}
+	if a.Settings.PublicURL != "" {
+		addresses.Public = a.Settings.BaseURL()
+	}
+	portfolio.Register(a.Engine, addresses)
+}
 
 // SeedWorkspace gives a new workspace its starting canon.
 func (a *App) SeedWorkspace(c *store.Conn, owner *access.Principal) error {

@@ -19,7 +19,7 @@ const (
 )
 
 // deriveBinding sets an app's binding status from its product or candidate name.
-func deriveBinding(_ *operation.Tx, d operation.Draft) error {
+func deriveBinding(tx *operation.Tx, d operation.Draft) error {
 	app, _ := d.New.(*model.App)
 	var because string
 	switch {
@@ -35,6 +35,7 @@ func deriveBinding(_ *operation.Tx, d operation.Draft) error {
 		return nil
 	}
 	if d.Old != nil && sent == record.Text(d.Old, bindingField) {
+		tx.Overrule(bindingField)
 		return nil
 	}
 	product, name := d.Args.Key("product_slug"), d.Args.Key("product_candidate_name")

@@ -70,16 +70,19 @@ func pointsElsewhere(task *wire.Object, decision record.Record) bool {
 }
 
 func decorateDecisions(tx *operation.Tx, records []record.Record, view operation.View) error {
-	if view == operation.Listed || !tx.CanRead("task") {
+	if view == operation.Listed {
 		return nil
 	}
 	for _, decision := range record.As[*model.Decision](records) {
+		if decision.Omitted = withheld(tx, "task"); decision.Omitted != nil {
+			continue
+		}
 		// A dry run counts its ids down from -1.
-		tasks, err := tx.Select("task", "t.decision_id = ? ORDER BY abs(t.id) LIMIT ?", decision.ID, schema.MostItems)
+		tasks, leftOut, err := first[*model.Task](tx, "task", where("t.decision_id = ?", decision.ID), "abs(t.id)", schema.MostItems)
 		if err != nil {
 			return err
 		}
-		decision.Tasks = record.As[*model.Task](tasks)
+		decision.Tasks, decision.LeftOut = tasks, ifAny(leftOut)
 	}
 	return nil
 }

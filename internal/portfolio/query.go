@@ -1,0 +1,68 @@
+package portfolio
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/store"
+)
+
+// condition is SQL about a table called t, with its arguments.
+type condition struct {
+	text string
+	args []any
+}
+
+func where(text string, args ...any) condition { return condition{text, args} }
+
+func (c condition) and(other condition) condition {
+	return condition{c.text + " AND " + other.text, slices.Concat(c.args, other.args)}
+}
+
+func among(tx *operation.Tx, column string, ids []int64) condition {
+	return where(tx.In(column, record.NeverNil(ids)))
+}
+
+// from gives the FROM and WHERE clauses for the workspace's records that meet a condition.
+func from(tx *operation.Tx, kind string, c condition) (string, []any) {
+	c = where("t.workspace_id = ?", tx.WorkspaceID()).and(c)
+	return fmt.Sprintf(" FROM %q t WHERE %s", tx.Engine.Schema.Resource(kind).Table, c.text), c.args
+}
+
+// count counts the records that meet a condition within each of some parts that do not overlap.
+func count(tx *operation.Tx, kind string, c condition, parts ...condition) (total int64, err error) {
+	for _, part := range parts {
+		var inPart int64
+		clauses, args := from(tx, kind, c.and(part))
+		if err := tx.Row("SELECT count(*)"+clauses, args...).Scan(&inPart); err != nil {
+			return 0, err
+		}
+		total += inPart
+	}
+	return total, nil
+}
+
+// first reads the first few records that meet a condition, and counts the rest. It chooses their ids
+// before it reads them, so that an index can do the choosing.
+func first[Model record.Record](tx *operation.Tx, kind string, c condition, order string, limit int) (found []Model, rest int64, err error) {
+	clauses, args := from(tx, kind, c)
+	ids, err := store.Column[int64](tx.Conn, "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+	if err != nil || len(ids) == 0 {
+		return []Model{}, 0, err
+	}
+	chosen := among(tx, "t.id", ids)
+	records, err := tx.Select(kind, chosen.text, chosen.args...)
+	if err != nil {
+		return nil, 0, err
+	}
+	found = make([]Model, len(ids))
+	for _, r := range record.As[Model](records) {
+		found[slices.Index(ids, r.Base().ID)] = r
+	}
+	if len(ids) == limit {
+		err = tx.Row("SELECT count(*) - ?"+clauses, append([]any{limit}, args...)...).Scan(&rest)
+	}
+	return found, rest, err
+}

@@ -1,0 +1,63 @@
+package portfolio
+
+import (
+	"cmp"
+	"fmt"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/metrics"
+	"github.com/project-apps/project-apps/internal/naming"
+	"github.com/project-apps/project-apps/internal/record"
+)
+
+// The concerns that come from metrics and their sources.
+
+func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
+	falls, err := metrics.Falls(s.tx, s.narrowed())
+	for _, fall := range falls {
+		if p := s.byID[fall.ProductID]; p != nil && p.active() {
+			f := p.finding(p.alarm(), fmt.Sprintf("%s fell %.0f%% in the last %d days.", naming.Sentence(fall.Measure), -fall.ChangePercent, fall.Days))
+			f.weight = -fall.ChangePercent
+			found = append(found, f)
+		}
+	}
+	return found, 0, err
+}
+
+func staleSources(s *selection, _ int) (found []finding, _ int64, err error) {
+	sources, err := s.tx.Select("source", "t.freshness_days IS NOT NULL")
+	if err != nil {
+		return nil, 0, err
+	}
+	for _, source := range record.As[*model.Source](sources) {
+		heard := cmp.Or(source.LastReceivedAt, &source.CreatedAt)
+		silence := s.tx.Today().DaysSince(record.DateOf(heard.Instant().In(s.tx.Zone())))
+		if int64(silence) <= *source.FreshnessDays {
+			continue
+		}
+		if matters, err := s.dependsOn(source); err != nil {
+			return nil, 0, err
+		} else if matters {
+			found = append(found, finding{
+				severity: medium, weight: float64(silence), record: linkTo(s.tx, source),
+				reason: fmt.Sprintf("Silent for %s; figures are expected within %s.", quantity(silence, "day"), quantity(*source.FreshnessDays, "day")),
+			})
+		}
+	}
+	return found, 0, nil
+}
+
+// dependsOn reports whether a source has ever reported on an active product of the selection.
+// The whole workspace depends on every source.
+func (s *selection) dependsOn(source *model.Source) (depends bool, err error) {
+	if s.whole() {
+		return true, nil
+	}
+	products := among(s.tx, "p.id", s.ids((*product).active))
+	err = s.tx.Row(`SELECT EXISTS (SELECT 1 FROM products p WHERE `+products.text+` AND (
+		EXISTS (SELECT 1 FROM metrics m WHERE m.product_id = p.id AND m.source_id = ?) OR
+		EXISTS (SELECT 1 FROM apps a WHERE a.product_id = p.id AND
+			EXISTS (SELECT 1 FROM metrics m WHERE m.mobile_app_id = a.id AND m.source_id = ?))))`,
+		append(products.args, source.ID, source.ID)...).Scan(&depends)
+	return depends, err
+}

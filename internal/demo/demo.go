@@ -8,6 +8,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/account"
+	"github.com/project-apps/project-apps/internal/accountops"
 	"github.com/project-apps/project-apps/internal/operation"
 	"github.com/project-apps/project-apps/internal/portfolio"
 	"github.com/project-apps/project-apps/internal/store"
@@ -44,7 +45,7 @@ func Fill(ctx context.Context, engine *operation.Engine, accounts *account.Servi
 				return fmt.Errorf("%s, %d days ago: %w", change.Operation, change.DaysAgo, err)
 			}
 		}
-		return addViewer(accounts.In(c, owner))
+		return addViewer(engine, accounts.In(c, owner))
 	})
 	if err != nil {
 		return fmt.Errorf("write the sample studio: %w", err)
@@ -67,10 +68,13 @@ func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 }
 
 // addViewer adds a second member, who has no password and so cannot sign in.
-func addViewer(tx *account.Tx) error {
+func addViewer(engine *operation.Engine, tx *account.Tx) error {
 	members, err := account.Members(tx.Conn, tx.Actor.Workspace.ID)
-	if err == nil && !slices.ContainsFunc(members, func(m account.Member) bool { return m.Email == viewerEmail }) {
-		_, err = tx.AddMember(viewerEmail, access.Viewer)
+	if err != nil || slices.ContainsFunc(members, func(m account.Member) bool { return m.Email == viewerEmail }) {
+		return err
 	}
-	return err
+	if _, err := tx.AddMember(viewerEmail, access.Viewer); err != nil {
+		return err
+	}
+	return accountops.Journal(engine)(tx.Conn, tx.Actor, tx.Changes)
 }

@@ -3,9 +3,10 @@ package demo
 import (
 	"math"
 
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/metrics"
 	"github.com/project-apps/project-apps/internal/operation"
 	"github.com/project-apps/project-apps/internal/record"
-	"github.com/project-apps/project-apps/internal/wire"
 )
 
 const daysOfFigures = 90
@@ -31,48 +32,49 @@ type series struct {
 }
 
 func (f *figures) store(tx *operation.Tx, today record.Date) error {
+	source, err := tx.Find("source", 0, f.Source)
+	if err != nil {
+		return err
+	}
+	var rows []*model.Metric
 	for _, s := range f.Series {
+		app, err := tx.Find("app", 0, s.App)
+		if err != nil {
+			return err
+		}
 		for age := daysOfFigures; age > today.DaysSince(tx.Today()); age-- {
 			row := s.measures(age)
-			row.Set("mobile_app_slug", s.App)
-			row.Set("source_slug", f.Source)
-			row.Set("date", today.AddDays(-age))
-			if _, err := tx.Create("metric", row); err != nil {
-				return err
-			}
+			row.MobileAppID, row.SourceID, row.Date = &app.Base().ID, source.Base().ID, today.AddDays(-age)
+			rows = append(rows, row)
 		}
 	}
-	source, err := tx.Get("source", 0, f.Source)
-	if err == nil {
-		_, err = tx.Update(source, wire.Of("last_received_at", record.TimeOf(tx.Now)))
-	}
-	return err
+	return metrics.Store(tx, rows)
 }
 
 // measures depend only on a day's age, so the sample gives the same summaries whenever it is made.
-func (s series) measures(age int) *wire.Object {
+func (s series) measures(age int) *model.Metric {
 	days := float64(age)
 	weekly, jitter := math.Sin(days*2*math.Pi/7), math.Sin(days*days+s.Installs+s.Revenue)
 	level := math.Pow(1+s.Growth, -days/28) * (1 + 0.08*weekly + 0.04*jitter)
-	row := &wire.Object{}
+	row := &model.Metric{}
 	if installs := s.Installs * level; installs > 0 {
-		if age <= 7 {
+		if age < 7 {
 			installs *= 1 - s.Fall
 		}
-		row.Set("installs", int64(installs))
+		row.Installs = new(int64(installs))
 	}
 	if s.ActiveUsers > 0 {
-		row.Set("active_users", int64(s.ActiveUsers*level))
+		row.ActiveUsers = new(int64(s.ActiveUsers * level))
 	}
 	if s.Revenue > 0 {
 		const cent = 10_000
-		row.Set("revenue", record.Decimal(s.Revenue*level*100)*cent)
+		row.Revenue = new(record.Decimal(s.Revenue*level*100) * cent)
 	}
 	if s.Rating > 0 {
-		row.Set("rating", math.Round(s.Rating*100+3*jitter)/100)
+		row.Rating = new(math.Round(s.Rating*100+3*jitter) / 100)
 	}
 	if s.CrashFree > 0 {
-		row.Set("crash_free", math.Round(s.CrashFree*100+10*jitter)/100)
+		row.CrashFree = new(math.Round(s.CrashFree*100+10*jitter) / 100)
 	}
 	return row
 }

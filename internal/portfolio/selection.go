@@ -49,8 +49,8 @@ func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, e
 	if s.productID, err = idOf(tx, "product", filter.ProductSlug); err != nil {
 		return nil, err
 	}
-	// These filters would tell a product's status or direction to a caller who may not read it.
-	if s.status != "" || s.directionID != 0 {
+	// This filter would tell a product's status to a caller who may not read it.
+	if s.status != "" {
 		if err := tx.Caller.Require(false, tx.Engine.Schema.Resource("product").Family); err != nil {
 			return nil, err
 		}

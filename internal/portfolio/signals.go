@@ -3,23 +3,33 @@ package portfolio
 import (
 	"cmp"
 	"fmt"
+	"strings"
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/metrics"
-	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/record"
 )
 
 // The concerns that come from metrics and their sources.
 
+// metricDrops gives a product one finding, however many of its measures fell.
 func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
 	falls, err := metrics.Falls(s.tx, s.narrowed())
 	for _, fall := range falls {
-		if p := s.byID[fall.ProductID]; p != nil && p.active() {
-			f := p.finding(p.alarm(), fmt.Sprintf("%s fell %.0f%% in the last %d days.", naming.Sentence(fall.Measure), -fall.ChangePercent, fall.Days))
-			f.weight = -fall.ChangePercent
+		p := s.byID[fall.ProductID]
+		if p == nil || !p.active() {
+			continue
+		}
+		if len(found) == 0 || found[len(found)-1].productID != p.id {
+			f := p.finding(p.alarm(), fmt.Sprintf("The last %d days against the %[1]d before:", fall.Days))
+			f.weight = -fall.ChangePercent // a product's worst fall comes first
 			found = append(found, f)
 		}
+		f := &found[len(found)-1]
+		if earlier, closed := strings.CutSuffix(f.reason, "."); closed {
+			f.reason = earlier + ","
+		}
+		f.reason += fmt.Sprintf(" %s %.3g%%.", fall.Measure, fall.ChangePercent)
 	}
 	return found, 0, err
 }

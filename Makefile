@@ -23,7 +23,12 @@ build: ## Build bin/project-apps
 install: ## Install project-apps into Go's bin folder
 	go install $(BUILD) ./cmd/project-apps
 
-generate: ## Make gen/ from the spec and the docs (the TypeScript SDK needs Node)
+# Without Node or a network this installs nothing, and the generator says what it skipped.
+SDK_TOOLS := tools/sdk/node_modules/.package-lock.json
+$(SDK_TOOLS): tools/sdk/package-lock.json
+	@npm ci --prefix tools/sdk --silent --no-audit --no-fund --ignore-scripts --fetch-retries=0 --fetch-timeout=20000 2>/dev/null || true
+
+generate: $(SDK_TOOLS) ## Make gen/ from the spec and the docs (the TypeScript SDK needs Node)
 	go run ./cmd/specgen
 
 migration: ## Draft a migration from the spec: make migration NAME=add_estimate
@@ -55,10 +60,11 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
-lint: ## Check that gen/ is up to date, then vet and lint (needs golangci-lint v2)
+lint: $(SDK_TOOLS) ## Check that gen/ is up to date, then vet, lint and type-check (needs golangci-lint v2 and Node)
 	go run ./cmd/specgen -check
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...
+	npm run --silent --prefix tools/sdk check
 
 bench: build ## Measure against PocketBase and the TypeScript SDK (needs Node)
 	go run ./cmd/bench $(BENCH)

@@ -4,8 +4,17 @@ import (
 	"net/http"
 
 	"github.com/project-apps/project-apps/internal/metrics"
+	"github.com/project-apps/project-apps/internal/transfer"
+	"github.com/project-apps/project-apps/internal/webhook"
 )
 
-func (a *App) registerMetrics() { metrics.Register(a.Engine) }
+func (a *App) registerMetrics() {
+	metrics.Register(a.Engine)
+	transfer.Register(a.Engine)
+	webhook.Register(a.Engine, a.Settings.BaseURL())
+}
 
-func (a *App) mountMetrics(*http.ServeMux) error { return nil }
+func (a *App) mountMetrics(mux *http.ServeMux) error {
+	a.restAPI().MountTransport(mux, webhook.Operation, webhook.Receiver{DB: a.DB, Gate: a.Gate}.Serve)
+	return nil
+}

@@ -24,10 +24,11 @@ CREATE TABLE webhook_secrets (
     secret TEXT NOT NULL
 );
 
--- The deliveries whose timestamps are still fresh enough to be replayed.
+-- The deliveries of the last day, by a digest of their ids, so that none is stored twice.
 CREATE TABLE webhook_deliveries (
     source_id BIGINT NOT NULL,
-    signed_at BIGINT NOT NULL,
-    signature TEXT NOT NULL,
-    PRIMARY KEY (source_id, signed_at, signature)
+    digest TEXT NOT NULL,
+    received_at TEXT NOT NULL,
+    PRIMARY KEY (source_id, digest)
 );
+CREATE INDEX webhook_deliveries_by_age ON webhook_deliveries (source_id, received_at);

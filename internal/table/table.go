@@ -1,0 +1,238 @@
+// Package table reads CSV as people and spreadsheets save it, and writes CSV that is safe to open in one.
+package table
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/htmlindex"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/project-apps/project-apps/internal/fault"
+)
+
+const (
+	// mostColumns is what a spreadsheet can have.
+	mostColumns = 16_384
+	// mostLeadingRows is how many rows that are not empty may stand above the header.
+	mostLeadingRows = 30
+	delimiters      = ",;\t|"
+)
+
+var errTooWide = fmt.Errorf("it is over the limit of %d columns", mostColumns)
+
+// Options settle what a file does not say about itself. Each may be empty.
+type Options struct {
+	// Encoding is a name such as windows-1251. A byte-order mark overrides it.
+	Encoding string
+	// DateOrder is DayFirst or MonthFirst.
+	DateOrder string
+	// DecimalMark is Point or Comma.
+	DecimalMark string
+	// Flags makes messages spell the options as the command line does.
+	Flags bool
+}
+
+// Spell writes an option's snake_case name as the caller knows it.
+func (o Options) Spell(name string) string {
+	if o.Flags {
+		return "--" + strings.ReplaceAll(name, "_", "-")
+	}
+	return name
+}
+
+// Table is a file whose header has been found.
+type Table struct {
+	// Header is empty when the file has no text at all.
+	Header    []string
+	HeaderRow int
+
+	options Options
+	body    cursor
+	// crlf is set when rows end in CRLF. A CRLF inside a cell is then only the file's way to break a line.
+	crlf   bool
+	orders evidence
+	marks  evidence
+}
+
+// Read finds the delimiter and the header: the row near the top with the most cells that are known names.
+func Read(content []byte, options Options, known func(name string) bool) (*Table, error) {
+	text, err := decode(content, options)
+	if err != nil {
+		return nil, err
+	}
+	t, best := &Table{options: options}, -1
+	var above int
+	for i := range len(delimiters) {
+		c, widest := cursor{text: text, delimiter: delimiters[i]}, 0
+		var cells []string
+		for leading := 0; leading <= mostLeadingRows && !c.done(); {
+			start := c.at
+			if cells, err = c.next(cells[:0]); err != nil {
+				c.at, leading = start, leading+1
+				c.skipLine()
+				continue
+			}
+			filled := countOf(cells, func(cell string) bool { return cell != "" })
+			if filled == 0 {
+				continue
+			}
+			if score := countOf(cells, known); score > best || score == best && c.row == t.HeaderRow && len(cells) > len(t.Header) {
+				t.Header, t.HeaderRow, t.body, best, above = slices.Clone(cells), c.row, c, score, widest
+			}
+			leading, widest = leading+1, max(widest, filled)
+		}
+	}
+	switch {
+	case best < 0:
+		return nil, fault.New(fault.ValidationFailed, "The file has no header row.", "Start it with a row of column names.")
+	case above > 2 && above >= countOf(t.Header, func(cell string) bool { return cell != "" }):
+		return nil, fault.New(fault.ValidationFailed, fmt.Sprintf("Row %d is the header, but a row above it looks like data.", t.HeaderRow),
+			"Move the header above the data, or delete the rows above it.")
+	}
+	t.crlf = strings.HasSuffix(text[:t.body.at], "\r\n")
+	return t, nil
+}
+
+func countOf(cells []string, matches func(string) bool) (count int) {
+	for _, cell := range cells {
+		if matches(cell) {
+			count++
+		}
+	}
+	return count
+}
+
+func decode(content []byte, options Options) (string, error) {
+	var decoder transform.Transformer = transform.Nop
+	if options.Encoding != "" {
+		named, err := htmlindex.Get(options.Encoding)
+		if err != nil {
+			return "", fault.Invalid("$.encoding", "There is no encoding "+fault.Quote(options.Encoding)+".", "Use a name such as windows-1251, windows-1252 or utf-16le.")
+		}
+		if named != unicode.UTF8 { // whose decoder would replace broken bytes without a word
+			decoder = named.NewDecoder()
+		}
+	}
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator), content)
+	if nul := bytes.IndexByte(text, 0); nul >= 0 {
+		text, err = text[:nul], encoding.ErrInvalidUTF8
+	}
+	if err != nil {
+		return "", fault.New(fault.ValidationFailed, fmt.Sprintf("Line %d is not UTF-8 text.", 1+bytes.Count(text, []byte("\n"))),
+			fmt.Sprintf("Save the file as CSV in UTF-8, or name its encoding with %s, such as windows-1251.", options.Spell("encoding")))
+	}
+	return string(text), nil
+}
+
+// Row is a row of data. Its cells are valid until the next one is read.
+type Row struct {
+	// Number counts as a spreadsheet does, from the top of the file.
+	Number int
+	// Cells may be fewer than the header's, and are never more.
+	Cells []string
+	// Progress is the share of the file that has been read.
+	Progress float64
+}
+
+// Rows yields the rows under the header, without empty ones and repeats of the header. It goes on after
+// an error unless the rest cannot be split into rows.
+func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
+	return func(yield func(Row, *fault.Error) bool) {
+		var cells []string
+		var err error
+		for c := t.body; !c.done(); {
+			if cells, err = c.next(cells[:0]); err != nil {
+				yield(Row{Number: c.row}, t.broken(c.row, len(cells), err))
+				return
+			}
+			last := len(cells) - 1
+			for last >= 0 && cells[last] == "" {
+				last--
+			}
+			if last < 0 || last > 0 && slices.Equal(cells, t.Header) {
+				continue
+			}
+			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.at) / float64(len(c.text))}
+			for i := 0; t.crlf && i < len(row.Cells); i++ {
+				row.Cells[i] = strings.ReplaceAll(row.Cells[i], "\r\n", "\n")
+			}
+			if !yield(row, t.stray(c.row, cells[:last+1])) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Table) broken(row, column int, cause error) *fault.Error {
+	problem := fault.New(fault.ValidationFailed, "The row cannot be read: "+cause.Error()+".", `Put the whole cell in quotes, and write each quote inside it twice.`)
+	if errors.Is(cause, errTooWide) {
+		problem.Code, problem.Hint = fault.TooLarge, "Delete the columns that are not needed."
+	}
+	return t.Locate(row, column, problem)
+}
+
+// stray refuses a value that no name stands over, since the row's other cells have probably shifted.
+func (t *Table) stray(row int, cells []string) *fault.Error {
+	for i, cell := range cells {
+		if cell != "" && (i >= len(t.Header) || t.Header[i] == "") {
+			return t.Locate(row, i, fault.New(fault.ValidationFailed, fault.Quote(cell)+" stands under no column name.",
+				fmt.Sprintf("Put quotes around any cell that holds %q, or name the column.", string(t.body.delimiter))))
+		}
+	}
+	return nil
+}
+
+// Locate starts a problem's message with its row and, unless that is negative, its column.
+func (t *Table) Locate(row, column int, problem *fault.Error) *fault.Error {
+	place := fmt.Sprint("Row ", row)
+	if column >= len(t.Header) || column >= 0 && t.Header[column] == "" {
+		place += fmt.Sprint(", column ", column+1)
+	} else if column >= 0 {
+		place += ", column " + fault.Quote(t.Header[column])
+	}
+	problem.Message = place + ": " + problem.Message
+	return problem
+}
+
+// Survey learns from the cells that can be read in one way only how the file writes its dates and numbers.
+func (t *Table) Survey(dates, numbers []int) {
+	if len(dates)+len(numbers) == 0 {
+		return
+	}
+	for row := range t.Rows() {
+		for _, i := range dates {
+			if i < len(row.Cells) {
+				t.orders.add(orderShownBy(row.Cells[i]))
+			}
+		}
+		for _, i := range numbers {
+			if i < len(row.Cells) {
+				t.marks.add(markShownBy(row.Cells[i]))
+			}
+		}
+	}
+}
+
+// evidence is the way of writing that a file's cells have shown.
+type evidence struct {
+	shown string
+	mixed bool
+}
+
+func (e *evidence) add(way string) {
+	if way != "" {
+		e.mixed = e.mixed || e.shown != "" && e.shown != way
+		e.shown = way
+	}
+}
+
+func unreadable(cell, why, hint string) *fault.Error {
+	return fault.New(fault.ValidationFailed, fault.Quote(cell)+" "+why+".", hint)
+}

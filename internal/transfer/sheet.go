@@ -1,0 +1,204 @@
+package transfer
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"golang.org/x/text/currency"
+
+	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/naming"
+	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/schema"
+	"github.com/project-apps/project-apps/internal/table"
+	"github.com/project-apps/project-apps/internal/wire"
+)
+
+// sheet is a table whose columns are fields. It gathers the problems of all rows.
+type sheet struct {
+	*table.Table
+	tx      *operation.Tx
+	options Options
+	columns []column
+	// ignored names the columns that are not stored.
+	ignored  []string
+	problems fault.List
+}
+
+type column struct {
+	*schema.Field
+	index    int
+	quantity table.Quantity
+}
+
+// newSheet refuses a column that it does not know, since its values would be lost without a word.
+func newSheet(tx *operation.Tx, t *table.Table, names vocabulary, options Options) (*sheet, error) {
+	s := &sheet{Table: t, tx: tx, options: options}
+	if !slices.ContainsFunc(t.Header, func(name string) bool { return names[fold(name)] != nil }) {
+		return nil, t.Locate(t.HeaderRow, -1, fault.New(fault.ValidationFailed,
+			"No header was found: the row starts with "+fault.Quote(t.Header[0])+", and names no field.",
+			"Start the file with a row of column names. The fields are: "+strings.Join(names.fieldNames(), ", ")+"."))
+	}
+	var dates, numbers []int
+	for i, name := range t.Header {
+		switch f, known := names[fold(name)]; {
+		case name == "" || s.problems.Full():
+		case !known:
+			s.problems.Add(t.Locate(t.HeaderRow, i, unknownColumn(name, names)))
+		case f == nil:
+			s.ignored = append(s.ignored, name)
+		case s.indexOf(f.Name) >= 0:
+			s.problems.Add(t.Locate(t.HeaderRow, i, fault.New(fault.ValidationFailed, "Two columns give "+f.Name+".", "Delete one of them.")))
+		default:
+			s.columns = append(s.columns, column{f, i, quantityOf(f, tx.Caller.Workspace.Currency)})
+			if f.Type == schema.Date {
+				dates = append(dates, i)
+			} else if isNumber(f) {
+				numbers = append(numbers, i)
+			}
+		}
+	}
+	if err := s.problems.Err(); err != nil {
+		return nil, err
+	}
+	t.Survey(dates, numbers)
+	return s, nil
+}
+
+func unknownColumn(name string, names vocabulary) *fault.Error {
+	message := "There is no such field."
+	if nearest := naming.Nearest(name, names.fieldNames(), 2); len(nearest) > 0 {
+		message += " Did you mean " + strings.Join(nearest, " or ") + "?"
+	}
+	return fault.New(fault.ValidationFailed, message, "Rename or delete the column. The fields are: "+strings.Join(names.fieldNames(), ", ")+".")
+}
+
+func isNumber(f *schema.Field) bool {
+	return f.Type == schema.Int || f.Type == schema.Float || f.Type == schema.Decimal
+}
+
+// quantityOf takes only the workspace's own currency, because nothing here converts another.
+func quantityOf(f *schema.Field, currencyCode string) table.Quantity {
+	q := table.Quantity{Whole: f.Type == schema.Int, Small: f.Max != nil && *f.Max < 1000}
+	if unit, err := currency.ParseISO(currencyCode); err == nil && f.Type == schema.Decimal {
+		q.Units = slices.Compact([]string{currencyCode, fmt.Sprint(currency.Symbol(unit)), fmt.Sprint(currency.NarrowSymbol(unit))})
+	} else if f.Max != nil && *f.Max == 100 {
+		q.Units = []string{"%"}
+	}
+	return q
+}
+
+// indexOf is a field's place in the header, or -1.
+func (s *sheet) indexOf(field string) int {
+	for _, c := range s.columns {
+		if c.Name == field {
+			return c.index
+		}
+	}
+	return -1
+}
+
+// require refuses a header that has none of the fields.
+func (s *sheet) require(hint string, fields ...string) {
+	if !slices.ContainsFunc(fields, func(field string) bool { return s.indexOf(field) >= 0 }) {
+		s.problems.Add(s.Locate(s.HeaderRow, -1, fault.New(fault.ValidationFailed, "The header has no column "+strings.Join(fields, " or ")+".", hint)))
+	}
+}
+
+// each passes on the values of every row that can be read, with nil for an empty cell. A refusal from
+// visit is noted at its row, and the work goes on until the list of problems is full.
+func (s *sheet) each(visit func(row int, values wire.Members) error) error {
+	var values wire.Members
+	for row, problem := range s.Rows() {
+		if err := s.tx.Ctx.Err(); err != nil || s.problems.Full() {
+			return err
+		}
+		if problem != nil {
+			s.problems.Add(problem)
+			continue
+		}
+		if s.options.Progress != nil {
+			s.options.Progress(row.Progress)
+		}
+		values = values[:0]
+		var unread fault.List
+		for _, c := range s.columns {
+			if c.index >= len(row.Cells) {
+				break
+			}
+			value, err := s.read(c, row.Cells[c.index])
+			if err != nil {
+				unread.Add(fault.From(err).At("$." + c.Name))
+			}
+			values = append(values, wire.Member{Name: c.Name, Value: value})
+		}
+		err := unread.Err()
+		if err == nil {
+			err = visit(row.Number, values)
+		}
+		if err := s.refuse(row.Number, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// read turns a cell into what a request would hold. Checking it is left to package wire.
+func (s *sheet) read(c column, cell string) (value any, err error) {
+	switch text := c.Type == schema.String || c.Type == schema.Text; {
+	case cell == "", !text && c.Type != schema.Enum && table.IsMissing(cell):
+	case c.List > 0:
+		items, err := table.SplitList(table.Unguard(cell))
+		if err != nil {
+			return nil, fault.New(fault.ValidationFailed, "The list cannot be read: "+err.Error()+".", "Put commas between the values.")
+		}
+		list := make([]any, len(items))
+		for i, item := range items {
+			list[i] = item
+		}
+		value = list
+	case c.Type == schema.Date:
+		value, err = s.Date(cell)
+	case c.Type == schema.Bool:
+		value = table.Truth(cell)
+	case isNumber(c.Field):
+		value, err = s.Number(cell, c.quantity)
+	default:
+		value = table.Unguard(cell)
+	}
+	return value, err
+}
+
+// refuse notes a refusal at its row and columns. It returns any other error, which ends the work.
+func (s *sheet) refuse(row int, err error) error {
+	refusal, ok := errors.AsType[*fault.Error](err)
+	if !ok || refusal.Code == fault.InternalError || refusal.Code == fault.Forbidden {
+		return err
+	}
+	for _, d := range append([]fault.Detail{{JSONPath: refusal.JSONPath, Message: refusal.Message, ValidEnumValues: refusal.ValidEnumValues}}, refusal.Details...) {
+		field, _, _ := strings.Cut(strings.TrimPrefix(d.JSONPath, "$."), "[")
+		if len(d.ValidEnumValues) > 0 {
+			d.Message += " Use one of: " + strings.Join(d.ValidEnumValues, ", ") + "."
+		}
+		index := s.indexOf(field)
+		if reference, byID := strings.CutSuffix(field, "_id"); byID && index < 0 {
+			index = s.indexOf(reference + "_slug")
+		}
+		s.problems.Add(s.Locate(row, index, fault.New(refusal.Code, d.Message, refusal.Hint).OneOf(d.ValidEnumValues)))
+	}
+	return nil
+}
+
+// result is the first error that ended the work, or else the problems.
+func (s *sheet) result(err error) error { return cmp.Or(err, s.problems.Err()) }
+
+// take removes a value from a row.
+func take(values wire.Members, name string) (any, wire.Members) {
+	value, _ := values.Get(name)
+	return value, slices.DeleteFunc(values, func(m wire.Member) bool { return m.Name == name })
+}
+
+func isEmpty(m wire.Member) bool { return m.Value == nil }

@@ -126,7 +126,7 @@ func (s *Service) Redeem(ctx context.Context, token, password string) (Proof, er
 			}
 			return s.storePassword(c, link.Email, proof.hash, link.issuer)
 		}
-		if err := hold(c, seen.Workspace.ID); err != nil {
+		if err := c.Hold(seen.Workspace.ID); err != nil {
 			return err
 		}
 		return s.join(c, token, proof, seen.Known)

@@ -158,7 +158,7 @@ func (s *Service) storePassword(c *store.Conn, email string, hash PasswordHash, 
 		return NoSuchUser(email)
 	}
 	for _, workspace := range workspaces {
-		if err := hold(c, workspace.ID); err != nil {
+		if err := c.Hold(workspace.ID); err != nil {
 			return err
 		}
 		actor := *by
@@ -181,15 +181,6 @@ func (tx *Tx) endSessions(email string) error {
 		return err
 	}
 	_, err = tx.Exec("DELETE FROM links WHERE member_id = ? AND role = ''", m.ID)
-	return err
-}
-
-// hold makes a write that belongs to no workspace take its turn among that workspace's writes too.
-func hold(c *store.Conn, workspaceID int64) error {
-	if c.Dialect != store.Postgres {
-		return nil
-	}
-	_, err := c.Exec("SELECT pg_advisory_xact_lock(?)", workspaceID)
 	return err
 }
 

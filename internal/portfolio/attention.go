@@ -78,17 +78,22 @@ func (s *selection) attention(limit int) (*model.Attention, map[string]int64, er
 	answer := &model.Attention{Items: []*model.AttentionItem{}, Omitted: withheld(s.tx, "product", "app", "decision", "task", "source", "metric")}
 	totals := map[string]int64{}
 	var findings []finding
+	// Nothing found later outranks a critical finding, so each leaves less to search for.
+	room := limit
 	for i, c := range concerns {
 		if withheld(s.tx, c.needs...) != nil {
 			continue
 		}
-		found, rest, err := c.find(s, limit)
+		found, rest, err := c.find(s, room)
 		if err != nil {
 			return nil, nil, fmt.Errorf("look for %s: %w", c.kind, err)
 		}
 		for _, f := range found {
 			f.concern = i
 			findings = append(findings, f)
+			if f.severity == critical && room > 0 {
+				room--
+			}
 		}
 		totals[c.kind] = int64(len(found)) + rest
 		answer.Total += totals[c.kind]

@@ -38,7 +38,7 @@ func TestTasksRankByPriorityAndThenByAge(t *testing.T) {
 	).want("items.0.[record,product_slug]", `[{"kind":"task","id":4,"title":"Fire"},"run"]`)
 	s.do("attention", `"limit": 2`).want("[items.#.record.title,total,left_out]", `[["Fire","Both"],7,5]`)
 	s.do("overview", "").want("tasks", `{"open":8,"overdue":5,"blocked":3}`)
-	s.do("list_products", "").want("Items.0.[open_task_count,overdue_task_count]", "[5,4]")
+	s.do("list_products", "").want("items.0.[open_task_count,overdue_task_count]", "[5,4]")
 }
 
 func TestOverdueGoesByTheWorkspaceTimeZone(t *testing.T) {

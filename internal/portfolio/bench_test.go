@@ -31,10 +31,15 @@ func (s studio) fill(size size) {
 			return &model.Direction{Meta: meta, Name: "Direction", Slug: fmt.Sprint("direction-", i), Status: "active"}
 		})
 		products := insert(s, tx, size.products, func(i int) *model.Product {
+			// Core products in trouble would fill the attention list, and spare it the ranking of tasks.
+			health := []string{"unknown", "healthy", "watch", "at-risk"}[i%4]
+			if i%5 == 0 {
+				health = "healthy"
+			}
 			return &model.Product{
 				Meta: meta, DirectionID: directions[i%len(directions)].ID, Name: fmt.Sprint("Product ", i), Slug: fmt.Sprint("product-", i),
 				PortfolioStatus: []string{"core", "next", "maintain", "frozen", "archived"}[i%5],
-				HealthStatus:    []string{"unknown", "healthy", "watch", "at-risk"}[i%4],
+				HealthStatus:    health,
 			}
 		})
 		apps = insert(s, tx, 2*size.products, func(i int) *model.App {
@@ -61,8 +66,8 @@ func (s studio) fill(size size) {
 			for _, a := range apps[start:min(start+appsPerWrite, len(apps))] {
 				for age := range size.days {
 					rows = append(rows, &model.Metric{
-						MobileAppID: &a.ID, SourceID: 1, Date: tx.Today().AddDays(-age), Installs: new(random.Int64N(500)),
-						ActiveUsers: new(random.Int64N(5000)), Revenue: new(record.Decimal(random.Int64N(1e8))), Rating: new(4 + random.Float64()),
+						MobileAppID: &a.ID, SourceID: 1, Date: tx.Today().AddDays(-age), Installs: new(400 + random.Int64N(100)),
+						ActiveUsers: new(4000 + random.Int64N(1000)), Revenue: new(record.Decimal(4e8 + random.Int64N(1e8))), Rating: new(4 + random.Float64()/10),
 					})
 				}
 			}
@@ -103,7 +108,7 @@ func BenchmarkSummaries(b *testing.B) {
 		{"overview-direction", "overview", `"direction_slug": "direction-0"`, "product_count", "50"},
 		{"overview-status", "overview", `"status": "core"`, "product_count", "200"},
 		{"attention", "attention", "", "items.#", "25"},
-		{"product-rows", "list_products", "", "Items.#.growth.installs|#", "25"},
+		{"product-rows", "list_products", "", "items.#.growth.installs|#", "25"},
 		{"product", "get_product", `"product_slug": "product-0"`, "open_tasks.#", "15"},
 		{"tree", "tree", "", "left_out", "2820"},
 	} {

@@ -47,8 +47,8 @@ func TestGrowthInOverviewAndProductRows(t *testing.T) {
 	s.do("overview", "").want(installs, "[220,200,10]")
 	s.do("overview", `"product_slug": "swim"`).want(installs, "[70,100,-30]")
 	s.do("overview", `"direction_slug": "home"`).want("growth.installs.current", "")
-	s.do("list_products", "").want("Items.0.growth", "").
-		want("Items.2.growth.[installs,installs_change_percent,revenue,revenue_change_percent]", `[150,50,"8",-20]`)
+	s.do("list_products", "").want("items.0.growth", "").
+		want("items.2.growth.[installs,installs_change_percent,revenue,revenue_change_percent]", `[150,50,"8",-20]`)
 }
 
 func TestAProductBringsItsAppsDecisionsAndWork(t *testing.T) {
@@ -63,7 +63,7 @@ func TestAProductBringsItsAppsDecisionsAndWork(t *testing.T) {
 	const related = "[apps.#.slug,decisions.#.id,open_tasks.#.id,left_out]"
 	s.do("get_product", `"product_slug": "run"`).want(related, `[["run-ios"],[3,2],[4,3,2,1],0]`)
 	s.do("get_product", `"product_slug": "swim"`).want(related, `[["swim-ios"],[],[],0]`)
-	s.do("list_products", "").want("Items.1.apps", "")
+	s.do("list_products", "").want("items.1.apps", "")
 
 	s.do("bulk_create_tasks", `"tasks": [{"title": "Task", "product_slug": "run"}`+strings.Repeat(`, {"title": "Task", "product_slug": "run"}`, 19)+"]")
 	s.do("get_product", `"product_slug": "run"`).want("[open_task_count,open_tasks.#,left_out]", "[24,15,9]")
@@ -72,8 +72,8 @@ func TestAProductBringsItsAppsDecisionsAndWork(t *testing.T) {
 func TestAnswersStaySmallAndSayWhatTheyLeftOut(t *testing.T) {
 	s := newStudio(t)
 	s.fill(size{directions: 30, products: 600, tasks: 1200})
-	// A fifth of the products are frozen and a fifth archived. Of the other 360, a quarter are at risk and a quarter on watch.
-	overview := s.do("overview", "").want("[product_count,by_direction.#,directions_left_out,risks.#,risks_left_out,attention.items.#]", "[600,20,10,10,170,10]")
+	// A fifth of the products are frozen and a fifth archived. Of the 240 others that are not core, half are at risk or on watch.
+	overview := s.do("overview", "").want("[product_count,by_direction.#,directions_left_out,risks.#,risks_left_out,attention.items.#]", "[600,20,10,10,110,10]")
 	if len(overview.Raw) > 6000 {
 		t.Errorf("the overview takes %d bytes", len(overview.Raw))
 	}
@@ -117,7 +117,7 @@ func TestWithheldKindsAreNamedAndNeverCounted(t *testing.T) {
 	}
 
 	projects.do("overview", "").want("[tasks,growth]", "[]")
-	projects.do("list_products", "").want("Items.7.[slug,open_task_count,overdue_task_count,growth,omitted]", `["push-ups",["task","metric"]]`)
+	projects.do("list_products", "").want("items.7.[slug,open_task_count,overdue_task_count,growth,omitted]", `["push-ups",["task","metric"]]`)
 	projects.do("get_product", `"product_slug": "push-ups"`).
 		want("[apps.#,decisions,open_tasks,left_out,omitted]", `[1,0,["decision","task","metric"]]`)
 }

@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -13,12 +14,14 @@ import (
 type condition struct {
 	text string
 	args []any
+	// index, if set, is the one that SQLite must use. It keeps no statistics here, and may guess badly.
+	index string
 }
 
-func where(text string, args ...any) condition { return condition{text, args} }
+func where(text string, args ...any) condition { return condition{text: text, args: args} }
 
 func (c condition) and(other condition) condition {
-	return condition{c.text + " AND " + other.text, slices.Concat(c.args, other.args)}
+	return condition{c.text + " AND " + other.text, slices.Concat(c.args, other.args), cmp.Or(c.index, other.index)}
 }
 
 func among(tx *operation.Tx, column string, ids []int64) condition {
@@ -28,7 +31,11 @@ func among(tx *operation.Tx, column string, ids []int64) condition {
 // from gives the FROM and WHERE clauses for the workspace's records that meet a condition.
 func from(tx *operation.Tx, kind string, c condition) (string, []any) {
 	c = where("t.workspace_id = ?", tx.WorkspaceID()).and(c)
-	return fmt.Sprintf(" FROM %q t WHERE %s", tx.Engine.Schema.Resource(kind).Table, c.text), c.args
+	table := fmt.Sprintf("%q t", tx.Engine.Schema.Resource(kind).Table)
+	if c.index != "" && tx.Dialect == store.SQLite {
+		table += " INDEXED BY " + c.index
+	}
+	return " FROM " + table + " WHERE " + c.text, c.args
 }
 
 // count counts the records that meet a condition within each of some parts that do not overlap.
@@ -49,20 +56,17 @@ func count(tx *operation.Tx, kind string, c condition, parts ...condition) (tota
 func first[Model record.Record](tx *operation.Tx, kind string, c condition, order string, limit int) (found []Model, rest int64, err error) {
 	clauses, args := from(tx, kind, c)
 	ids, err := store.Column[int64](tx.Conn, "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+	if err == nil && len(ids) == limit {
+		err = tx.Row("SELECT count(*) - ?"+clauses, append([]any{limit}, args...)...).Scan(&rest)
+	}
+	found = make([]Model, len(ids))
 	if err != nil || len(ids) == 0 {
-		return []Model{}, 0, err
+		return found, rest, err
 	}
 	chosen := among(tx, "t.id", ids)
 	records, err := tx.Select(kind, chosen.text, chosen.args...)
-	if err != nil {
-		return nil, 0, err
-	}
-	found = make([]Model, len(ids))
 	for _, r := range record.As[Model](records) {
 		found[slices.Index(ids, r.Base().ID)] = r
-	}
-	if len(ids) == limit {
-		err = tx.Row("SELECT count(*) - ?"+clauses, append([]any{limit}, args...)...).Scan(&rest)
 	}
 	return found, rest, err
 }

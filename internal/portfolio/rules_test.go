@@ -11,13 +11,13 @@ import (
 
 func TestEveryNewWorkspaceHasTheStartingCanon(t *testing.T) {
 	s := newStudio(t)
-	s.do("list_canon_rules", "").want("Items.#.id", "[3,2,1]").want("Items.#.rule_type", `["structure","freeze","product-definition"]`)
+	s.do("list_canon_rules", "").want("items.#.id", "[3,2,1]").want("items.#.rule_type", `["structure","freeze","product-definition"]`)
 	owner, err := s.Accounts.CreateWorkspace(t.Context(), access.Workspace{Slug: "second"}, "", s.SeedWorkspace)
 	if err != nil {
 		t.Fatal(err)
 	}
 	s.caller = *owner
-	s.do("list_canon_rules", "").want("Items.#.id", "[6,5,4]")
+	s.do("list_canon_rules", "").want("items.#.id", "[6,5,4]")
 }
 
 func TestBindingStatusFollowsTheLinks(t *testing.T) {
@@ -75,7 +75,7 @@ func TestADecisionStartsItsTasks(t *testing.T) {
 	s.do("get_product", `"product_slug": "run"`).want("portfolio_status", `"next"`)
 
 	s.do("revert_changes", fmt.Sprintf(`"change_ids": [%d]`, recorded.write.ChangeID))
-	s.do("list_tasks", "").want("Items.#", "0")
+	s.do("list_tasks", "").want("items.#", "0")
 }
 
 func TestARefusedTaskUndoesItsDecision(t *testing.T) {
@@ -85,15 +85,15 @@ func TestARefusedTaskUndoesItsDecision(t *testing.T) {
 	s.refused("create_decision", fmt.Sprintf(members, `, "tags": ["none"]`), fault.NotFound, "$.tasks[1].tags[0]")
 	s.refused("create_decision", fmt.Sprintf(members, `, "decision_id": 1`), fault.ValidationFailed, "$.tasks[1].decision_id")
 	s.withScopes("decisions:write").refused("create_decision", fmt.Sprintf(members, ""), fault.Forbidden, "")
-	s.do("list_tasks", "").want("Items.#", "0")
-	s.do("list_decisions", "").want("Items.#.status", `["active"]`)
+	s.do("list_tasks", "").want("items.#", "0")
+	s.do("list_decisions", "").want("items.#.status", `["active"]`)
 }
 
 func TestSupersedingRetiresTheEarlierDecision(t *testing.T) {
 	s := newStudio(t)
 	members := decisionText + `"direction_slug": "sport"`
 	s.create("decision", members, members)
-	statuses := func(want string) { t.Helper(); s.do("list_decisions", "").want("Items.#.status", want) }
+	statuses := func(want string) { t.Helper(); s.do("list_decisions", "").want("items.#.status", want) }
 
 	third := s.do("create_decision", members+`, "supersedes_decision_id": 1`)
 	statuses(`["active","active","superseded"]`)

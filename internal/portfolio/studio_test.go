@@ -10,6 +10,7 @@ import (
 
 	"github.com/tidwall/gjson"
 
+	"github.com/project-apps/project-apps/gen/mcp"
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/app"
 	"github.com/project-apps/project-apps/internal/fault"
@@ -94,13 +95,14 @@ type answer struct {
 	write *operation.Result
 }
 
+// do gives the answer in the shape that agents get.
 func (s studio) do(id, members string) answer {
 	s.t.Helper()
 	result, err := s.try(id, members)
 	if err != nil {
 		s.t.Fatalf("%s {%s}: %v", id, members, err)
 	}
-	encoded, err := json.Marshal(result.Value)
+	encoded, err := json.Marshal(mcp.Convert(s.Schema.Operation(id).OutputName, result.Value))
 	if err != nil {
 		s.t.Fatal(err)
 	}

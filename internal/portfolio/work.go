@@ -6,12 +6,12 @@ import (
 	"github.com/project-apps/project-apps/internal/operation"
 )
 
-// Every query about open work names status and product_id, so that the task's index on status, product,
-// due date and priority answers it without reading a row.
+// workIndex counts and ranks open work without reading a row.
+const workIndex = "tasks_by_status_product_id_due_at_priority"
 
 var (
-	open    = where("t.status IN ('open', 'in-progress', 'blocked')")
-	blocked = where("t.status = 'blocked'")
+	open    = condition{text: "t.status IN ('open', 'in-progress', 'blocked')", index: workIndex}
+	blocked = condition{text: "t.status = 'blocked'", index: workIndex}
 )
 
 func overdue(tx *operation.Tx) condition { return open.and(where("t.due_at < ?", string(tx.Today()))) }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/sample"
 	"github.com/project-apps/project-apps/internal/schema"
 )
@@ -108,8 +109,16 @@ func errorsOf(op *schema.Operation) (links []string) {
 // note says what a reader must know to run the examples, and where a surface is missing.
 func (b *builder) note(op *schema.Operation) string {
 	var sentences []string
+	if op.Verb == schema.Delete && slices.ContainsFunc(op.Resource.Referrers, func(r *schema.Ref) bool { return !r.Owner && r.JoinTable == "" }) {
+		sentences = append(sentences, "While other records refer to it, it stays, and the error names them.")
+	}
 	if creation := b.creationFor(op); creation != nil {
 		sentences = append(sentences, "In the example, `$ID` is the id that "+b.operationLink(strings.ToLower(title(creation.ID)), creation)+" answered with.")
+		for _, arg := range sample.Arguments(creation) {
+			if f := op.Output.Field(arg.Name); f != nil && f.Storage == schema.Computed && op.Verb == schema.Delete {
+				sentences = append(sentences, "First delete the "+naming.Words(f.Name)+" that were made with it.")
+			}
+		}
 	}
 	switch {
 	case op.Route == nil:

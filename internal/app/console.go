@@ -7,6 +7,6 @@ import (
 )
 
 func (a *App) mountConsole(mux *http.ServeMux) error {
-	console.Mount(mux)
-	return nil
+	c := &console.Console{Engine: a.Engine, Accounts: a.Accounts, Gate: a.Gate, Site: a.signIn()}
+	return c.Mount(mux)
 }

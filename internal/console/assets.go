@@ -17,7 +17,11 @@ type asset struct {
 	content                  []byte
 }
 
-var stylesheet = newAsset("/assets/console.css", "text/css; charset=utf-8", "base.css")
+var (
+	stylesheet = newAsset("/assets/console.css", "text/css; charset=utf-8", "base.css", "layout.css", "records.css")
+	script     = newAsset("/assets/console.js", "text/javascript; charset=utf-8", "console.js")
+	favicon    = newAsset("/assets/icon.svg", "image/svg+xml", "icon.svg")
+)
 
 func newAsset(path, mediaType string, parts ...string) *asset {
 	a := &asset{path: path, mediaType: mediaType}

@@ -1,0 +1,182 @@
+// @ts-check
+// Conveniences over pages that are drawn, and checked, on the server.
+
+/**
+ * @template {Element} T
+ * @param {new () => T} kind
+ * @param {string} selector
+ * @param {ParentNode} [within]
+ */
+const all = (kind, selector, within = document) => [...within.querySelectorAll(selector)].filter((found) => found instanceof kind);
+
+const address = new URL(location.href);
+if (address.searchParams.has("done")) {
+  address.searchParams.delete("done"); // the notice belongs to this visit, not to a bookmark
+  history.replaceState(null, "", address);
+}
+
+addEventListener("keydown", (event) => {
+  const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
+  if (event.key === "/" && !typing && !event.ctrlKey && !event.metaKey) {
+    event.preventDefault();
+    const [search] = all(HTMLInputElement, "#menu input");
+    if (!search.offsetParent) document.getElementById("menu")?.showPopover();
+    search.focus();
+  } else if (event.key === "Enter" && (event.ctrlKey || event.metaKey) && typing) {
+    typing.closest("form")?.requestSubmit();
+  }
+});
+
+for (const form of all(HTMLFormElement, "form[method=post]")) {
+  let edited = false;
+  form.addEventListener("input", () => (edited = form.hasAttribute("data-editor")));
+  addEventListener("beforeunload", (event) => edited && event.preventDefault());
+  addEventListener("pageshow", () => form.removeAttribute("aria-busy"));
+  form.addEventListener("submit", (event) => {
+    const question = event.submitter?.dataset.confirm;
+    if (form.hasAttribute("aria-busy") || (question && !confirm(question))) return event.preventDefault();
+    edited = false;
+    // A second click would replace the answer to the first, which may hold a secret.
+    form.setAttribute("aria-busy", "true");
+    setTimeout(() => form.removeAttribute("aria-busy"), 5000);
+  });
+}
+all(HTMLElement, "[aria-invalid]")[0]?.focus();
+
+for (const form of all(HTMLFormElement, "[data-filters]")) {
+  // Arrow keys change a select too, and must not send the form.
+  let pointing = false;
+  form.addEventListener("pointerdown", () => (pointing = true));
+  form.addEventListener("keydown", () => (pointing = false));
+  form.addEventListener("change", (event) => pointing && event.target instanceof HTMLSelectElement && form.requestSubmit());
+  form.addEventListener("formdata", ({ formData }) => {
+    for (const [name, value] of [...formData]) if (value === "") formData.delete(name);
+  });
+}
+
+for (const button of all(HTMLButtonElement, "[data-copy]")) {
+  const [text] = all(HTMLElement, "pre", button.parentElement ?? undefined);
+  button.hidden = false;
+  button.addEventListener("click", async () => {
+    getSelection()?.selectAllChildren(text);
+    // Only a secure page has a clipboard; elsewhere the selection is there to copy.
+    await navigator.clipboard?.writeText(text.textContent ?? "");
+    button.textContent = navigator.clipboard ? "Copied" : "Selected";
+    setTimeout(() => (button.textContent = "Copy"), 2000);
+  });
+}
+
+for (const picker of all(HTMLInputElement, "input[type=color]")) {
+  const [text] = all(HTMLInputElement, "[type=text]", picker.parentElement ?? undefined);
+  picker.hidden = false;
+  picker.addEventListener("input", () => (text.value = picker.value));
+}
+
+/** @typedef {{value: string, label: string}} Choice */
+
+/**
+ * @param {HTMLSelectElement} select
+ * @param {Choice[]} choices
+ */
+function offerOptions(select, choices) {
+  for (const option of [...select.options]) if (option.value && !option.selected) option.remove();
+  for (const { value, label } of choices) if (value !== select.value) select.add(new Option(label, value));
+  select.size = Math.min(Math.max(select.length, 2), 8);
+}
+
+/**
+ * @param {HTMLElement} chips
+ * @param {Choice[]} choices
+ */
+function offerNames(chips, choices) {
+  const boxes = all(HTMLInputElement, "input", chips);
+  for (const box of boxes) if (box.parentElement) box.parentElement.hidden = !box.checked && !choices.some(({ value }) => value === box.value);
+  for (const { value, label } of choices.filter(({ value }) => !boxes.some((box) => box.value === value))) {
+    const chip = Object.assign(document.createElement("label"), { className: "choice" });
+    chip.append(Object.assign(document.createElement("input"), { type: "checkbox", name: boxes[0].name, value }), label);
+    chips.append(chip);
+  }
+}
+
+for (const search of all(HTMLInputElement, "[data-find]")) {
+  const field = search.parentElement ?? undefined;
+  const [select] = all(HTMLSelectElement, "select", field);
+  const [chips] = all(HTMLElement, ".chips", field);
+  /** @type {Choice[]} */
+  let found = [];
+  let pending = Promise.resolve();
+  const find = async (/** @type {string} */ words) => {
+    if (words !== search.value) return;
+    const url = new URL(search.dataset.find ?? "", location.href);
+    url.searchParams.set("q", words);
+    found = await (await fetch(url)).json();
+    if (select) offerOptions(select, found);
+    else offerNames(chips, found);
+  };
+  search.addEventListener("input", () => {
+    const words = search.value;
+    // One request at a time, so that a slow answer never replaces a newer one.
+    pending = pending.then(() => find(words)).catch(() => void (search.placeholder = "The search failed; reload the page"));
+  });
+  search.addEventListener("keydown", async (event) => {
+    if (event.key !== "Enter" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    await pending;
+    if (select && found.length > 0) select.value = found[0].value;
+    if (select && event.key === "Enter") select.removeAttribute("size");
+    (select ?? all(HTMLInputElement, "label:not([hidden]) input", chips)[0])?.focus();
+  });
+}
+
+for (const rows of all(HTMLElement, ".rows")) {
+  const [add] = all(HTMLButtonElement, "[data-add-row]", rows);
+  for (const button of all(HTMLButtonElement, "button", rows)) button.hidden = false;
+  const blank = add.previousElementSibling?.cloneNode(true);
+  let count = all(HTMLElement, ".row", rows).length;
+  const blankKey = `.${count - 1}.`;
+  add.addEventListener("click", () => {
+    const row = blank?.cloneNode(true);
+    if (!(row instanceof HTMLElement)) return;
+    for (const element of all(HTMLElement, "*", row)) {
+      for (const name of ["id", "name", "for"]) {
+        const value = element.getAttribute(name);
+        if (value) element.setAttribute(name, value.replace(blankKey, `.${count}.`));
+      }
+    }
+    const [key, first] = all(HTMLElement, "input, textarea, select", row);
+    key.setAttribute("value", String(count++));
+    add.before(row);
+    first.focus();
+  });
+  rows.addEventListener("click", ({ target }) => {
+    const row = target instanceof Element && target.closest("[data-remove-row]")?.closest(".row");
+    if (!row) return;
+    row.remove();
+    add.focus();
+  });
+}
+
+// A field that the chosen type does not use is hidden, unless it holds something or has a problem.
+for (const type of all(HTMLSelectElement, "[data-editor] select[name=type]")) {
+  const update = () => {
+    for (const field of all(HTMLElement, "[data-for-types]")) {
+      const inputs = /** @type {HTMLInputElement[]} */ (all(HTMLElement, "input:not([type=hidden], [type=checkbox]), select, textarea", field));
+      const used = field.dataset.forTypes?.split(" ").includes(type.value);
+      field.hidden = !used && !field.querySelector(".problem") && inputs.every((input) => !input.value);
+    }
+  };
+  type.addEventListener("change", update);
+  update();
+}
+
+for (const page of all(HTMLElement, "[data-connect]")) {
+  const chosen = (/** @type {string} */ name) => all(HTMLInputElement, `[name=${name}]:checked`, page)[0].value;
+  const update = () => {
+    for (const config of all(HTMLElement, "[data-client]", page)) {
+      config.hidden = config.dataset.client !== chosen("client") || config.dataset.profile !== chosen("profile");
+    }
+  };
+  all(HTMLElement, "[data-clients]", page)[0].hidden = false;
+  page.addEventListener("change", update);
+  update();
+}

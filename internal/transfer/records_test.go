@@ -20,7 +20,7 @@ func TestRowsUpdateByIDOrSlugAndLeaveAbsentColumnsAlone(t *testing.T) {
 
 	// The first row is given the id 1, which the second row must not take for its own.
 	s.load("tasks", "id,title,app\n7,First,squats-ios\n1,Second,\n", "Created: 2,")
-	s.get("/tasks?sort=id").Want("items.#.title", []string{"First", "Second"}).Want("items.0.productSlug", "deep-squats")
+	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"First", "Second"}).Want("items.0.productSlug", "deep-squats")
 	s.load("tasks", "id,app,product,direction\n1,squats-ios,,\n2,,beg,\n", "updated: 1, unchanged: 1.")
 	s.get("/tasks/2").Want("directionSlug", "fitness")
 	s.load("tasks", "id,app,product,direction\n1,,,\n", "updated: 1,")
@@ -85,5 +85,5 @@ func TestAnExportImportsAgainUnchangedAndRunsNoFormula(t *testing.T) {
 	if s.lastChange() != change {
 		t.Error("importing the exports made a change")
 	}
-	copied.get("/tasks?sort=id&limit=14").Want("items.#.description", texts).Want("items.0.tags", tags)
+	copied.get("/tasks?sort=created_at&limit=14").Want("items.#.description", texts).Want("items.0.tags", tags)
 }

@@ -79,6 +79,7 @@ const (
 const (
 	MostBodyBytes   = 4 << 20
 	MostUploadBytes = 50 << 20
+	MostValues      = 100_000 // in one JSON document, however they nest
 	MostDepth       = 32
 	MostCharacters  = 100_000
 	// MostIndexedCharacters keeps a name within what PostgreSQL can index.

@@ -57,7 +57,7 @@ func (m Members) MarshalJSON() ([]byte, error) {
 
 // Parse reads one JSON value, in the form that Member describes.
 func Parse(data []byte) (any, error) {
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))
+	decoder := &parser{Decoder: jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true))}
 	value, err := readValue(decoder)
 	if err == nil {
 		if _, err = decoder.ReadToken(); errors.Is(err, io.EOF) {
@@ -87,13 +87,23 @@ func ParseObject(data []byte) (Members, error) {
 	return members, err
 }
 
-func readValue(decoder *jsontext.Decoder) (any, error) {
+// parser counts what it has read, because a tiny value costs far more memory than its text.
+type parser struct {
+	*jsontext.Decoder
+	values int
+}
+
+func readValue(decoder *parser) (any, error) {
 	token, err := decoder.ReadToken()
 	if err != nil {
 		return nil, err
 	}
 	if decoder.StackDepth() > schema.MostDepth {
 		return nil, fault.New(fault.TooLarge, fmt.Sprintf("The JSON nests deeper than the limit of %d.", schema.MostDepth), "Send a flatter value.")
+	}
+	if decoder.values++; decoder.values > schema.MostValues {
+		return nil, fault.New(fault.TooLarge, fmt.Sprintf("The JSON has more values than the limit of %d in all, or %d in a list.", schema.MostValues, schema.MostItems),
+			"Split it into several calls.")
 	}
 	switch token.Kind() {
 	case '{':
@@ -111,7 +121,7 @@ func readValue(decoder *jsontext.Decoder) (any, error) {
 	}
 }
 
-func readMembers(decoder *jsontext.Decoder) (any, error) {
+func readMembers(decoder *parser) (any, error) {
 	members := Members{}
 	for decoder.PeekKind() != '}' {
 		key, err := decoder.ReadToken()
@@ -128,7 +138,7 @@ func readMembers(decoder *jsontext.Decoder) (any, error) {
 	return members, err
 }
 
-func readItems(decoder *jsontext.Decoder) (any, error) {
+func readItems(decoder *parser) (any, error) {
 	items := []any{}
 	for decoder.PeekKind() != ']' {
 		item, err := readValue(decoder)

@@ -64,6 +64,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"create_task", `{"title": "` + strings.Repeat("я", 100_001) + `"}`, fault.TooLarge, "$.title", "100000"},
 		{"create_task", `{"title": ` + strings.Repeat("[", 32) + strings.Repeat("]", 32) + `}`, fault.TooLarge, "", "32"},
 		{"bulk_delete_tasks", `{"taskIds": [` + strings.Repeat("1,", 500) + `1]}`, fault.TooLarge, "$.taskIds", "500"},
+		{"create_task", `{"tags": [` + strings.Repeat("[1,1],", 40_000) + `1]}`, fault.TooLarge, "", "100000"},
 		{"create_metric", `{"sourceId": 1, "date": "2027-01-05", "revenue": "0.1234567"}`, fault.ValidationFailed, "$.revenue", "6 digits"},
 		{"create_metric", `{"sourceId": 1, "date": "2027-01-05", "rating": "NaN"}`, fault.ValidationFailed, "$.rating", "number"},
 		{"update_task", `{"id": 1, "clear": ["owner"]}`, fault.ValidationFailed, "$.clear", "send null"},

@@ -25,6 +25,8 @@ var severityNames = []string{"critical", "high", "medium", "low"}
 // concern is one kind of attention item.
 type concern struct {
 	kind string
+	// worst is the highest severity that its items can have.
+	worst severity
 	// needs lists the kinds of record that its items tell of, all of which the caller must be able to read.
 	needs []string
 	// find returns at least the limit's worth of its most urgent findings, and counts those that it does not return.
@@ -35,18 +37,18 @@ type concern struct {
 
 // concerns are ranked in this order among items of equal severity.
 var concerns = []concern{
-	{"product-at-risk", []string{"product"}, productsAtRisk, "create_decision", "to settle what happens to it"},
-	{"metric-drop", []string{"product", "metric"}, metricDrops, "get_metrics_summary", "with group_by app to see where it fell"},
-	{overdueTask, []string{"task"}, overdueTasks, "update_task", "to finish it, cancel it or move due_at"},
-	{"blocked-task", []string{"task"}, blockedTasks, "update_task", "to unblock, hand over or cancel it"},
-	{"decision-review", []string{"decision"}, dueReviews, "update_decision", "with a new review_at, unless a new decision supersedes it"},
-	{"stale-source", []string{"source"}, staleSources, "import_metrics", "with the missing days, or repair the feed"},
-	{"product-on-watch", []string{"product"}, productsOnWatch, "update_product", "to review health_status and next_step"},
-	{"work-on-frozen-product", []string{"product", "task"}, frozenWork, "list_tasks", "for this product, then finish or cancel the open ones"},
-	{"no-next-step", []string{"product"}, missingNextSteps, "update_product", "to set next_step"},
-	{"no-app", []string{"product", "app"}, missingApps, "create_app", "for this product"},
-	{"no-store-link", []string{"app"}, missingStoreLinks, "update_app", "to set store_url"},
-	{"app-without-product", []string{"app"}, appsWithoutProduct, "update_app", "to set product_slug, or to retire it"},
+	{"product-at-risk", critical, []string{"product"}, productsAtRisk, "create_decision", "to settle what happens to it"},
+	{"metric-drop", critical, []string{"product", "metric"}, metricDrops, "get_metrics_summary", "with group_by app to see where it fell"},
+	{overdueTask, critical, []string{"task"}, overdueTasks, "update_task", "to finish it, cancel it or move due_at"},
+	{"blocked-task", critical, []string{"task"}, blockedTasks, "update_task", "to unblock, hand over or cancel it"},
+	{"decision-review", high, []string{"decision"}, dueReviews, "update_decision", "with a new review_at, unless a new decision supersedes it"},
+	{"stale-source", medium, []string{"source"}, staleSources, "import_metrics", "with the missing days, or repair the feed"},
+	{"product-on-watch", medium, []string{"product"}, productsOnWatch, "update_product", "to review health_status and next_step"},
+	{"work-on-frozen-product", medium, []string{"product", "task"}, frozenWork, "list_tasks", "for this product, then finish or cancel the open ones"},
+	{"no-next-step", medium, []string{"product"}, missingNextSteps, "update_product", "to set next_step"},
+	{"no-app", medium, []string{"product", "app"}, missingApps, "create_app", "for this product"},
+	{"no-store-link", low, []string{"app"}, missingStoreLinks, "update_app", "to set store_url"},
+	{"app-without-product", low, []string{"app"}, appsWithoutProduct, "update_app", "to set product_slug, or to retire it"},
 }
 
 const overdueTask = "overdue-task"
@@ -78,21 +80,21 @@ func (s *selection) attention(limit int) (*model.Attention, map[string]int64, er
 	answer := &model.Attention{Items: []*model.AttentionItem{}, Omitted: withheld(s.tx, "product", "app", "decision", "task", "source", "metric")}
 	totals := map[string]int64{}
 	var findings []finding
-	// Nothing found later outranks a critical finding, so each leaves less to search for.
-	room := limit
+	// ahead counts, for each severity, the findings so far that a later one of that severity cannot outrank.
+	var ahead [low + 1]int
 	for i, c := range concerns {
 		if withheld(s.tx, c.needs...) != nil {
 			continue
 		}
-		found, rest, err := c.find(s, room)
+		found, rest, err := c.find(s, max(0, limit-ahead[c.worst]))
 		if err != nil {
 			return nil, nil, fmt.Errorf("look for %s: %w", c.kind, err)
 		}
 		for _, f := range found {
 			f.concern = i
 			findings = append(findings, f)
-			if f.severity == critical && room > 0 {
-				room--
+			for level := f.severity; level <= low; level++ {
+				ahead[level]++
 			}
 		}
 		totals[c.kind] = int64(len(found)) + rest

@@ -160,6 +160,7 @@ func TestFrozenAndArchivedProductsAreQuiet(t *testing.T) {
 
 	s.do("update_product", `"product_slug": "run", "portfolio_status": "frozen"`)
 	s.do("attention", "").wantItems("medium decision-review Go: Its review is due today.", "medium work-on-frozen-product Run: Frozen, but has 2 open tasks.")
+	s.do("attention", `"limit": 1`).want("[items.#.kind,total]", `[["decision-review"],2]`)
 	s.do("overview", "").want("[risks,tasks]", `[[],{"open":2,"overdue":1,"blocked":1}]`)
 
 	s.do("update_product", `"product_slug": "run", "portfolio_status": "archived"`)

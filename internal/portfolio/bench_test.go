@@ -3,6 +3,7 @@ package portfolio_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"runtime/pprof"
 	"testing"
 
 	"github.com/project-apps/project-apps/gen/model"
@@ -95,28 +96,36 @@ func (s studio) write(work func(*operation.Tx) error) {
 	}
 }
 
-// BenchmarkSummaries runs on 1,000 products, 100,000 open tasks and 1,000,000 metric rows.
+// BenchmarkSummaries runs on 1,000 products, 100,000 tasks and 1,000,000 metric rows: first with every task
+// open, which is the worst case, and then with 70% of them done.
 func BenchmarkSummaries(b *testing.B) {
 	s := openStudio(b, app.Settings{})
 	s.fill(size{directions: 20, products: 1000, tasks: 100_000, days: 500})
-	if s.DB.Dialect == store.Postgres {
-		// Autovacuum does this within a minute of a load.
-		s.write(func(tx *operation.Tx) error { _, err := tx.Exec("ANALYZE"); return err })
+	execute := func(statement string) {
+		s.write(func(tx *operation.Tx) error { _, err := tx.Exec(statement); return err })
 	}
-	for _, c := range []struct{ name, id, members, path, want string }{
-		{"overview", "overview", "", "[tasks.open,growth.installs.days]", "[100000,28]"},
-		{"overview-direction", "overview", `"direction_slug": "direction-0"`, "product_count", "50"},
-		{"overview-status", "overview", `"status": "core"`, "product_count", "200"},
-		{"attention", "attention", "", "items.#", "25"},
-		{"product-rows", "list_products", "", "items.#.growth.installs|#", "25"},
-		{"product", "get_product", `"product_slug": "product-0"`, "open_tasks.#", "15"},
-		{"tree", "tree", "", "left_out", "2820"},
-	} {
-		b.Run(c.name, func(b *testing.B) {
-			s.t = b
+	if s.DB.Dialect == store.Postgres {
+		execute("ANALYZE") // as autovacuum does within a minute of a load
+	}
+	measure := func(name, id, members, path, want string) {
+		b.Run(name, func(b *testing.B) {
+			s := studio{s.App, b, s.caller}
+			// go tool pprof -tags then gives each case's CPU time.
+			pprof.SetGoroutineLabels(pprof.WithLabels(b.Context(), pprof.Labels("case", name)))
 			for b.Loop() {
-				s.do(c.id, c.members).want(c.path, c.want)
+				s.do(id, members).want(path, want)
 			}
 		})
 	}
+	measure("overview", "overview", "", "[tasks.open,growth.installs.days]", "[100000,28]")
+	measure("overview-direction", "overview", `"direction_slug": "direction-0"`, "product_count", "50")
+	measure("overview-status", "overview", `"status": "core"`, "product_count", "200")
+	measure("attention", "attention", "", "items.#", "25")
+	measure("product-rows", "list_products", "", "items.#.growth.installs|#", "25")
+	measure("product", "get_product", `"product_slug": "product-0"`, "open_tasks.#", "15")
+	measure("tree", "tree", "", "left_out", "2820")
+
+	execute("UPDATE tasks SET status = 'done' WHERE id % 10 < 7")
+	measure("overview-mostly-done", "overview", "", "tasks.open", "30000")
+	measure("attention-mostly-done", "attention", "", "items.#", "25")
 }

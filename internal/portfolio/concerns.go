@@ -122,8 +122,13 @@ func missingApps(s *selection, _ int) ([]finding, int64, error) {
 	}), 0, err
 }
 
-func frozenWork(s *selection, _ int) (found []finding, _ int64, err error) {
-	counts, err := countTasks(s.tx, s.ids(func(p *product) bool { return p.status == frozen }), open)
+func frozenWork(s *selection, limit int) (found []finding, rest int64, err error) {
+	ids := s.ids(func(p *product) bool { return p.status == frozen })
+	if limit == 0 {
+		rest, err = countProductsWith(s.tx, ids, open)
+		return nil, rest, err
+	}
+	counts, err := countTasks(s.tx, ids, open)
 	for id, tasks := range counts {
 		if tasks > 0 {
 			f := s.byID[id].finding(medium, "Frozen, but has "+quantity(tasks, "open task")+".")

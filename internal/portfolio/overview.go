@@ -105,12 +105,13 @@ func (s *selection) taskCounts(raisedAsOverdue int64) (counts *model.TaskCounts,
 		parts = s.parts(everyProduct)
 	}
 	counts = &model.TaskCounts{}
-	if counts.Open, err = count(s.tx, "task", open, parts...); err != nil {
+	if counts.Open, err = count(s.tx, "task", moving, parts...); err != nil {
 		return nil, err
 	}
 	if counts.Blocked, err = count(s.tx, "task", blocked, parts...); err != nil {
 		return nil, err
 	}
+	counts.Open += counts.Blocked
 	counts.Overdue, err = count(s.tx, "task", overdue(s.tx), s.linkedTo(func(p *product) bool { return !p.active() }))
 	counts.Overdue += raisedAsOverdue
 	return counts, err

@@ -11,6 +11,7 @@ const workIndex = "tasks_by_status_product_id_due_at_priority"
 
 var (
 	open    = condition{text: "t.status IN ('open', 'in-progress', 'blocked')", index: workIndex}
+	moving  = condition{text: "t.status IN ('open', 'in-progress')", index: workIndex}
 	blocked = condition{text: "t.status = 'blocked'", index: workIndex}
 )
 
@@ -33,4 +34,12 @@ func countTasks(tx *operation.Tx, productIDs []int64, c condition) (map[int64]in
 		counts[id] = tasks
 		return err
 	})
+}
+
+// countProductsWith counts the products that have any task that meets a condition.
+func countProductsWith(tx *operation.Tx, productIDs []int64, c condition) (products int64, err error) {
+	clauses, args := from(tx, "task", c.and(where("t.product_id = p.id")))
+	wanted := among(tx, "p.id", productIDs).and(where("EXISTS (SELECT 1"+clauses+")", args...))
+	err = tx.Row("SELECT count(*) FROM products p WHERE "+wanted.text, wanted.args...).Scan(&products)
+	return products, err
 }

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "2b4abd26f2784c38"
+const SiteDigest = "658fdac4252f46d4"

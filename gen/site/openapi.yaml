@@ -1807,11 +1807,6 @@ paths:
             example:
               title: Release checklist
               productSlug: push-ups
-              sections:
-                - heading: Before you ship
-                  elements:
-                    - type: text
-                      text: Run the **smoke test** on a real phone.
       responses:
         "200":
           description: The page as it is stored.
@@ -3164,10 +3159,6 @@ paths:
             example:
               title: Beta sign-up
               productSlug: push-ups
-              fields:
-                - label: Which phone do you use?
-                  type: choice
-                  options: [iPhone, Android]
       responses:
         "200":
           description: The form as it is stored.
@@ -4698,7 +4689,7 @@ paths:
             format: date
         - name: tags
           in: query
-          description: Only those with this tags.
+          description: Only those with these tags.
           schema:
             type: array
             items:
@@ -6819,8 +6810,8 @@ components:
         type: string
   responses:
     Failed:
-      description: |
-        The request failed and stored nothing.
+      description: |-
+        The request failed.
 
         | Status | Code | Meaning |
         |---|---|---|
@@ -6835,8 +6826,8 @@ components:
             message: The server could not finish the request.
             hint: Try again; if it keeps failing, ask the operator to read the server log.
     Refused:
-      description: |
-        The request failed and stored nothing.
+      description: |-
+        The request failed.
 
         | Status | Code | Meaning |
         |---|---|---|

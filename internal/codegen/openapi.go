@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"net/http"
 	"path"
 	"slices"
 	"strings"
@@ -47,7 +48,7 @@ func publishedOpenAPI(s *schema.Schema) ([]byte, error) {
 		return fields("type", "http", "scheme", "bearer", "description", "A key (cak_…), a token from signing in, or an OAuth access token.")
 	})
 	d.component("securitySchemes", "tokenHeader", func() object {
-		return fields("type", "apiKey", "in", "header", "name", d.tokenHeader(),
+		return fields("type", "apiKey", "in", "header", "name", http.CanonicalHeaderKey("X-"+s.Name+"-Token"),
 			"description", "The same credentials, for when a proxy uses Authorization itself.")
 	})
 	return compactJSON(fields(
@@ -97,14 +98,6 @@ func (d *openAPI) tagOf(op *schema.Operation) string {
 		d.tags = append(d.tags, fields("name", name, "description", doc))
 	}
 	return name
-}
-
-func (d *openAPI) tokenHeader() string {
-	header := "X"
-	for word := range strings.SplitSeq(d.Name, "-") {
-		header += "-" + naming.Sentence(word)
-	}
-	return header + "-Token"
 }
 
 // routed lists the operations that have a route.

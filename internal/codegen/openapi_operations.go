@@ -159,15 +159,15 @@ func (d *openAPI) answerHeaders(op *schema.Operation) (headers object) {
 // failure is the response for a class of statuses, with each of its codes explained.
 func (d *openAPI) failure(name string, class int, example *fault.Error) object {
 	return d.component("responses", name, func() object {
-		doc := "The request failed and stored nothing.\n\n| Status | Code | Meaning |\n|---|---|---|\n"
+		doc := []string{"The request failed.", "", "| Status | Code | Meaning |", "|---|---|---|"}
 		for _, entry := range fault.Catalogue {
 			if entry.Status/100 == class {
-				doc += fmt.Sprintf("| %d | %s | %s |\n", entry.Status, entry.Code, entry.Meaning)
+				doc = append(doc, fmt.Sprintf("| %d | %s | %s |", entry.Status, entry.Code, entry.Meaning))
 			}
 		}
 		if class == 4 {
-			doc += fmt.Sprintf("| %d | %s | The record is not at the version in If-Match. |\n", http.StatusPreconditionFailed, fault.Conflict)
+			doc = append(doc, fmt.Sprintf("| %d | %s | The record is not at the version in If-Match. |", http.StatusPreconditionFailed, fault.Conflict))
 		}
-		return fields("description", doc, "content", jsonContent(fields("schema", d.errorRef(), "example", example)))
+		return fields("description", strings.Join(doc, "\n"), "content", jsonContent(fields("schema", d.errorRef(), "example", example)))
 	})
 }

@@ -125,7 +125,8 @@ func orNull(described object) object {
 		for _, value := range last.Value.([]string) {
 			values = append(values, value)
 		}
-		last.Value = append(values, nil)
+		values = append(values, nil)
+		last.Value = values
 	}
 	return described
 }
@@ -163,6 +164,8 @@ func fieldDoc(f *schema.Field) string {
 		return fmt.Sprintf("Only those whose %s is one of these: %s by default, and %q for any.", target, f.Default, schema.All)
 	case f.Many:
 		return "Only those whose " + target + " is one of these."
+	case f.Role == schema.Filter && f.List > 0:
+		return "Only those with these " + target + "."
 	case f.Role == schema.Filter:
 		return "Only those with this " + target + "."
 	case f.Type == schema.Decimal:

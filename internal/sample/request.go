@@ -36,12 +36,14 @@ func Arguments(op *schema.Operation) wire.Members {
 	return args
 }
 
-// RouteArguments is the example as the operation's route can take it: PUT always names a record.
+// RouteArguments is the example as the operation's route can take it. PUT always names a record, and
+// its sample leaves out the child lists, which would replace that record's own.
 func RouteArguments(s *schema.Schema, op *schema.Operation) wire.Members {
 	if op.Verb != schema.Save {
 		return Arguments(op)
 	}
-	return slices.Concat(identityOf(s, op.Resource), wire.Members{{Name: schema.ExpectedVersion, Value: 1}}, Arguments(op))
+	own := slices.DeleteFunc(Arguments(op), func(arg wire.Member) bool { return op.Input.Field(arg.Name).Storage == schema.Children })
+	return slices.Concat(identityOf(s, op.Resource), wire.Members{{Name: schema.ExpectedVersion, Value: 1}}, own)
 }
 
 // identityOf names the record that a resource's examples work on.

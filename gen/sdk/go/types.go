@@ -2083,7 +2083,7 @@ type ListTasksParams struct {
 	// Status Only those whose status is one of these.
 	Status []TaskStatus `json:"status,omitzero"`
 
-	// Tags Only those with this tags.
+	// Tags Only those with these tags.
 	Tags []string `json:"tags,omitzero"`
 }
 

@@ -4817,7 +4817,7 @@ export interface components {
     };
     responses: {
         /**
-         * @description The request failed and stored nothing.
+         * @description The request failed.
          *
          *     | Status | Code | Meaning |
          *     |---|---|---|
@@ -4832,7 +4832,7 @@ export interface components {
             };
         };
         /**
-         * @description The request failed and stored nothing.
+         * @description The request failed.
          *
          *     | Status | Code | Meaning |
          *     |---|---|---|
@@ -7922,7 +7922,7 @@ export interface operations {
                 dueAtFrom?: string;
                 /** @description Only those whose dueAt is this or earlier. */
                 dueAtTo?: string;
-                /** @description Only those with this tags. */
+                /** @description Only those with these tags. */
                 tags?: string[];
                 /** @description Words to find. */
                 query?: components["parameters"]["Query"];

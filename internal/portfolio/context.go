@@ -25,17 +25,16 @@ func (h handlers) GetContext(tx *operation.Tx) (*model.Context, error) {
 	s, w := tx.Engine.Schema, tx.Caller.Workspace
 	mcp, err := h.mcpAddresses(s.Name)
 	return &model.Context{
-		Name: s.Title, Description: s.Doc, Rules: rulesOfUse, Entities: entities(tx), MCP: mcp,
+		Name: s.Title, Description: s.Doc, Rules: rulesOfUse, Entities: entities(s), MCP: mcp,
 		Workspace: &model.Workspace{Slug: w.Slug, Name: w.Name, Timezone: w.Timezone, Currency: w.Currency},
 		APIURL:    cmp.Or(h.addresses.Public, h.addresses.Local) + s.BasePath,
 	}, err
 }
 
-func entities(tx *operation.Tx) (all []*model.Entity) {
-	s := tx.Engine.Schema
+func entities(s *schema.Schema) (all []*model.Entity) {
 	for _, r := range s.Resources {
 		op := cmp.Or(s.OperationOn(r, schema.List), s.OperationOn(r, schema.Create))
-		if op != nil && op.Route != nil && (!r.Raw || !tx.Agent()) {
+		if op != nil && op.Route != nil && !r.Raw {
 			all = append(all, &model.Entity{Kind: r.Name, Description: naming.Sentence(r.Doc) + ".", Path: s.BasePath + op.Route.Path})
 		}
 	}

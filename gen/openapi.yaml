@@ -543,7 +543,7 @@ paths:
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
-                leftOut: 1
+                leftOut: 0
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -1212,7 +1212,7 @@ paths:
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
-                leftOut: 1
+                leftOut: 0
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -3522,7 +3522,7 @@ paths:
                 items:
                   - id: 1
                     formId: 1
-                    formSlug: beta-sign-up
+                    formSlug: push-ups-feedback
                     answers:
                       "1": 5
                     version: 1
@@ -3557,7 +3557,7 @@ paths:
               example:
                 id: 1
                 formId: 1
-                formSlug: beta-sign-up
+                formSlug: push-ups-feedback
                 answers:
                   "1": 5
                 version: 1
@@ -3592,7 +3592,7 @@ paths:
               example:
                 id: 1
                 formId: 1
-                formSlug: beta-sign-up
+                formSlug: push-ups-feedback
                 answers:
                   "1": 5
                 version: 1
@@ -5445,7 +5445,7 @@ paths:
                 items:
                   - kind: product
                     id: 1
-                    slug: rowing
+                    slug: push-ups
                     title: Отжимания
                     snippet: <snippet>
         4XX:
@@ -5526,10 +5526,10 @@ paths:
                 items:
                   - kind: direction
                     id: 1
-                    slug: languages
+                    slug: fitness
                     title: Fitness
-                    status: <status>
-                leftOut: 1
+                    status: active
+                leftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5575,17 +5575,17 @@ paths:
                 byDirection:
                   - name: core
                     count: 1
-                directionsLeftOut: 1
+                directionsLeftOut: 0
                 risks:
                   - product:
-                      kind: task
+                      kind: product
                       id: 1
-                      slug: collect-store-links
-                      title: Collect store links
+                      slug: rowing
+                      title: Rowing
                     healthStatus: at-risk
                     healthSummary: <health summary>
-                    owner: <owner>
-                risksLeftOut: 1
+                    owner: Growth
+                risksLeftOut: 0
                 tasks:
                   open: 1
                   overdue: 1
@@ -5621,11 +5621,11 @@ paths:
                         id: 1
                         slug: collect-store-links
                         title: Collect store links
-                      productSlug: <product slug>
+                      productSlug: push-ups
                       reason: Due 3 days ago.
                       recommendedAction: Call project_apps_update_task to finish it or move its date.
                   total: 1
-                  leftOut: 1
+                  leftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5677,11 +5677,11 @@ paths:
                       id: 1
                       slug: collect-store-links
                       title: Collect store links
-                    productSlug: <product slug>
+                    productSlug: push-ups
                     reason: Due 3 days ago.
                     recommendedAction: Call project_apps_update_task to finish it or move its date.
                 total: 1
-                leftOut: 1
+                leftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5706,10 +5706,10 @@ paths:
                 items:
                   - kind: direction
                     id: 1
-                    slug: languages
+                    slug: fitness
                     title: Fitness
-                    status: <status>
-                leftOut: 1
+                    status: active
+                leftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5728,7 +5728,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Context'
               example:
-                name: <name>
+                name: Languages
                 description: <description>
                 workspace:
                   slug: main
@@ -5737,7 +5737,7 @@ paths:
                   currency: USD
                 rules: [<rules>]
                 entities:
-                  - kind: <kind>
+                  - kind: manual
                     description: <description>
                     path: <path>
                 apiUrl: https://example.com/
@@ -5837,7 +5837,7 @@ paths:
                     credentialName: <credential name>
                     kind: task
                     recordId: 1
-                    title: <title>
+                    title: Collect store links
                     action: update
                     old: {}
                     new: {}
@@ -6047,7 +6047,7 @@ paths:
                       changePercent: 4.5
                       days: 1
                       previousDays: 1
-                leftOut: 1
+                leftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6213,13 +6213,13 @@ paths:
                 $ref: '#/components/schemas/FormStats'
               example:
                 formId: 1
-                title: <title>
+                title: Beta sign-up
                 responses: 1
                 lastResponseAt: "2030-04-01T09:30:00.000Z"
                 fields:
                   - formFieldId: 1
-                    label: <label>
-                    type: <type>
+                    label: What should we fix first?
+                    type: text
                     answered: 1
                     average: 4.5
                     min: 4.5
@@ -6280,8 +6280,8 @@ paths:
                 $ref: '#/components/schemas/FileText'
               example:
                 id: 1
-                name: <name>
-                mediaType: <media type>
+                name: Languages
+                mediaType: text/plain
                 size: 1
                 text: <text>
                 nextOffset: 1

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "658fdac4252f46d4"
+const SiteDigest = "a67c410dbfa3a073"

@@ -98,37 +98,69 @@ func (m *maker) value(shape *schema.Shape, f *schema.Field, lists int, given any
 	members, _ := given.(wire.Members)
 	switch {
 	case f.Type == schema.Object:
+		if r := m.schema.Resource(f.Name); r != nil && f.Shape.Kind == schema.Plain && given == nil {
+			members = wire.Members{{Name: "kind", Value: r.Name}, {Name: schema.Slug, Value: slugOfExample(r)}, {Name: "title", Value: titleOf(r)}}
+		}
 		return m.object(f.Shape, members)
 	case given != nil:
 		return given
 	case f.Type == schema.Record:
 		return m.object(m.resourceOfKind(shape).Record, nil)
+	case f.Name == schema.Slug && shape.Resource != "":
+		return slugOfExample(m.schema.Resource(shape.Resource))
 	case f.Name == schema.Slug:
-		return m.slugOf(cmp.Or(m.schema.Resource(shape.Resource), m.resourceOfKind(shape)))
-	case f.Ref != "" && f.Type == schema.String:
-		return m.slugOf(m.schema.Resource(f.Ref))
+		return m.sampleSlug(m.resourceOfKind(shape))
+	case f.Type == schema.String && strings.HasSuffix(f.Name, "_slug"):
+		return m.sampleSlug(cmp.Or(m.schema.Resource(f.Ref), m.schema.Resource(strings.TrimSuffix(f.Name, "_slug")), m.resourceOfKind(shape)))
+	case f.Type == schema.String && shape.Kind == schema.Plain:
+		return m.borrow(shape, f)
 	}
 	return invent(f)
 }
 
-// resourceOfKind is the resource that the examples of a shape name, or else the first one.
+// borrow takes the example of a record's field of the same name, preferring the records that the shape speaks of.
+func (m *maker) borrow(shape *schema.Shape, f *schema.Field) any {
+	for _, r := range slices.Concat([]*schema.Resource{m.resourceOfKind(shape)}, m.schema.Resources) {
+		if same := r.Record.Field(f.Name); same != nil && same.Type == schema.Enum {
+			return same.Enum[0]
+		} else if same != nil && same.Type == f.Type && same.Example != nil {
+			return same.Example
+		}
+	}
+	return invent(f)
+}
+
+// resourceOfKind is the resource that a shape's examples or ids name, or else the first one.
 func (m *maker) resourceOfKind(shape *schema.Shape) *schema.Resource {
 	for _, f := range shape.Fields {
-		if r := m.schema.Resource(strings.Trim(string(f.Example), `"`)); r != nil {
+		if r := cmp.Or(m.schema.Resource(strings.Trim(string(f.Example), `"`)), m.schema.Resource(strings.TrimSuffix(f.Name, "_id"))); r != nil {
 			return r
 		}
 	}
 	return m.schema.Resources[0]
 }
 
-func (m *maker) slugOf(r *schema.Resource) any {
-	if title := r.Record.Field(r.TitleField); title != nil && title.Example != nil {
-		slug := strings.ToLower(strings.Join(strings.Fields(strings.Trim(string(title.Example), `"`)), "-"))
-		if wire.IsSlug(slug) {
-			return slug
-		}
+// sampleSlug is the slug by which the examples name a record of the sample data.
+func (m *maker) sampleSlug(r *schema.Resource) any {
+	if slug, named := identityOf(m.schema, r).Get(r.Key + "_slug"); named {
+		return slug
+	}
+	return slugOfExample(r)
+}
+
+// slugOfExample is the slug that a record made from the examples would get.
+func slugOfExample(r *schema.Resource) string {
+	if slug := strings.ToLower(strings.Join(strings.Fields(titleOf(r)), "-")); wire.IsSlug(slug) {
+		return slug
 	}
 	return naming.Kebab(r.Name) + "-1"
+}
+
+func titleOf(r *schema.Resource) string {
+	if title := r.Record.Field(r.TitleField); title != nil && title.Example != nil {
+		return strings.Trim(string(title.Example), `"`)
+	}
+	return naming.Sentence(r.Name)
 }
 
 func invent(f *schema.Field) any {
@@ -136,6 +168,9 @@ func invent(f *schema.Field) any {
 	case schema.Enum:
 		return f.Enum[0]
 	case schema.Int:
+		if strings.HasSuffix(f.Name, "left_out") {
+			return 0
+		}
 		return max(1, *cmp.Or(f.Min, new(1.0)))
 	case schema.Float:
 		return min(4.5, *cmp.Or(f.Max, new(4.5)))

@@ -78,7 +78,8 @@ function followReading() {
   };
   addEventListener("scroll", mark, { passive: true });
   mark();
-  nav.scrollTop = find("nav [aria-current=page]").offsetTop - nav.clientHeight / 3;
+  const current = find("nav li:has([aria-current=page])");
+  nav.scrollTop = current.offsetTop + current.offsetHeight + 80 - nav.clientHeight;
   nav.onclick = ({ target }) => target instanceof HTMLAnchorElement && nav.matches(":popover-open") && nav.hidePopover();
 }
 

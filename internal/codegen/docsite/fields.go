@@ -24,9 +24,9 @@ var typeNames = map[schema.Type]string{
 }
 
 // fields describes an operation's arguments or, given no operation, an object's fields.
-func (b *builder) fields(fields []*schema.Field, op *schema.Operation) (views []fieldView) {
+func (b *builder) fields(owner *schema.Shape, fields []*schema.Field, op *schema.Operation) (views []fieldView) {
 	for _, f := range fields {
-		view := fieldView{Name: f.Key(false), Type: b.typeOf(f), Doc: b.describe(f), Also: slices.Clone(f.Aliases)}
+		view := fieldView{Name: f.Key(false), Type: b.typeOf(f), Doc: b.describe(f, b.Schema.Resource(owner.Resource)), Also: slices.Clone(f.Aliases)}
 		if f.Key(true) != view.Name && f.In != schema.InPath {
 			view.Also = slices.Insert(view.Also, 0, f.Camel)
 		}
@@ -58,7 +58,13 @@ func (b *builder) typeOf(f *schema.Field) string {
 	return name
 }
 
-func (b *builder) describe(f *schema.Field) string {
+// recordFieldDocs describe the fields that every record has.
+var recordFieldDocs = map[string]string{
+	"id": "Made by the server, and never reused.", "created_at": "When it was created.", "updated_at": "When it last changed.",
+}
+
+// describe takes the resource that the field belongs to, or nil.
+func (b *builder) describe(f *schema.Field, r *schema.Resource) string {
 	sentences := []string{cmp.Or(f.Doc, b.FieldDoc(f))}
 	add := func(applies bool, sentence string) {
 		if applies {
@@ -67,6 +73,12 @@ func (b *builder) describe(f *schema.Field) string {
 	}
 	if doc := sentences[0]; doc != "" && !strings.HasSuffix(doc, ".") {
 		sentences[0] += "."
+	}
+	if r != nil && f.Role == schema.Data {
+		add(sentences[0] == "" && f.ReadOnly, recordFieldDocs[f.Name])
+		if ref := r.RefOf(f); ref != nil && len(ref.Follows) > 0 && f.Name == ref.IDField() {
+			add(true, "Follows that of the linked "+codeList(ref.Follows, " or ")+".")
+		}
 	}
 	add(len(f.Enum) > 0, "Values: "+codeList(f.Enum, ", ")+".")
 	if f.Min != nil {

@@ -26,7 +26,7 @@ func (b *builder) guides() []*page {
 	}
 	b.problems = append(b.problems, err)
 	home := b.guide(readme, front)
-	home.Label = "Overview"
+	home.Label = "Introduction"
 
 	var pages []*page
 	err = fs.WalkDir(b.Project, path.Clean(docsFolder), func(file string, entry fs.DirEntry, err error) error {

@@ -14,9 +14,11 @@ import (
 // operationView is an operation's section. Doc, Note, Needs and the facts are Markdown.
 type operationView struct {
 	Title, Doc, Note, Needs string
-	Facts                   []fact
-	Forms                   []form
-	Fields                  []fieldView
+	// Route and Tool are empty where a surface lacks the operation.
+	Route, Tool string
+	Facts       []fact
+	Forms       []form
+	Fields      []fieldView
 }
 
 type fact struct{ Name, Value string }
@@ -27,9 +29,12 @@ var sharedArguments = []string{
 }
 
 func (b *builder) operation(op *schema.Operation) operationView {
-	view := operationView{Title: title(op.ID), Doc: op.Doc, Note: b.note(op)}
+	view := operationView{Title: title(op.ID), Doc: op.Doc, Tool: op.Tool, Note: b.note(op)}
 	if !strings.Contains(op.Doc, " Needs ") {
 		view.Needs = needs(op.Input)
+	}
+	if op.Verb == schema.Create {
+		view.Needs = oneLine(view.Needs + " " + linkRule(op.Resource))
 	}
 	var own []*schema.Field
 	var shared []string
@@ -40,7 +45,11 @@ func (b *builder) operation(op *schema.Operation) operationView {
 			own = append(own, f)
 		}
 	}
-	view.Fields = b.fields(own, op)
+	rank := func(f *schema.Field) int {
+		return slices.Index([]bool{f.Role == schema.Identity, f.Required, true}, true)
+	}
+	slices.SortStableFunc(own, func(x, y *schema.Field) int { return rank(x) - rank(y) })
+	view.Fields = b.fields(op.Input, own, op)
 	view.Facts = []fact{{"Access", accessTo(op)}, {"Returns", b.returns(op)}}
 	if len(shared) > 0 {
 		view.Facts = append(view.Facts, fact{"Also takes", "[" + strings.Join(shared, ", ") + "](index.md#shared-arguments)"})
@@ -50,6 +59,10 @@ func (b *builder) operation(op *schema.Operation) operationView {
 	}
 	if op.Route != nil {
 		view.Forms = append(view.Forms, b.restForm(op))
+		view.Route = view.Forms[0].Address
+	}
+	if op.Route != nil && op.Route.Transport != "webhook" {
+		view.Facts = append(view.Facts, fact{"SDK method", "`" + naming.Camel(op.ID) + "`"})
 	}
 	if op.Tool != "" {
 		view.Forms = append(view.Forms, b.mcpForm(op))

@@ -57,7 +57,7 @@ func (b *builder) reference() []group {
 	return []group{{"Reference", []*page{general("index"), general("profiles"), general("errors"), b.topicPage(b.types())}}, {"Operations", operations}}
 }
 
-// topics puts the families that every slice has first, then the resources, then the other families.
+// topics come in the order of the spec's families.
 func (b *builder) topics() []*topic {
 	var topics []*topic
 	named := func(name, doc string) *topic {
@@ -71,13 +71,13 @@ func (b *builder) topics() []*topic {
 		return named(rootOf(r).Plural, naming.Sentence(rootOf(r).Doc)+".")
 	}
 	for _, family := range b.Schema.Families {
-		if family.Always {
-			named(family.Name, family.Doc)
+		for _, r := range b.Schema.Resources {
+			if r.Family == family.Name {
+				t := ofResource(r)
+				t.Shapes = append(t.Shapes, shapeView{Title: recordTitle(r), Doc: recordDoc(r), Fields: b.fields(r.Record, r.Record.Fields, nil)})
+			}
 		}
-	}
-	for _, r := range b.Schema.Resources {
-		t := ofResource(r)
-		t.Shapes = append(t.Shapes, shapeView{Title: recordTitle(r), Doc: recordDoc(r), Fields: b.fields(r.Record.Fields, nil)})
+		named(family.Name, family.Doc)
 	}
 	for _, op := range b.Schema.Operations {
 		if op.Route == nil && op.Tool == "" {
@@ -136,14 +136,8 @@ func recordDoc(r *schema.Resource) string {
 	if r.Parent != nil {
 		sentences = append(sentences, naming.Sentence(r.Doc)+".")
 	}
-	if len(r.AtLeastOne) > 0 {
-		sentences = append(sentences, "It links to at least one of "+codeList(r.AtLeastOne, ", ")+".")
-	}
-	if len(r.ExactlyOne) > 0 {
-		sentences = append(sentences, "It links to exactly one of "+codeList(r.ExactlyOne, ", ")+".")
-	}
-	if r.Raw {
-		return strings.Join(append(sentences, "No MCP tool shows these records."), " ")
+	if sentences = append(sentences, linkRule(r)); r.Raw {
+		return oneLine(strings.Join(append(sentences, "No MCP tool shows these records."), " "))
 	}
 	var long []string
 	for _, f := range r.Record.Fields {
@@ -154,7 +148,17 @@ func recordDoc(r *schema.Resource) string {
 	if len(long) > 0 && r.Parent == nil {
 		sentences = append(sentences, "The rows of an MCP list leave out "+codeList(long, ", ")+".")
 	}
-	return strings.Join(sentences, " ")
+	return oneLine(strings.Join(sentences, " "))
+}
+
+func linkRule(r *schema.Resource) string {
+	switch {
+	case len(r.AtLeastOne) > 0:
+		return "It links to at least one of " + codeList(r.AtLeastOne, ", ") + "."
+	case len(r.ExactlyOne) > 0:
+		return "It links to exactly one of " + codeList(r.ExactlyOne, ", ") + "."
+	}
+	return ""
 }
 
 // types describes the objects that are not records, as far as the operations use them.
@@ -176,7 +180,7 @@ func (b *builder) types() *topic {
 	t := &topic{Name: "types", Title: "Types", Doc: "The objects, other than records, that operations take and answer with."}
 	for _, shape := range b.Schema.Shapes {
 		if used[shape] && (shape.Kind == schema.Plain || shape.Kind == schema.Input) {
-			t.Shapes = append(t.Shapes, shapeView{Title: title(shape.Name), Doc: needs(shape), Fields: b.fields(shape.Fields, nil)})
+			t.Shapes = append(t.Shapes, shapeView{Title: title(shape.Name), Doc: needs(shape), Fields: b.fields(shape, shape.Fields, nil)})
 		}
 	}
 	slices.SortFunc(t.Shapes, func(x, y shapeView) int { return cmp.Compare(x.Title, y.Title) })
@@ -193,12 +197,8 @@ func (b *builder) topicPage(t *topic) *page {
 		p.Sections = append(p.Sections, section{ID: anchor(shape.Title), Title: shape.Title, Text: fieldNames(shape.Fields), InOutline: true})
 	}
 	for _, op := range t.Operations {
-		var names []string
-		for _, form := range op.Forms {
-			names = append(names, form.Address)
-		}
 		p.Sections = append(p.Sections, section{
-			ID: anchor(op.Title), Title: op.Title, Names: strings.Join(names, " "), Text: op.Doc + " " + fieldNames(op.Fields), InOutline: true,
+			ID: anchor(op.Title), Title: op.Title, Names: op.Route + " " + op.Tool, Text: op.Doc + " " + fieldNames(op.Fields), InOutline: true,
 		})
 	}
 	return p

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"testing"
 
+	_ "github.com/oapi-codegen/nullable" // the Go SDK's one dependency: this puts it in the module cache with the others
+
 	"github.com/project-apps/project-apps/internal/codegen/docsite"
 	"github.com/project-apps/project-apps/internal/testbed"
 )

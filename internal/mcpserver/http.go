@@ -68,6 +68,9 @@ func (s *Server) serveHTTP(w http.ResponseWriter, r *http.Request, protocol http
 		forwarded := r.Clone(ctx)
 		forwarded.Body = io.NopCloser(bytes.NewReader(body))
 		forwarded.Header.Set("Content-Type", "application/json") // curl -d calls it a form
+		if message.isHandshake() {
+			w = handshakeWriter{w}
+		}
 		protocol.ServeHTTP(w, forwarded)
 	}
 	return nil

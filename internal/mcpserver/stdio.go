@@ -60,7 +60,7 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, id
 			}
 			work()
 		case notification := <-c.notifications:
-			c.sendValue(notification)
+			c.send(c.lineOf(notification))
 		case <-ctx.Done():
 			return failure(ctx)
 		}
@@ -138,13 +138,15 @@ func (c *stdio) respond(ctx context.Context, r *request, line []byte) []byte {
 	case r.problem != nil:
 		return r.appendError(nil, code, fault.Report(ctx, r.problem))
 	}
-	if response := c.protocol.HandleMessage(ctx, line); response != nil {
+	switch response := c.protocol.HandleMessage(ctx, line); {
+	case response == nil:
+		return nil
+	case r.isHandshake():
+		return stateListChanged(c.lineOf(response))
+	default:
 		return c.lineOf(response)
 	}
-	return nil
 }
-
-func (c *stdio) sendValue(message any) { c.send(c.lineOf(message)) }
 
 func (c *stdio) lineOf(message any) []byte {
 	line, err := json.Marshal(message)

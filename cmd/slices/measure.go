@@ -1,0 +1,98 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+	"sync"
+
+	"github.com/tiktoken-go/tokenizer/codec"
+
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/catalog"
+	"github.com/project-apps/project-apps/internal/schema"
+)
+
+const heading = "| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |"
+
+var tokenizer = sync.OnceValue(codec.NewCl100kBase)
+
+type row struct {
+	*schema.Profile
+	catalog.Cost
+}
+
+func measureProfiles(ctx context.Context, address, key string) ([]row, error) {
+	var rows []row
+	for _, profile := range ops.Schema().Profiles {
+		cost, err := measure(ctx, address+"/mcp?profile="+profile.Name, key)
+		if err != nil {
+			return nil, fmt.Errorf("measure %s: %w", profile.Name, err)
+		}
+		rows = append(rows, row{profile, cost})
+	}
+	return rows, nil
+}
+
+// measure counts what the server sends, and takes no figure from it or from the generator.
+func measure(ctx context.Context, endpoint, key string) (cost catalog.Cost, err error) {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
+	if err != nil {
+		return cost, err
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Authorization", "Bearer "+key)
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return cost, err
+	}
+	defer func() { _ = response.Body.Close() }()
+	var answer struct {
+		Result struct {
+			Tools []struct {
+				Description string
+				InputSchema json.RawMessage
+			}
+		}
+	}
+	if err := json.NewDecoder(response.Body).Decode(&answer); err != nil || len(answer.Result.Tools) == 0 {
+		return cost, errors.Join(fmt.Errorf("tools/list answered %s, with no tools", response.Status), err)
+	}
+	for _, tool := range answer.Result.Tools {
+		var compact bytes.Buffer
+		compactErr := json.Compact(&compact, tool.InputSchema)
+		described, describedErr := tokenizer().Count(tool.Description)
+		typed, typedErr := tokenizer().Count(compact.String())
+		cost.Tools, cost.Tokens, err = cost.Tools+1, cost.Tokens+described+typed, errors.Join(err, compactErr, describedErr, typedErr)
+	}
+	return cost, err
+}
+
+func table(rows []row) string {
+	dearest := 0
+	for _, r := range rows {
+		dearest = max(dearest, r.Tokens)
+	}
+	lines := []string{heading, "|---|---|--:|--:|--:|--:|"}
+	for _, r := range rows {
+		lines = append(lines, fmt.Sprintf("| `%s` | %s | %d | %d | %.0f%% | %d |",
+			r.Name, families(r.Profile), r.Tools, r.Tokens, 100*(1-float64(r.Tokens)/float64(dearest)), r.Ceiling))
+	}
+	return strings.Join(lines, "\n") + "\n"
+}
+
+func families(p *schema.Profile) string {
+	switch {
+	case p.ReadOnly:
+		return "the reading tools of all"
+	case p.All:
+		return "all"
+	case len(p.Families) == 0:
+		return "none"
+	}
+	return strings.Join(p.Families, ", ")
+}

@@ -31,6 +31,15 @@ func (s *Server) addResources() {
 			s.protocol.AddResource(mcp.NewResource(resource.URI, resource.Name, mcp.WithResourceDescription(resource.Doc), mcp.WithMIMEType(documentType)), read)
 		}
 	}
+	// mcp-go's own refusal names no choices. This template matches last, and no list shows it.
+	s.protocol.AddResourceTemplate(mcp.NewResourceTemplate("{+uri}", "unknown"), func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		var known []string
+		for _, resource := range s.engine.Schema.MCPResources {
+			known = append(known, resource.URI)
+		}
+		uri := request.Params.URI
+		return nil, resourceError(ctx, uri, fault.New(fault.NotFound, "There is no resource "+fault.Quote(uri)+".", "The resources are: "+strings.Join(known, ", ")+"."))
+	})
 }
 
 // readResource is never cut: a document is attached whole, not shown as a tool's result is.
@@ -42,13 +51,18 @@ func (s *Server) readResource(ctx context.Context, resource *schema.MCPResource,
 	}
 	text, err := s.document(ctx, resource.Operation, sent)
 	if err != nil {
-		refusal := protocolErrorOf(ctx, err)
-		if refusal.envelope.Code == fault.NotFound && !server.IsModernRequest(ctx) {
-			refusal.code = mcp.RESOURCE_NOT_FOUND
-		}
-		return nil, server.NewHandlerError(refusal)
+		return nil, resourceError(ctx, params.URI, err)
 	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: params.URI, MIMEType: documentType, Text: string(text)}}, nil
+}
+
+func resourceError(ctx context.Context, uri string, err error) error {
+	refusal := protocolErrorOf(ctx, err)
+	refusal.uri = uri
+	if refusal.envelope.Code == fault.NotFound && !server.IsModernRequest(ctx) {
+		refusal.code = mcp.RESOURCE_NOT_FOUND
+	}
+	return server.NewHandlerError(refusal)
 }
 
 func (s *Server) addPrompts() {
@@ -147,18 +161,24 @@ func (s *Server) promptOperation(name string) *schema.Operation {
 type protocolError struct {
 	code     int
 	envelope *fault.Error
+	// uri is the resource that could not be read, which the protocol wants in the data.
+	uri string
 }
 
 func protocolErrorOf(ctx context.Context, err error) protocolError {
 	envelope := fault.Report(ctx, err)
 	if envelope.Code == fault.InternalError {
-		return protocolError{mcp.INTERNAL_ERROR, envelope}
+		return protocolError{code: mcp.INTERNAL_ERROR, envelope: envelope}
 	}
-	return protocolError{mcp.INVALID_PARAMS, envelope}
+	return protocolError{code: mcp.INVALID_PARAMS, envelope: envelope}
 }
 
 func (e protocolError) Error() string { return sentenceOf(e.envelope) }
 
 func (e protocolError) JSONRPCError() mcp.JSONRPCError {
-	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails{Code: e.code, Message: e.Error(), Data: e.envelope}}
+	data, _ := wire.ParseObject(encodeEnvelope(e.envelope)) // it was just encoded
+	if e.uri != "" {
+		data = append(data, wire.Member{Name: "uri", Value: e.uri})
+	}
+	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails{Code: e.code, Message: e.Error(), Data: data}}
 }

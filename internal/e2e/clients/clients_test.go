@@ -49,7 +49,10 @@ var (
 		"2026-07-28": slices.Concat(inBothEras, []string{"caching", "http-header-validation", "server-sse-multiple-streams", "sep-2164-resource-not-found", "server-stateless"}),
 	}
 	// needFixtures are the checks that call tools which only the suite's own sample server has.
-	needFixtures = []string{}
+	needFixtures = []string{
+		"sep-2575-server-rejects-undeclared-capability", "sep-2575-missing-capability-http-400",
+		"sep-2575-http-server-no-independent-requests-on-stream", "sep-2575-server-no-log-without-loglevel",
+	}
 )
 
 func TestClientsConformance(t *testing.T) {

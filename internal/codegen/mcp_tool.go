@@ -129,8 +129,6 @@ func (d *toolDrafter) property(f *schema.Field) *toolSchema {
 	switch {
 	case f.Type == schema.Object:
 		property = d.object(f.Shape, f.Listed)
-	case f.Type == schema.Enum && (len(f.Enum) == 0 || slices.Contains(f.Enum, "")):
-		d.problems = append(d.problems, fmt.Errorf("tool %s: the enum %s needs values, and none of them empty", d.op.Tool, f.Name))
 	case d.held && slices.Contains(f.Enum, http.MethodGet):
 		property.Enum = []string{http.MethodGet}
 	}

@@ -13,8 +13,8 @@ const bodyCarrier = "body"
 var (
 	// carriers are the keys of params that may hold the arguments, strongest first. _meta has the first two.
 	carriers = []string{"arguments", "input", "payload", bodyCarrier}
-	// protocolKeys are the keys of params that MCP itself defines.
-	protocolKeys = []string{"name", "_meta", "task", "inputResponses", "requestState"}
+	// protocolKeys are the keys of params that MCP itself defines, beside the tool's name.
+	protocolKeys = []string{"_meta", "task", "inputResponses", "requestState"}
 )
 
 // argumentsOf finds a call's arguments: in the first carrier that is not empty, or else among params' own keys.
@@ -35,8 +35,11 @@ func argumentsOf(params wire.Members) (wire.Members, error) {
 		}
 	}
 	var flat wire.Members
+	named := false
 	for _, m := range params {
-		if m.Name == bodyCarrier && bodyIsArgument || !slices.Contains(carriers, m.Name) && !slices.Contains(protocolKeys, m.Name) {
+		if m.Name == "name" && !named {
+			named = true // a second name is the record's, and must not be lost
+		} else if m.Name == bodyCarrier && bodyIsArgument || !slices.Contains(carriers, m.Name) && !slices.Contains(protocolKeys, m.Name) {
 			flat = append(flat, m)
 		}
 	}

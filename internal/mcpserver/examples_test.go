@@ -63,10 +63,7 @@ func TestEstablishedCallsWorkInEveryPositionAndCasing(t *testing.T) {
 		for _, c := range establishedCalls {
 			for _, spelled := range []string{c.arguments, jsonKey.ReplaceAllStringFunc(c.arguments, naming.Camel)} {
 				for position, carried := range positions(spelled) {
-					if position == "flat" && gjson.Get(c.arguments, "name").Exists() {
-						continue // params has one name, and it is the tool's
-					}
-					response := send(message("tools/call", fmt.Sprintf(`{%s,"name":"project_apps_%s"}`, carried, c.tool)))
+					response := send(message("tools/call", fmt.Sprintf(`{"name":"project_apps_%s",%s}`, c.tool, carried)))
 					if problem := mismatch(response.Get("result.structuredContent"), c.arguments, c.want); problem != "" {
 						t.Errorf("%s, %s, %s %s: %s in %.600s", transport, position, c.tool, spelled, problem, response.Raw)
 					}

@@ -67,7 +67,7 @@ func TestArgumentsAsModelsAndClientsSendThem(t *testing.T) {
 	t.Run("what cannot be used changes nothing", func(t *testing.T) {
 		c, before := s.In(t), stored()
 		for says, change := range map[string]object{
-			"push-ups": {"product_slug": "pushups"}, "tolerance": {"tags": []string{"tolerence"}}, "YYYY-MM-DD": {"due_at": "tomorrow"}, "such as 2027": {"due_at": 20270105},
+			"push-ups": {"product_slug": "pushups"}, "tolerance": {"tags": []string{"tolernce"}}, "YYYY-MM-DD": {"due_at": "tomorrow"}, "such as 2027": {"due_at": 20270105},
 		} {
 			change["task_id"], change["title"] = id, "changed"
 			if answer := c.Tool("update_task", change); !answer.Failed || !strings.Contains(answer.Get("hint").String(), says) {
@@ -107,7 +107,7 @@ func TestADateIsTheWorkspacesOwnDay(t *testing.T) {
 	}
 	for clock, overdue := range map[string]bool{"2027-01-05T23:30:00-05:00": false, "2027-01-06T00:30:00-05:00": true} {
 		now, _ := time.Parse(time.RFC3339, clock)
-		a.Engine.Now = func() time.Time { return now.UTC() }
+		a.Engine.Now = now.UTC
 		server, c := httptest.NewServer(handler), binary.Client
 		c.URL = server.URL
 		c.Tool("get_task", `{"task_id":`+id+`}`).Want("due_at", "2027-01-05")

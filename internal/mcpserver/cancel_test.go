@@ -43,11 +43,12 @@ func TestACancelledStdioRequestNeitherRunsNorAnswers(t *testing.T) {
 	}
 }
 
-func TestAStdioSubscriptionHoldsNothingUp(t *testing.T) {
-	send := overStdio(t, testbed.New(t), "", "mcp")
-	acknowledged := send(`{"jsonrpc":"2.0","id":"listen","method":"subscriptions/listen","params":{"notifications":{"toolsListChanged":true},` + modernMeta + `}}`)
-	if acknowledged.Get("method").String() != "notifications/subscriptions/acknowledged" {
-		t.Errorf("got %s", acknowledged.Raw)
+func TestAStdioSubscriptionIsAcknowledgedAndEnds(t *testing.T) {
+	wanted := `"notifications":{"toolsListChanged":true,"resourcesListChanged":true,"promptsListChanged":true,"resourceSubscriptions":["project-apps://canon"]},`
+	stdout, _, err := testbed.New(t).Try(message("subscriptions/listen", "{"+wanted+modernMeta+"}")+"\n"+toolCall("whoami", `{}`), "mcp")
+	if err != nil {
+		t.Fatal(err)
 	}
-	wantTexts(t, send(toolCall("whoami", `{}`)).Get("[result.structuredContent.role]"), "owner")
+	lines := "[" + strings.ReplaceAll(strings.TrimSpace(stdout), "\n", ",") + "]"
+	wantTexts(t, gjson.Get(lines, "[0.method,1.result.resultType,2.result.structuredContent.role]"), "notifications/subscriptions/acknowledged", "complete", "owner")
 }

@@ -59,8 +59,6 @@ func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, id
 				return failure(ctx)
 			}
 			work()
-		case notification := <-c.notifications:
-			c.send(c.lineOf(notification))
 		case <-ctx.Done():
 			return failure(ctx)
 		}
@@ -104,10 +102,6 @@ func (c *stdio) accept(ctx context.Context, line []byte, queue chan<- func()) {
 		c.unanswered.Delete(r.id)
 		cancel()
 	}
-	if r.method == mcp.MethodSubscriptionsListen {
-		go work() // it lasts until it is cancelled
-		return
-	}
 	select {
 	case queue <- work:
 	case <-ctx.Done():
@@ -138,7 +132,12 @@ func (c *stdio) respond(ctx context.Context, r *request, line []byte) []byte {
 	case r.problem != nil:
 		return r.appendError(nil, code, fault.Report(ctx, r.problem))
 	}
-	switch response := c.protocol.HandleMessage(ctx, line); {
+	response := c.protocol.HandleMessage(ctx, line)
+	// Nothing here can be subscribed to, so subscriptions/listen is acknowledged and then ends at once.
+	for len(c.notifications) > 0 {
+		c.send(c.lineOf(<-c.notifications))
+	}
+	switch {
 	case response == nil:
 		return nil
 	case r.isHandshake():

@@ -100,12 +100,12 @@ func TestFaultsOfProductsAndApps(t *testing.T) {
 }
 
 // report stores a product's figures for the 14 days up to today: one level in the first week, another in the second.
-func (s studio) report(product, source, before, after string) {
+func (s studio) report(product, before, after string) {
 	s.t.Helper()
 	var rows []string
 	for age := range 14 {
 		measures := map[bool]string{true: after, false: before}[age < 7]
-		rows = append(rows, fmt.Sprintf(`{"product_slug": %q, "source_slug": %q, "date": %q, %s}`, product, source, record.Date("2027-03-15").AddDays(-age), measures))
+		rows = append(rows, fmt.Sprintf(`{"product_slug": %q, "source_slug": "store", "date": %q, %s}`, product, record.Date("2027-03-15").AddDays(-age), measures))
 	}
 	s.do("bulk_create_metrics", `"metrics": [`+strings.Join(rows, ",")+"]")
 }
@@ -116,9 +116,9 @@ func TestSharpFalls(t *testing.T) {
 	for _, name := range []string{"Half", "Worse", "Steady"} {
 		s.product(name, "maintain", "healthy")
 	}
-	s.report("half", "store", `"installs": 200`, `"installs": 100`)
-	s.report("worse", "store", `"installs": 200, "revenue": "100"`, `"installs": 80, "revenue": "25"`)
-	s.report("steady", "store", `"installs": 200`, `"installs": 190`)
+	s.report("half", `"installs": 200`, `"installs": 100`)
+	s.report("worse", `"installs": 200, "revenue": "100"`, `"installs": 80, "revenue": "25"`)
+	s.report("steady", `"installs": 200`, `"installs": 190`)
 	s.do("attention", "").wantItems(
 		"high metric-drop Worse: The last 7 days against the 7 before: revenue -75%, installs -60%.",
 		"high metric-drop Half: The last 7 days against the 7 before: installs -50%.")
@@ -151,7 +151,7 @@ func TestFrozenAndArchivedProductsAreQuiet(t *testing.T) {
 	s := newStudio(t)
 	s.product("Run", "maintain", "at-risk")
 	s.create("source", `"name": "Store", "kind": "app-store"`)
-	s.report("run", "store", `"installs": 200`, `"installs": 20`)
+	s.report("run", `"installs": 200`, `"installs": 20`)
 	s.create("app", `"name": "Run iOS", "platform": "iOS", "product_slug": "run", "implementation_status": "implemented"`)
 	s.create("decision", decisionText+`"mobile_app_slug": "run-ios", "review_at": "2027-03-15"`)
 	s.create("task", `"title": "Late", "mobile_app_slug": "run-ios", "due_at": "2027-03-01"`,

@@ -173,7 +173,7 @@ func (s *sweep) console() error {
 		return err
 	}
 	browser, origin := &http.Client{Jar: jar}, &url.URL{Scheme: "http", Host: s.addr}
-	_, _, err = contentOf(browser.PostForm(origin.String()+"/login", url.Values{"email": {email}, "password": {password}})) //nolint:bodyclose // contentOf does
+	_, _, err = contentOf(browser.PostForm(origin.String()+"/login", url.Values{"email": {email}, "password": {password}}))
 	if err != nil || len(jar.Cookies(origin)) == 0 {
 		return errors.Join(errors.New("signing in to the console failed"), err)
 	}
@@ -191,7 +191,7 @@ func (s *sweep) console() error {
 		var page []byte
 		s.time("console", kind, sweepSamples, func() (_ string, err error) {
 			var status int
-			if status, page, err = contentOf(browser.Get(origin.String() + queue[0])); err == nil && status != http.StatusOK { //nolint:bodyclose // contentOf does
+			if status, page, err = contentOf(browser.Get(origin.String() + queue[0])); err == nil && status != http.StatusOK {
 				err = fmt.Errorf("%s answered %d", queue[0], status)
 			}
 			return "", err

@@ -145,7 +145,9 @@ func lockOut(t *testing.T, i *testbed.Instance) {
 	s.REST(http.MethodGet, "/tasks", nil).OK().Want("items.#", 1)
 	saveBackup(t, i)
 	command.Go(func() { wantFailure(t, i, "locked by another process", "key", "create", "--name", "During") })
-	retry := func() testbed.Answer { return s.REST(http.MethodPost, "/tasks", `{"title":"During"}`, "Idempotency-Key", "during") }
+	retry := func() testbed.Answer {
+		return s.REST(http.MethodPost, "/tasks", `{"title":"During"}`, "Idempotency-Key", "during")
+	}
 	if refused := retry().Refused("InternalError", "locked by another process"); refused.Status != http.StatusServiceUnavailable {
 		t.Errorf("the status is %d", refused.Status)
 	} else {

@@ -89,7 +89,8 @@ func doTheMainJob(t *testing.T, binary string) {
 	t.Cleanup(func() { _ = server.Wait() }) // the test's context has killed it
 	line, err := bufio.NewReader(announced).ReadString('\n')
 	must(t, err)
-	c := testbed.Client{URL: strings.TrimSpace(line[strings.Index(line, "http://"):]), Key: output("", "key", "create", "--name", "Agent")}.In(t)
+	_, addr, _ := strings.Cut(strings.TrimSpace(line), "http://")
+	c := testbed.Client{URL: "http://" + addr, Key: output("", "key", "create", "--name", "Agent")}.In(t)
 
 	c.Tool("overview", nil).OK()
 	c.Tool("record_decision", `{"product_slug":"push-ups","title":"Scale","decision":"Go on.","tasks":[{"title":"Raise the cap"}]}`).OK()

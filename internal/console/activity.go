@@ -143,6 +143,9 @@ func (v *visit) changeOf(entries []*model.Change, most int) *change {
 		c.Actor, c.Owner = cmp.Or(first.CredentialName, first.Credential), first.User
 		c.ActorURL = withQuery("/activity", "credential", first.Credential)
 	}
+	if c.Actor == c.Via.Text {
+		c.Actor = ""
+	}
 	if first.RevertedBy != nil {
 		c.UndoneBy = changePath(*first.RevertedBy)
 	}
@@ -174,13 +177,20 @@ func (v *visit) summaryOf(e *model.Change) string {
 }
 
 func pastTense(verb string) string {
-	irregular := map[string]string{history.ChildrenChanged: "changed the content of", "set-password": "given a password", "submit": "submitted"}
+	irregular := map[string]string{"set-password": "given a password", "submit": "submitted", "set": "set"}
 	return cmp.Or(irregular[verb], strings.TrimSuffix(verb, "e")+"ed")
+}
+
+// deeds are what each action of history did to its record. Any other action is a plain change.
+var deeds = map[string]string{
+	history.Create: "Created", history.Update: "Updated", history.Delete: "Deleted", history.ChildrenChanged: "Changed the content of",
+	"set-password": "Set the password of", "regenerate": "Regenerated", "metrics-written": "Wrote figures from",
+	"webhook-secret-made": "Made a webhook secret for",
 }
 
 func (v *visit) entryOf(e *model.Change) entry {
 	shown := entry{
-		Did: naming.Sentence(pastTense(e.Action)), Kind: naming.Words(e.Kind), Title: cmp.Or(e.Title, "#"+id(e.RecordID)),
+		Did: cmp.Or(deeds[e.Action], "Changed"), Kind: naming.Words(e.Kind), Title: cmp.Or(e.Title, "#"+id(e.RecordID)),
 		Link: &link{}, Whole: e.Old == nil || e.New == nil,
 	}
 	values := record.Values{}
@@ -197,6 +207,9 @@ func (v *visit) entryOf(e *model.Change) entry {
 	for _, name := range slices.Sorted(maps.Keys(values)) {
 		if !slices.ContainsFunc(fields, func(f *schema.Field) bool { return f.Name == name }) {
 			fields = append(fields, &schema.Field{Name: name, Type: schema.String})
+			if _, isList := values[name].([]any); isList {
+				fields[len(fields)-1].List = 1
+			}
 		}
 	}
 	for _, f := range fields {

@@ -28,7 +28,7 @@ type chart struct {
 	Before, Now, Area string
 	Width, Divide     int
 	Days              []chartDay
-	Highest, Lowest   string
+	Scale             string
 	From, Middle, To  string
 }
 
@@ -89,8 +89,13 @@ func (c *chart) draw(days []metrics.Day, from record.Date, period model.Period, 
 	figures := record.Map(days, func(day metrics.Day) float64 { return day.Value })
 	lowest, highest := slices.Min(figures), slices.Max(figures)
 	// A rating or a rate moves within a narrow band, which an axis from zero would flatten.
-	if c.Measure != "rating" && c.Measure != "crash_free" {
+	if c.Measure == "rating" || c.Measure == "crash_free" {
+		lowest, highest = math.Floor(lowest), math.Ceil(highest)
+	} else {
 		lowest = min(lowest, 0)
+	}
+	if c.Scale = spelled(highest); lowest != 0 {
+		c.Scale = spelled(lowest) + " to " + c.Scale
 	}
 	x := func(date record.Date) int { return date.DaysSince(from) * dayWidth }
 	y := func(figure float64) float64 {
@@ -100,7 +105,7 @@ func (c *chart) draw(days []metrics.Day, from record.Date, period model.Period, 
 		return chartHeight * (highest - figure) / (highest - lowest)
 	}
 	short := func(date record.Date) string { return date.Midnight().Format("2 Jan") }
-	c.Width, c.Divide, c.Highest, c.Lowest = x(period.To), x(period.From), spelled(highest), spelled(lowest)
+	c.Width, c.Divide = x(period.To), x(period.From)
 	c.From, c.Middle, c.To = short(from), short(period.From), short(period.To)
 	var before, now, area strings.Builder
 	for i, day := range days {

@@ -40,6 +40,8 @@ func (c *Console) Mount(mux *http.ServeMux) (err error) {
 		"GET /activity":                               (*visit).showActivity,
 		"POST /activity/{id}/undo":                    (*visit).undo,
 		"GET /files/{id}/content":                     (*visit).download,
+		"GET /import":                                 (*visit).showImport,
+		"POST /import":                                (*visit).runImport,
 		"GET /settings":                               (*visit).showWorkspace,
 		"POST /settings":                              (*visit).updateWorkspace,
 		"GET /settings/members":                       (*visit).showMembers,

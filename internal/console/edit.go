@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"maps"
+	"strconv"
 
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/naming"
@@ -162,6 +163,7 @@ func (v *visit) showOrphanedEdit(r *schema.Resource, op *schema.Operation) (err 
 	v.problem = fault.New(fault.NotFound, "Nothing was saved: this "+r.Label()+" has been deleted.",
 		"What you typed is still here. Undo the deletion in Activity, in another tab, then save again.")
 	page := editPage{Action: v.r.URL.EscapedPath(), Submit: "Save", Cancel: "/activity"}
+	page.Version, _ = strconv.ParseInt(v.r.PostFormValue(schema.Version), 10, 64) // without one, saving is refused
 	typed := texts{}
 	for _, f := range editable(op) {
 		typed[f.Name] = typedText(f, f.Name, v.r.PostForm)

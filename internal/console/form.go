@@ -150,7 +150,7 @@ func (v *visit) controls(op *schema.Operation, others, changed texts) (controls 
 		c.Required = f.Required || needed || op.Verb == schema.Update && !f.Nullable
 		c.Wide, c.ShownFor = c.Wide || isTitle, typesUsing(op.Resource, f)
 		if c.Widget == selectWidget && !f.Nullable && text != "" {
-			c.Options = c.Options[1:]
+			c.Options, c.Required = c.Options[1:], false // it cannot be left empty
 		}
 		if f.Name == schema.Slug && !c.Required {
 			c.Hint += " Made from the name when left empty."
@@ -178,7 +178,10 @@ func (v *visit) control(f *schema.Field, name, text string) (c *control, err err
 		for _, choice := range orderedEnum(f) {
 			c.Options = append(c.Options, option{Value: choice, Label: valueLabel(choice), Selected: choice == text})
 		}
-	case referenceWidget, namesWidget:
+	case namesWidget:
+		c.Hint = "" // the spec's is about spelling them
+		fallthrough
+	case referenceWidget:
 		err = v.offer(c, v.schema.Resource(f.Ref))
 	case rowsWidget:
 		c.Rows, err = v.controlRows(f, name, text)
@@ -253,7 +256,7 @@ func (v *visit) placeProblems(op *schema.Operation, controls []*control) {
 	all := append([]fault.Detail{{JSONPath: v.problem.JSONPath, Message: v.problem.Message}}, v.problem.Details...)
 	for _, problem := range all {
 		name := strings.Replace(strings.TrimPrefix(firstKey.FindString(problem.JSONPath), "$."), "_slug", "_id", 1)
-		message := reword(op, problem.Message)
+		message := reword(op, problem)
 		if at := slices.IndexFunc(controls, func(c *control) bool { return c.Name == name }); at >= 0 {
 			controls[at].Problem = strings.TrimSpace(controls[at].Problem + " " + message)
 		} else {
@@ -271,15 +274,17 @@ func (v *visit) retold(message, hint string) *fault.Error {
 }
 
 // reword puts labels in place of a message's field names, outside the text that it quotes.
-func reword(op *schema.Operation, message string) string {
-	if item := itemKey.FindStringSubmatch(message); item != nil {
+func reword(op *schema.Operation, problem fault.Detail) string {
+	message := problem.Message
+	if item := itemKey.FindStringSubmatch(strings.TrimPrefix(problem.JSONPath, "$.")); item != nil && !strings.HasPrefix(message, "Row ") {
 		index, _ := strconv.Atoi(item[1])
 		message = "Row " + strconv.Itoa(index+1) + ": " + strings.TrimPrefix(message, item[0])
 	}
 	message = fieldKeys.ReplaceAllStringFunc(message, func(key string) string {
 		name, _, _ := strings.Cut(key, " ")
 		if f := op.Input.Field(name); f != nil {
-			return strings.ToLower(labelOf(f))
+			named := labelOf(f)
+			return strings.ToLower(named[:1]) + named[1:]
 		}
 		return key
 	})

@@ -57,6 +57,7 @@ type link struct {
 type linkKey struct {
 	resource *schema.Resource
 	id       int64
+	slug     string
 }
 
 func (v *visit) resourceOf(r record.Record) *schema.Resource { return v.schema.Resource(r.Resource()) }
@@ -78,9 +79,16 @@ func (v *visit) linkOf(r *model.RecordLink) *link {
 
 // linkByID gets its title and address from resolveLinks, which reads all that a page needs in one transaction.
 func (v *visit) linkByID(r *schema.Resource, number int64) *link {
-	key := linkKey{r, number}
+	return v.pendingLink(linkKey{r, number, ""}, untitled(r.Name, number))
+}
+
+func (v *visit) linkBySlug(resource, slug string) *link {
+	return v.pendingLink(linkKey{v.schema.Resource(resource), 0, slug}, slug)
+}
+
+func (v *visit) pendingLink(key linkKey, title string) *link {
 	if v.links[key] == nil {
-		v.links[key] = &link{Title: untitled(r.Name, number)}
+		v.links[key] = &link{Title: title}
 	}
 	return v.links[key]
 }
@@ -97,7 +105,7 @@ func (v *visit) resolveLinks() error {
 	}
 	return v.read(func(tx *operation.Tx) error {
 		for _, key := range keys {
-			found, err := tx.Get(key.resource.Name, key.id, "")
+			found, err := tx.Get(key.resource.Name, key.id, key.slug)
 			if err == nil {
 				named := v.linkTo(found)
 				v.links[key].Title, v.links[key].URL = named.Title, named.URL

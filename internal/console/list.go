@@ -76,7 +76,11 @@ func (v *visit) showList(r *schema.Resource) error {
 	if v.may(r, schema.Create) {
 		page.Create = []action{{Label: "New " + r.Label(), Icon: "add", Class: "primary", URL: create}}
 	}
-	return v.render("list", heading{Title: naming.Sentence(r.Plural), Actions: page.Create}, page)
+	top := heading{Title: naming.Sentence(r.Plural), Actions: page.Create}
+	if r.Name == "metric" {
+		top.Actions = append(v.importing(""), top.Actions...)
+	}
+	return v.render("list", top, page)
 }
 
 // addFilters keeps enums and the first reference in sight, and folds the other filters away.

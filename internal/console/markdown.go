@@ -15,17 +15,34 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-// markdown has no parsers for HTML, so markup stays text.
-var markdown = goldmark.New(
-	goldmark.WithParser(parser.NewParser(
+var (
+	// The content policy forbids the style attributes that tables are aligned with by default.
+	withTables    = newMarkdown(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)))
+	withoutTables = newMarkdown()
+)
+
+// markdownFor leaves tables as text when they could be vast: short rows are padded to the header's
+// width, so a text's cells can grow with the square of its length.
+func markdownFor(written string) goldmark.Markdown {
+	const mostCells = 100_000
+	widest, lines := 0, 0
+	for line := range strings.Lines(written) {
+		widest, lines = max(widest, strings.Count(line, "|")), lines+1
+	}
+	if widest*lines > mostCells {
+		return withoutTables
+	}
+	return withTables
+}
+
+// newMarkdown has no parsers for HTML, so markup stays text.
+func newMarkdown(more ...goldmark.Extender) goldmark.Markdown {
+	return goldmark.New(goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)),
-	// The content policy forbids the style attributes that tables are aligned with by default.
-	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
-		extension.Strikethrough, extension.Linkify, extension.TaskList),
-)
+	)), goldmark.WithExtensions(append(more, extension.Strikethrough, extension.Linkify, extension.TaskList)...))
+}
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
 	return slices.DeleteFunc(parsers, func(p util.PrioritizedValue) bool { return reflect.TypeOf(p.Value) == reflect.TypeOf(unwanted) })
@@ -39,7 +56,7 @@ func isSafeAddress(address []byte) bool {
 // renderMarkdown keeps only links to the web and to mail. Without images, it puts a link in place of
 // each, and reports whether there were any.
 func renderMarkdown(written string, images bool) (html template.HTML, withheld bool, err error) {
-	source := []byte(written)
+	source, markdown := []byte(written), markdownFor(written)
 	root := markdown.Parser().Parse(text.NewReader(source))
 	replacements := map[ast.Node]ast.Node{}
 	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -52,8 +52,8 @@ type attentionPage struct {
 }
 
 type attentionItem struct {
-	Severity, Kind, Reason, Product string
-	Link                            *link
+	Severity, Kind, Reason string
+	Link, Product          *link
 }
 
 func (v *visit) showDashboard() error {
@@ -71,10 +71,7 @@ func (v *visit) showDashboard() error {
 	}}
 	page.Health = sharesOf(overview.Health, productsBy("health_status"))
 	page.Statuses = sharesOf(overview.ByStatus, productsBy("status"))
-	err = v.addDirections(&page, overview.ByDirection)
-	if err != nil {
-		return err
-	}
+	page.Directions = sharesOf(overview.ByDirection, func(slug string) *link { return v.linkBySlug("direction", slug) })
 	page.Risks = record.Map(overview.Risks, func(r *model.Risk) risk { return risk{v.linkOf(r.Product), r.HealthStatus, r.HealthSummary} })
 	if g := overview.Growth; g != nil {
 		totals := &model.MetricsRow{Installs: g.Installs, ActiveUsers: g.ActiveUsers, Revenue: g.Revenue}
@@ -100,20 +97,6 @@ func productsBy(filter string) func(string) *link {
 	}
 }
 
-func (v *visit) addDirections(page *dashboardPage, tallies []*model.Tally) error {
-	links := map[string]*link{}
-	for _, tally := range tallies {
-		direction, err := v.get(v.schema.Resource("direction"), tally.Name)
-		if links[tally.Name] = (&link{Title: tally.Name}); err == nil {
-			links[tally.Name] = v.linkTo(direction)
-		} else if err := unlessMissing(err); err != nil {
-			return err
-		}
-	}
-	page.Directions = sharesOf(tallies, func(slug string) *link { return links[slug] })
-	return nil
-}
-
 func sharesOf(tallies []*model.Tally, name func(string) *link) []share {
 	var total int64
 	for _, tally := range tallies {
@@ -125,8 +108,8 @@ func sharesOf(tallies []*model.Tally, name func(string) *link) []share {
 func (v *visit) attentionOf(a *model.Attention) attentionPage {
 	return attentionPage{Total: a.Total, LeftOut: a.LeftOut, Items: record.Map(a.Items, func(item *model.AttentionItem) attentionItem {
 		shown := attentionItem{Severity: item.Severity, Kind: item.Kind, Reason: item.Reason, Link: v.linkOf(item.Record)}
-		if item.Record.Kind != "product" {
-			shown.Product = item.ProductSlug
+		if item.Record.Kind != "product" && item.ProductSlug != "" {
+			shown.Product = v.linkBySlug("product", item.ProductSlug)
 		}
 		return shown
 	})}

@@ -39,6 +39,7 @@ var labels = map[string]string{
 	"mobile_app": "App", "portfolio_status": "Status", "health_status": "Health", "implementation_status": "Status",
 	"product_focus": "Focus", "product_binding_status": "Binding", "open_task_count": "Open tasks", "overdue_task_count": "Overdue",
 	"decision_type": "Type", "rule_type": "Type", "crash_free": "Crash-free rate", "timezone": "Time zone", "id": "ID",
+	"csv": "CSV text",
 }
 
 var tones = map[string]string{

@@ -131,6 +131,9 @@ func (v *visit) addSpecial(page *recordPage, _ *schema.Resource) (err error) {
 		page.Answers, err = v.answersOf(found)
 	case *model.File:
 		page.top.Actions = slices.Insert(page.top.Actions, 0, action{Label: "Download", Icon: "source", URL: contentPath(found.ID)})
+		if strings.HasPrefix(found.MediaType, "text/csv") || strings.HasSuffix(strings.ToLower(found.Name), ".csv") {
+			page.top.Actions = append(v.importing(id(found.ID)), page.top.Actions...)
+		}
 		page.Preview, err = v.previewOf(found)
 	}
 	return err

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"encoding/csv"
 	"encoding/json"
 	"fmt"
@@ -68,14 +69,18 @@ func spell(f *schema.Field, held any) string {
 	case f.List == 1:
 		return joinLines(f, record.Map(recast[[]any](held), spellScalar))
 	case f.List > 1:
-		var table strings.Builder
-		rows := record.Map(recast[[][]any](held), func(row []any) []string { return record.Map(row, spellScalar) })
-		_ = csv.NewWriter(&table).WriteAll(rows) // a Builder cannot fail
-		return strings.TrimSuffix(table.String(), "\n")
+		return strings.Join(record.Map(recast[[][]any](held), spellRow), "\n")
 	case held == false:
 		return ""
 	}
 	return spellScalar(held)
+}
+
+// spellRow quotes a lone empty cell, whose blank line would be skipped on the way back.
+func spellRow(cells []any) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{record.Map(cells, spellScalar)}) // a Builder cannot fail
+	return cmp.Or(strings.TrimSuffix(line.String(), "\n"), `""`)
 }
 
 func spellScalar(held any) string {

@@ -82,7 +82,7 @@ func (v *visit) show(f *schema.Field, held any) value {
 		return plain(map[bool]string{true: "Yes", false: "No"}[held == true])
 	case text == "":
 		return value{}
-	case f.Storage == schema.Names:
+	case f.List == 1 && f.Type != schema.Object && f.Type != schema.JSON:
 		return value{Kind: "list", Items: record.Map(strings.Split(text, "\n"), func(name string) value { return value{Kind: "badge", Text: name} })}
 	case widgetOf(f) == rowsWidget:
 		return value{Kind: "text", Text: describeRows(f, text)}

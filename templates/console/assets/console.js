@@ -6,8 +6,9 @@
  * @param {new () => T} kind
  * @param {string} selector
  * @param {ParentNode} [within]
+ * @returns {T[]}
  */
-const all = (kind, selector, within = document) => [...within.querySelectorAll(selector)].filter((found) => found instanceof kind);
+const all = (kind, selector, within = document) => [...within.querySelectorAll(selector)].flatMap((found) => (found instanceof kind ? [found] : []));
 
 const address = new URL(location.href);
 if (address.searchParams.has("done")) {

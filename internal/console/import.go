@@ -1,0 +1,39 @@
+package console
+
+import "github.com/project-apps/project-apps/internal/schema"
+
+const importPath = "/import"
+
+func (v *visit) importOperation() *schema.Operation { return v.schema.Operation("import_metrics") }
+
+// importing is the link to the import form, with a stored file chosen if one is named.
+func (v *visit) importing(fileID string) []action {
+	if !v.mayRun(v.importOperation()) {
+		return nil
+	}
+	return []action{{Label: "Import metrics", Icon: "metric", URL: withQuery(importPath, "file_id", fileID)}}
+}
+
+func (v *visit) showImport() (err error) {
+	op, all := v.importOperation(), listLink(v.schema.Resource("metric"))
+	if err := v.caller.Permit(op); err != nil {
+		return err
+	}
+	page := editPage{Action: importPath, Submit: "Import", Cancel: all.URL}
+	if page.Controls, err = v.controls(op, nil, v.entered(op)); err != nil {
+		return err
+	}
+	return v.render("edit", heading{
+		Title: "Import metrics", Trail: []*link{all},
+		About: "Paste CSV, or choose an uploaded file. Its columns are date, product_slug or mobile_app_slug, and the measures.",
+	}, page)
+}
+
+func (v *visit) runImport() error {
+	op := v.importOperation()
+	sent, err := v.argumentsOf(op, v.entered(op), nil)
+	if err != nil {
+		return err
+	}
+	return v.perform(op.ID, sent, "/metrics", v.showImport)
+}

@@ -59,7 +59,7 @@ func (p *program) importCommand() *cobra.Command {
 	flags.Func("date-order", "`order` of dates such as 01/02/2026: day-first or month-first", oneOf(&options.DateOrder, table.DayFirst, table.MonthFirst))
 	flags.Func("decimal-mark", "`mark` that starts decimals, for numbers such as 1,234: point or comma", oneOf(&options.DecimalMark, table.Point, table.Comma))
 	return p.transferCommand(cmd, func(a *app.App, origin operation.Origin, resource *schema.Resource, args []string) error {
-		content, err := readImport(cmd.InOrStdin(), args[0])
+		text, err := readImport(args[0], options)
 		if err != nil {
 			return err
 		}
@@ -69,7 +69,7 @@ func (p *program) importCommand() *cobra.Command {
 		var counts *model.ImportCounts
 		origin.DryRun = dryRun
 		change, err := a.Engine.Write(cmd.Context(), origin, func(tx *operation.Tx) (err error) {
-			counts, err = transfer.Import(tx, resource, content, options)
+			counts, err = transfer.Import(tx, resource, text, options)
 			return err
 		})
 		if bar.clear(); err != nil {
@@ -89,16 +89,20 @@ func oneOf(into *string, choices ...string) func(string) error {
 	}
 }
 
-func readImport(stdin io.Reader, path string) ([]byte, error) {
-	if path == "-" {
-		return transfer.ReadFile(stdin)
+// readImport ends before the write begins, so that a slow pipe holds no lock.
+func readImport(path string, options transfer.Options) (text string, err error) {
+	file := os.Stdin
+	if path != "-" {
+		if file, err = os.Open(path); err != nil {
+			return "", err
+		}
+		defer func() { _ = file.Close() }() // it was only read
 	}
-	file, err := os.Open(path)
+	info, err := file.Stat()
 	if err != nil {
-		return nil, err
+		return "", err
 	}
-	content, err := transfer.ReadFile(file)
-	return content, errors.Join(err, file.Close())
+	return transfer.ReadText(file, info.Size(), options)
 }
 
 func importReport(counts *model.ImportCounts, change int64, dryRun bool) string {

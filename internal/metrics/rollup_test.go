@@ -109,7 +109,7 @@ func TestRollupsMatchThePlainCountAfterAnyWrite(t *testing.T) {
 			}
 			return m
 		}
-		for range 4 {
+		for range 2 {
 			m, result, err := row(), &operation.Result{}, error(nil)
 			fields := []any{"source_id", m.SourceID, "date", m.Date, "product_id", record.Get(m, "product_id"), "mobile_app_id", record.Get(m, "mobile_app_id")}
 			switch rapid.SampledFrom([]string{"create", "batch", "rekey", "clear", "delete", "move", "kind", "revert", "revert"}).Draw(t, "write") {

@@ -1,12 +1,15 @@
 package metrics_test
 
 import (
+	"slices"
 	"testing"
 
+	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/metrics"
 	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
 )
 
 func TestTwoStoresAddUpAndAdsAddOnlyRevenue(t *testing.T) {
@@ -146,4 +149,13 @@ func TestSharpFalls(t *testing.T) {
 		s.want(falls, "#.[ProductID,Measure,Current,Previous,ChangePercent]", `[[2,"installs",70,100,-30],[2,"rating",4.2,4.5,-6.7]]`)
 		return err
 	})
+}
+
+func TestBatchesKnowEveryFieldOfAMetric(t *testing.T) {
+	known := slices.Concat([]string{"date"}, metrics.Measures[:])
+	for _, f := range ops.Schema().Resource("metric").Record.Fields {
+		if f.Ref == "" && !f.ReadOnly && (&record.Meta{}).Field(f.Name) == nil && !slices.Contains(known, f.Name) {
+			t.Errorf("imports and webhooks would drop the field %s; teach it to figures.go and editor.go", f.Name)
+		}
+	}
 }

@@ -129,7 +129,9 @@ func (t *Table) markFor(separator byte, q Quantity) string {
 	case t.marks.shown != "":
 		return t.marks.shown
 	case separator == '.' && t.body.delimiter == ',':
-		return Point // where commas part the cells, a point is what it is in any program's output
+		if !q.Whole {
+			return Point // where commas part the cells, a point is what it is in any program's output
+		}
 	case q.Whole:
 		return markNames['.'+','-separator]
 	}

@@ -2,17 +2,11 @@
 package table
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"iter"
 	"slices"
 	"strings"
-
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/project-apps/project-apps/internal/fault"
 )
@@ -62,11 +56,7 @@ type Table struct {
 }
 
 // Read finds the delimiter and the header: the row near the top with the most cells that are known names.
-func Read(content []byte, options Options, known func(name string) bool) (*Table, error) {
-	text, err := decode(content, options)
-	if err != nil {
-		return nil, err
-	}
+func Read(text string, options Options, known func(name string) bool) (_ *Table, err error) {
 	t, best := &Table{options: options}, -1
 	var above int
 	for i := range len(delimiters) {
@@ -107,28 +97,6 @@ func countOf(cells []string, matches func(string) bool) (count int) {
 		}
 	}
 	return count
-}
-
-func decode(content []byte, options Options) (string, error) {
-	var decoder transform.Transformer = transform.Nop
-	if options.Encoding != "" {
-		named, err := htmlindex.Get(options.Encoding)
-		if err != nil {
-			return "", fault.Invalid("$.encoding", "There is no encoding "+fault.Quote(options.Encoding)+".", "Use a name such as windows-1251, windows-1252 or utf-16le.")
-		}
-		if named != unicode.UTF8 { // whose decoder would replace broken bytes without a word
-			decoder = named.NewDecoder()
-		}
-	}
-	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator), content)
-	if nul := bytes.IndexByte(text, 0); nul >= 0 {
-		text, err = text[:nul], encoding.ErrInvalidUTF8
-	}
-	if err != nil {
-		return "", fault.New(fault.ValidationFailed, fmt.Sprintf("Line %d is not UTF-8 text.", 1+bytes.Count(text, []byte("\n"))),
-			fmt.Sprintf("Save the file as CSV in UTF-8, or name its encoding with %s, such as windows-1251.", options.Spell("encoding")))
-	}
-	return string(text), nil
 }
 
 // Row is a row of data. Its cells are valid until the next one is read.

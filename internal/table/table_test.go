@@ -15,7 +15,7 @@ func isName(cell string) bool { return cell == "a" || cell == "b" }
 // column makes a surveyed table whose first column holds the cells.
 func column(t *testing.T, delimiter string, cells ...string) *table.Table {
 	t.Helper()
-	read, err := table.Read([]byte("a"+delimiter+"b\n\""+strings.Join(cells, "\"\n\"")+"\""), table.Options{}, isName)
+	read, err := table.Read("a"+delimiter+"b\n\""+strings.Join(cells, "\"\n\"")+"\"", table.Options{}, isName)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -53,7 +53,7 @@ func TestNumbers(t *testing.T) {
 		{",", "1.234", "", money, "1.234"}, {",", "1,234", "", money, "ambiguous"}, {";", "1.234", "", money, "ambiguous"},
 		{";", "1.234", "0,5", money, "1234"}, {";", "1,234", "0,5", money, "1.234"}, {";", "1,234", "0.5", money, "1234"},
 		{";", "0,234", "", money, "0.234"}, {";", "1.234.567,8", "", money, "1234567.8"}, {",", "12,34,567", "", whole, "1234567"},
-		{",", "1,234", "", whole, "1234"}, {";", "1.234", "", whole, "1234"}, {";", "4,125", "0.5", small, "4.125"},
+		{",", "1,234", "", whole, "1234"}, {",", "2.000", "", whole, "ambiguous"}, {";", "1.234", "", whole, "1234"}, {";", "4,125", "0.5", small, "4.125"},
 		{",", "($1'234.50)", "", money, "-1234.50"}, {",", "−5 $", "", money, "-5"}, {";", "1,5E+3", "", whole, "1.5E+3"},
 		{",", "1,2,3", "", whole, "not a number"}, {",", "12 34", "", whole, "not a number"}, {",", "5k", "", whole, "not a number"},
 	} {
@@ -66,7 +66,7 @@ func TestAnyTextThatIsWrittenComesBack(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("cя\"',;|=-@ \t\r\n\u00a0")), 1, 8, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		first, list := text.Draw(t, "first"), rapid.SliceOfN(text, 1, 3).Draw(t, "list")
-		read, err := table.Read([]byte("a,b\n"+table.Line([]string{table.Guard(first), table.Guard(table.JoinList(list))})+"\n"), table.Options{}, isName)
+		read, err := table.Read("a,b\n"+table.Line([]string{table.Guard(first), table.Guard(table.JoinList(list))})+"\n", table.Options{}, isName)
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"bytes"
 	"context"
 	"testing"
 
@@ -47,7 +48,11 @@ func FuzzImport(f *testing.F) {
 			t.Fatal(err)
 		}
 		_, err = a.Engine.Write(context.Background(), origin, func(tx *operation.Tx) error {
-			counts, err := transfer.Import(tx, resource, content, transfer.Options{})
+			text, err := transfer.ReadText(bytes.NewReader(content), 0, transfer.Options{})
+			if err != nil {
+				return err
+			}
+			counts, err := transfer.Import(tx, resource, text, transfer.Options{})
 			if err == nil && counts.Rows != counts.Created+counts.Updated+counts.Unchanged {
 				t.Errorf("the counts do not add up: %+v", counts)
 			}

@@ -2,6 +2,7 @@
 package transfer
 
 import (
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -40,24 +41,26 @@ type Options struct {
 	Progress func(share float64)
 }
 
-// ReadFile reads a file of up to the limit for an import.
-func ReadFile(file io.Reader) ([]byte, error) {
-	content, err := io.ReadAll(io.LimitReader(file, schema.MostUploadBytes+1))
-	if len(content) > schema.MostUploadBytes {
-		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Split it into smaller files, each with the header.")
+// ReadText reads a file of up to the limit for an import. Its size is 0 when it is not known.
+func ReadText(file io.Reader, size int64, options Options) (text string, err error) {
+	limited := &io.LimitedReader{R: file, N: schema.MostUploadBytes + 1}
+	if size < limited.N {
+		if text, err = table.Decode(limited, int(size), options.Options); limited.N > 0 {
+			return text, err
+		}
 	}
-	return content, err
+	return "", fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Split it into smaller files, each with the header.")
 }
 
 // Import stores a file's rows. Its error names the problems that it found, and must undo the transaction.
-func Import(tx *operation.Tx, resource *schema.Resource, content []byte, options Options) (*model.ImportCounts, error) {
+func Import(tx *operation.Tx, resource *schema.Resource, text string, options Options) (*model.ImportCounts, error) {
 	if err := tx.Caller.Require(true, resource.Scopes...); err != nil {
 		return nil, err
 	}
 	if resource.Name == metricKind {
-		return importMetrics(tx, resource, content, options)
+		return importMetrics(tx, resource, text, options)
 	}
-	return importRecords(tx, resource, content, options)
+	return importRecords(tx, resource, text, options)
 }
 
 // Register gives the engine the operation that imports metrics.
@@ -66,24 +69,25 @@ func Register(engine *operation.Engine) { ops.HandleImports(engine, handlers{}) 
 type handlers struct{}
 
 // ImportMetrics imports text, or a stored file.
-func (handlers) ImportMetrics(tx *operation.Tx, in ops.ImportMetricsInput) (*model.ImportCounts, error) {
+func (handlers) ImportMetrics(tx *operation.Tx, in ops.ImportMetricsInput) (counts *model.ImportCounts, err error) {
 	options := Options{Options: table.Options{DateOrder: in.DateOrder, DecimalMark: in.DecimalMark}, SourceID: in.SourceID, SourceSlug: in.SourceSlug}
-	content, path := []byte(in.CSV), "$.csv"
+	content, size, path := io.Reader(strings.NewReader(in.CSV)), int64(len(in.CSV)), "$.csv"
 	if (in.CSV == "") == (in.FileID == 0) {
 		return nil, fault.Invalid(path, "Exactly one of csv and file_id is needed.", "Send the text as csv, or upload the file and send its id.")
 	}
 	if in.FileID != 0 {
-		_, file, err := files.Content(tx, in.FileID)
-		if err == nil {
-			content, err = ReadFile(file)
-		}
+		file, stored, err := files.Content(tx, in.FileID)
 		if err != nil {
 			return nil, err
 		}
-		options.Encoding, path = in.Encoding, "$.file_id" // text in JSON is decoded already
+		content, size, path = stored, file.Size, "$.file_id"
+		options.Encoding = in.Encoding // text in JSON is UTF-8 whatever its file was
 	}
-	counts, err := Import(tx, tx.Engine.Schema.Resource(metricKind), content, options)
-	if refusal := fault.From(err); err != nil && refusal.JSONPath == "" && (refusal.Code == fault.ValidationFailed || refusal.Code == fault.NotFound) {
+	text, err := ReadText(content, size, options)
+	if err == nil {
+		counts, err = Import(tx, tx.Engine.Schema.Resource(metricKind), text, options)
+	}
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.JSONPath == "" && (refusal.Code == fault.ValidationFailed || refusal.Code == fault.NotFound) {
 		refusal.JSONPath = path
 		for i := range refusal.Details {
 			refusal.Details[i].JSONPath = path

@@ -25,10 +25,10 @@ type metricImport struct {
 	apps   map[string]int64
 }
 
-func importMetrics(tx *operation.Tx, r *schema.Resource, content []byte, options Options) (*model.ImportCounts, error) {
+func importMetrics(tx *operation.Tx, r *schema.Resource, text string, options Options) (*model.ImportCounts, error) {
 	names := vocabularyOf(tx.Engine.Schema, r)
 	names.add(packageField, packageField.Name, playPackageColumn)
-	t, err := table.Read(content, options.Options, names.knows)
+	t, err := table.Read(text, options.Options, names.knows)
 	if err != nil {
 		return nil, err
 	}

@@ -26,7 +26,7 @@ type recordImport struct {
 	counts         model.ImportCounts
 }
 
-func importRecords(tx *operation.Tx, r *schema.Resource, content []byte, options Options) (*model.ImportCounts, error) {
+func importRecords(tx *operation.Tx, r *schema.Resource, text string, options Options) (*model.ImportCounts, error) {
 	spec := tx.Engine.Schema
 	names := vocabularyOf(spec, r)
 	names.add(r.Record.Field("id"), "id", r.Key+"_id", r.Name+"_id")
@@ -34,7 +34,7 @@ func importRecords(tx *operation.Tx, r *schema.Resource, content []byte, options
 	if r.HasSlug {
 		names.add(names[schema.Slug], r.Key+"_slug", r.Name+"_slug")
 	}
-	t, err := table.Read(content, options.Options, names.knows)
+	t, err := table.Read(text, options.Options, names.knows)
 	if err != nil {
 		return nil, err
 	}

@@ -56,6 +56,7 @@ func (p *program) importCommand() *cobra.Command {
 	flags.BoolVar(&dryRun, "dry-run", false, "check and count, but store nothing")
 	flags.StringVar(&options.SourceSlug, "source", "", "`slug` of the source of the metric rows that name none")
 	flags.StringVar(&options.Encoding, "encoding", "", "`name` of the encoding, such as windows-1251, of a file that is not UTF-8 and has no byte-order mark")
+	flags.StringArrayVar(&options.Ignored, "ignore-column", nil, "`name` of a column to leave out; may be repeated")
 	flags.Func("date-order", "`order` of dates such as 01/02/2026: day-first or month-first", oneOf(&options.DateOrder, table.DayFirst, table.MonthFirst))
 	flags.Func("decimal-mark", "`mark` that starts decimals, for numbers such as 1,234: point or comma", oneOf(&options.DecimalMark, table.Point, table.Comma))
 	return p.transferCommand(cmd, func(a *app.App, origin operation.Origin, resource *schema.Resource, args []string) error {

@@ -150,7 +150,7 @@ func signOf(before, after string, units []string) (sign string, known bool) {
 			break
 		}
 	}
-	sign, known = map[string]string{"#": "", "+#": "", "-#": "-", "(#)": "-"}[strings.ReplaceAll(around, " ", "")]
+	sign, known = map[string]string{"#": "", "+#": "", "-#": "-", "#-": "-", "(#)": "-"}[strings.ReplaceAll(around, " ", "")]
 	return sign, known
 }
 

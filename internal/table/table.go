@@ -109,8 +109,8 @@ type Row struct {
 	Progress float64
 }
 
-// Rows yields the rows under the header, without empty ones and repeats of the header. It goes on after
-// an error unless the rest cannot be split into rows.
+// Rows yields the rows under the header, without empty ones, repeats of the header and the end of a Markdown
+// fence. It goes on after an error unless the rest cannot be split into rows.
 func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 	return func(yield func(Row, *fault.Error) bool) {
 		var cells []string
@@ -124,14 +124,14 @@ func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 			for last >= 0 && cells[last] == "" {
 				last--
 			}
-			if last < 0 || last > 0 && slices.Equal(cells, t.Header) {
+			if last < 0 || last > 0 && slices.Equal(cells, t.Header) || len(cells) == 1 && cells[0] == "```" && len(t.Header) > 1 {
 				continue
 			}
 			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.at) / float64(len(c.text))}
 			for i := 0; t.crlf && i < len(row.Cells); i++ {
 				row.Cells[i] = strings.ReplaceAll(row.Cells[i], "\r\n", "\n")
 			}
-			if !yield(row, t.stray(c.row, cells[:last+1])) {
+			if !yield(row, t.stray(c.row, cells)) {
 				return
 			}
 		}
@@ -146,8 +146,13 @@ func (t *Table) broken(row, column int, cause error) *fault.Error {
 	return t.Locate(row, column, problem)
 }
 
-// stray refuses a value that no name stands over, since the row's other cells have probably shifted.
+// stray refuses a line of plain text, which is probably a footer, and a value that no name stands over,
+// since the row's other cells have probably shifted.
 func (t *Table) stray(row int, cells []string) *fault.Error {
+	if len(cells) == 1 && slices.ContainsFunc(t.Header[1:], func(name string) bool { return name != "" }) {
+		return t.Locate(row, -1, fault.New(fault.ValidationFailed, fault.Quote(cells[0])+" is one cell, and the header has several.",
+			fmt.Sprintf("Delete the line if it is a note; otherwise put %q between its cells.", string(t.body.delimiter))))
+	}
 	for i, cell := range cells {
 		if cell != "" && (i >= len(t.Header) || t.Header[i] == "") {
 			return t.Locate(row, i, fault.New(fault.ValidationFailed, fault.Quote(cell)+" stands under no column name.",

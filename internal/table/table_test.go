@@ -15,7 +15,7 @@ func isName(cell string) bool { return cell == "a" || cell == "b" }
 // column makes a surveyed table whose first column holds the cells.
 func column(t *testing.T, delimiter string, cells ...string) *table.Table {
 	t.Helper()
-	read, err := table.Read("a"+delimiter+"b\n\""+strings.Join(cells, "\"\n\"")+"\"", table.Options{}, isName)
+	read, err := table.Read("a"+delimiter+"b\n\""+strings.Join(cells, "\""+delimiter+"\n\"")+"\""+delimiter, table.Options{}, isName)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -37,6 +37,8 @@ type Options struct {
 	// SourceID or SourceSlug names the source of the metric rows that name none.
 	SourceID   int64
 	SourceSlug string
+	// Ignored names columns to leave out.
+	Ignored []string
 	// Progress, if set, hears what share of the file has been read.
 	Progress func(share float64)
 }

@@ -36,6 +36,8 @@ func TestEveryProblemOfAFileIsNamedByRowAndColumn(t *testing.T) {
 	s.refuse("products", "id,name\n1,\n", `Row 2, column "name": name cannot be empty`)
 	s.refuse("products", "id,version,name\n1,9,New\n", `column "version"`, "at version 1, not 9")
 	s.refuse("products", "name,title,Name\n", `column "title": There is no such field`, "Two columns give name")
+	s.refuse("tasks", "title,owner\nA,Growth\nExported on Monday\n", `Row 3: "Exported on Monday" is one cell`)
+	s.load("tasks", "```csv\ntitle,Notes\nA,Mine\n```\n", "Created: 1, updated: 0, unchanged: 0.\nColumns not stored: Notes.", "--ignore-column", "notes", "--dry-run")
 	s.refuse("pages", "title\n", "products, apps, tasks, metrics")
 	s.load("tasks", "title\nA\nB\n", "Created: 2, updated: 0, unchanged: 0.\nDry run", "--dry-run")
 	s.get("/tasks").Want("items.#", 0)

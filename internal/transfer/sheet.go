@@ -42,12 +42,13 @@ func newSheet(tx *operation.Tx, t *table.Table, names vocabulary, options Option
 			"No header was found: the row starts with "+fault.Quote(t.Header[0])+", and names no field.",
 			"Start the file with a row of column names. The fields are: "+strings.Join(names.fieldNames(), ", ")+"."))
 	}
+	names.add(nil, options.Ignored...)
 	var dates, numbers []int
 	for i, name := range t.Header {
 		switch f, known := names[fold(name)]; {
 		case name == "" || s.problems.Full():
 		case !known:
-			s.problems.Add(t.Locate(t.HeaderRow, i, unknownColumn(name, names)))
+			s.problems.Add(t.Locate(t.HeaderRow, i, unknownColumn(name, names, options)))
 		case f == nil:
 			s.ignored = append(s.ignored, name)
 		case s.indexOf(f.Name) >= 0:
@@ -68,12 +69,16 @@ func newSheet(tx *operation.Tx, t *table.Table, names vocabulary, options Option
 	return s, nil
 }
 
-func unknownColumn(name string, names vocabulary) *fault.Error {
+func unknownColumn(name string, names vocabulary, options Options) *fault.Error {
 	message := "There is no such field."
 	if nearest := naming.Nearest(name, names.fieldNames(), 2); len(nearest) > 0 {
 		message += " Did you mean " + strings.Join(nearest, " or ") + "?"
 	}
-	return fault.New(fault.ValidationFailed, message, "Rename or delete the column. The fields are: "+strings.Join(names.fieldNames(), ", ")+".")
+	hint := "Rename or delete the column."
+	if options.Flags {
+		hint = "Rename the column, or leave it out with --ignore-column."
+	}
+	return fault.New(fault.ValidationFailed, message, hint+" The fields are: "+strings.Join(names.fieldNames(), ", ")+".")
 }
 
 func isNumber(f *schema.Field) bool {

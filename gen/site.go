@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "5f9720d4e69fc1ea"
+const SiteDigest = "254f988618ef28d6"

@@ -1,6 +1,7 @@
 package codegen
 
 import (
+	"net/http"
 	"slices"
 	"strings"
 
@@ -102,7 +103,7 @@ func (m sdkMethod) Options() (names []string) {
 // so a call that makes one fails rather than seem to succeed.
 func (m sdkMethod) Repeat() string {
 	switch {
-	case m.Route.Method == "GET":
+	case m.Route.Method == http.MethodGet:
 		return "always"
 	case m.Input.Field(schema.IdempotencyKey) != nil && !slices.ContainsFunc(m.Output.Fields, func(f *schema.Field) bool { return f.Secret }):
 		return "withKey"

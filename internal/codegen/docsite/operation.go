@@ -72,6 +72,9 @@ func (b *builder) operation(op *schema.Operation) operationView {
 }
 
 func accessTo(op *schema.Operation) string {
+	if op.Route != nil && op.Route.Transport == "webhook" {
+		return "a signature"
+	}
 	if op.Route != nil && op.Route.Public {
 		return "no key"
 	}
@@ -126,7 +129,7 @@ func (b *builder) note(op *schema.Operation) string {
 		sentences = append(sentences, "While other records refer to it, it stays, and the error names them.")
 	}
 	if creation := b.creationFor(op); creation != nil {
-		sentences = append(sentences, "In the example, `$ID` is the id that "+b.operationLink(strings.ToLower(title(creation.ID)), creation)+" answered with.")
+		sentences = append(sentences, "`$ID` stands for the id that "+b.operationLink(strings.ToLower(title(creation.ID)), creation)+" answered with.")
 		for _, arg := range sample.Arguments(creation) {
 			if f := op.Output.Field(arg.Name); f != nil && f.Storage == schema.Computed && op.Verb == schema.Delete {
 				sentences = append(sentences, "First delete the "+naming.Words(f.Name)+" that were made with it.")

@@ -54,7 +54,7 @@ func (b *builder) reference() []group {
 			Topics []*topic
 		}{b.Source, topics}))
 	}
-	return []group{{"Reference", []*page{general("index"), general("profiles"), general("errors"), b.topicPage(b.types())}}, {"Operations", operations}}
+	return []group{{"Reference", []*page{general("index"), general("profiles"), general("errors"), b.topicPage(b.types())}}, {"Routes and tools", operations}}
 }
 
 // topics come in the order of the spec's families.

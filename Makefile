@@ -1,6 +1,8 @@
 # Everything here needs only Go and make, unless its help says otherwise.
 
 export CGO_ENABLED := 0
+# Property tests repeat exactly; RAPID_SEED=0 explores at random.
+export RAPID_SEED ?= 1
 
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 BUILD := -trimpath -ldflags '-s -w -X main.version=$(VERSION)'

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "254f988618ef28d6"
+const SiteDigest = "643bc56850a7116f"

@@ -435,8 +435,8 @@ types:
   risk:
     product: record_link!
     health_status: {type: string!, example: at-risk}
-    health_summary: string
-    owner: string
+    health_summary: {type: string, example: Crashes rose after the last release.}
+    owner: {type: string, example: Growth}
 
   task_counts:
     open: int!
@@ -475,7 +475,7 @@ types:
     id: int!
     slug: string
     title: {type: string!, example: Отжимания}
-    snippet: string!
+    snippet: {type: string!, example: A daily push-up plan that adapts to you.}
 
   search_hits:
     items: search_hit[]!
@@ -491,11 +491,11 @@ types:
     operation: {type: string!, example: update_task}
     via: {type: string!, example: mcp}
     user: {type: string, example: owner@localhost}
-    credential: string!
-    credential_name: string
+    credential: {type: string!, example: "key:k3x7q2mfab"}
+    credential_name: {type: string, example: Claude Code}
     kind: {type: string!, example: task}
     record_id: int!
-    title: string
+    title: {type: string, example: Collect store links}
     action: {type: string!, example: update}
     old: values
     new: values
@@ -530,8 +530,8 @@ types:
   identity:
     user: {type: string, doc: Absent for a credential without a user., example: owner@localhost}
     role: {enum: *roles, required: true}
-    credential: string!
-    scopes: string[]!
+    credential: {type: string!, example: "key:k3x7q2mfab"}
+    scopes: {type: "string[]!", example: ["*"]}
     can_write: bool!
     workspace: workspace!
     today: date!
@@ -548,15 +548,15 @@ types:
     token: {type: string, secret: true}
     token_type: {type: string!, example: Bearer}
     expires_at: time!
-    workspace: string!
+    workspace: {type: string!, example: main}
 
   integration:
     id: int!
     name: {type: string!, example: Claude Code}
-    prefix: string!
-    client_id: string!
-    user: {type: string, doc: Absent for a service integration.}
-    scopes: string[]!
+    prefix: {type: string!, example: k3x7q2mfab}
+    client_id: {type: string!, example: cai_k3x7q2mfab}
+    user: {type: string, doc: Absent for a service integration., example: owner@localhost}
+    scopes: {type: "string[]!", example: ["tasks:write"]}
     created_at: time!
     last_used_at: time
     key: {type: string, secret: true, doc: Shown once.}
@@ -569,8 +569,8 @@ types:
   grant:
     id: int!
     client_name: {type: string!, example: Claude}
-    client_id: string!
-    scopes: string[]!
+    client_id: {type: string!, example: "https://client.example.com/metadata.json"}
+    scopes: {type: "string[]!", example: ["*:read"]}
     created_at: time!
     last_used_at: time
 
@@ -602,22 +602,22 @@ types:
 
   file_text:
     id: int!
-    name: string!
-    media_type: string!
+    name: {type: string!, example: notes.txt}
+    media_type: {type: string!, example: text/plain}
     size: int!
-    text: text!
+    text: {type: text!, example: Ship on Friday.}
     next_offset: {type: int, doc: Pass it as offset to read on.}
 
   entity:
-    kind: string!
-    description: string!
-    path: string!
+    kind: {type: string!, example: task}
+    description: {type: string!, example: A piece of work.}
+    path: {type: string!, example: /api/v1/tasks}
 
   mcp_addresses:
-    local_handle: string!
-    stdio_command: string!
-    local_web_endpoint: string!
-    local_port: string!
+    local_handle: {type: string!, example: project-apps}
+    stdio_command: {type: string!, example: "project-apps mcp:start project-apps"}
+    local_web_endpoint: {type: string!, example: "http://localhost:8010/mcp/project-apps"}
+    local_port: {type: string!, example: 8010/HTTP}
     public_web_endpoint: {type: string, nullable: true}
     public_port: {type: string, nullable: true}
 

@@ -5390,8 +5390,8 @@ paths:
               example:
                 user: owner@localhost
                 role: viewer
-                credential: <credential>
-                scopes: [<scopes>]
+                credential: key:k3x7q2mfab
+                scopes: ['*']
                 canWrite: false
                 workspace:
                   slug: main
@@ -5447,7 +5447,7 @@ paths:
                     id: 1
                     slug: push-ups
                     title: Отжимания
-                    snippet: <snippet>
+                    snippet: A daily push-up plan that adapts to you.
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5583,7 +5583,7 @@ paths:
                       slug: rowing
                       title: Rowing
                     healthStatus: at-risk
-                    healthSummary: <health summary>
+                    healthSummary: Crashes rose after the last release.
                     owner: Growth
                 risksLeftOut: 0
                 tasks:
@@ -5737,15 +5737,15 @@ paths:
                   currency: USD
                 rules: [<rules>]
                 entities:
-                  - kind: manual
-                    description: <description>
-                    path: <path>
+                  - kind: task
+                    description: A piece of work.
+                    path: /api/v1/tasks
                 apiUrl: https://example.com/
                 mcp:
-                  localHandle: <local handle>
-                  stdioCommand: <stdio command>
-                  localWebEndpoint: <local web endpoint>
-                  localPort: <local port>
+                  localHandle: project-apps
+                  stdioCommand: project-apps mcp:start project-apps
+                  localWebEndpoint: http://localhost:8010/mcp/project-apps
+                  localPort: 8010/HTTP
                   publicWebEndpoint: null
                   publicPort: null
         4XX:
@@ -5833,8 +5833,8 @@ paths:
                     operation: update_task
                     via: mcp
                     user: owner@localhost
-                    credential: <credential>
-                    credentialName: <credential name>
+                    credential: key:k3x7q2mfab
+                    credentialName: Claude Code
                     kind: task
                     recordId: 1
                     title: Collect store links
@@ -6280,10 +6280,10 @@ paths:
                 $ref: '#/components/schemas/FileText'
               example:
                 id: 1
-                name: Languages
+                name: notes.txt
                 mediaType: text/plain
                 size: 1
-                text: <text>
+                text: Ship on Friday.
                 nextOffset: 1
         4XX:
           $ref: '#/components/responses/Refused'
@@ -6489,7 +6489,7 @@ paths:
                 token: <token>
                 tokenType: Bearer
                 expiresAt: "2030-04-01T09:30:00.000Z"
-                workspace: <workspace>
+                workspace: main
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6514,10 +6514,10 @@ paths:
                 items:
                   - id: 1
                     name: Claude Code
-                    prefix: <prefix>
-                    clientId: <client id>
-                    user: <user>
-                    scopes: [<scopes>]
+                    prefix: k3x7q2mfab
+                    clientId: cai_k3x7q2mfab
+                    user: owner@localhost
+                    scopes: ['tasks:write']
                     createdAt: "2030-04-01T09:30:00.000Z"
                     lastUsedAt: "2030-04-01T09:30:00.000Z"
                 nextCursor: null
@@ -6560,9 +6560,9 @@ paths:
               example:
                 id: 1
                 name: Claude Code
-                prefix: <prefix>
-                clientId: <client id>
-                user: <user>
+                prefix: k3x7q2mfab
+                clientId: cai_k3x7q2mfab
+                user: owner@localhost
                 scopes: ['tasks:write', 'projects:read']
                 createdAt: "2030-04-01T09:30:00.000Z"
                 lastUsedAt: "2030-04-01T09:30:00.000Z"
@@ -6600,10 +6600,10 @@ paths:
               example:
                 id: 1
                 name: Claude Code
-                prefix: <prefix>
-                clientId: <client id>
-                user: <user>
-                scopes: [<scopes>]
+                prefix: k3x7q2mfab
+                clientId: cai_k3x7q2mfab
+                user: owner@localhost
+                scopes: ['tasks:write']
                 createdAt: "2030-04-01T09:30:00.000Z"
                 lastUsedAt: "2030-04-01T09:30:00.000Z"
                 key: <key>
@@ -6637,10 +6637,10 @@ paths:
               example:
                 id: 1
                 name: Claude Code
-                prefix: <prefix>
-                clientId: <client id>
-                user: <user>
-                scopes: [<scopes>]
+                prefix: k3x7q2mfab
+                clientId: cai_k3x7q2mfab
+                user: owner@localhost
+                scopes: ['tasks:write']
                 createdAt: "2030-04-01T09:30:00.000Z"
                 lastUsedAt: "2030-04-01T09:30:00.000Z"
         4XX:
@@ -6667,8 +6667,8 @@ paths:
                 items:
                   - id: 1
                     clientName: Claude
-                    clientId: <client id>
-                    scopes: [<scopes>]
+                    clientId: https://client.example.com/metadata.json
+                    scopes: ['*:read']
                     createdAt: "2030-04-01T09:30:00.000Z"
                     lastUsedAt: "2030-04-01T09:30:00.000Z"
                 nextCursor: null
@@ -6697,8 +6697,8 @@ paths:
               example:
                 id: 1
                 clientName: Claude
-                clientId: <client id>
-                scopes: [<scopes>]
+                clientId: https://client.example.com/metadata.json
+                scopes: ['*:read']
                 createdAt: "2030-04-01T09:30:00.000Z"
                 lastUsedAt: "2030-04-01T09:30:00.000Z"
         4XX:
@@ -7191,8 +7191,10 @@ components:
           examples: [owner@localhost]
         credential:
           type: string
+          examples: ['key:k3x7q2mfab']
         credentialName:
           type: string
+          examples: [Claude Code]
         kind:
           type: string
           examples: [task]
@@ -7201,6 +7203,7 @@ components:
           format: int64
         title:
           type: string
+          examples: [Collect store links]
         action:
           type: string
           examples: [update]
@@ -7968,10 +7971,13 @@ components:
       properties:
         kind:
           type: string
+          examples: [task]
         description:
           type: string
+          examples: [A piece of work.]
         path:
           type: string
+          examples: [/api/v1/tasks]
       required: [kind, description, path]
     Error:
       type: object
@@ -8081,13 +8087,16 @@ components:
           format: int64
         name:
           type: string
+          examples: [notes.txt]
         mediaType:
           type: string
+          examples: [text/plain]
         size:
           type: integer
           format: int64
         text:
           type: string
+          examples: [Ship on Friday.]
         nextOffset:
           type: integer
           format: int64
@@ -8630,10 +8639,13 @@ components:
           examples: [Claude]
         clientId:
           type: string
+          examples: ['https://client.example.com/metadata.json']
         scopes:
           type: array
           items:
             type: string
+          examples:
+            - ['*:read']
         createdAt:
           type: string
           format: date-time
@@ -8702,10 +8714,13 @@ components:
           enum: [viewer, editor, admin, owner]
         credential:
           type: string
+          examples: ['key:k3x7q2mfab']
         scopes:
           type: array
           items:
             type: string
+          examples:
+            - ['*']
         canWrite:
           type: boolean
         workspace:
@@ -8789,15 +8804,20 @@ components:
           examples: [Claude Code]
         prefix:
           type: string
+          examples: [k3x7q2mfab]
         clientId:
           type: string
+          examples: [cai_k3x7q2mfab]
         user:
           type: string
+          examples: [owner@localhost]
           description: Absent for a service integration.
         scopes:
           type: array
           items:
             type: string
+          examples:
+            - ['tasks:write']
         createdAt:
           type: string
           format: date-time
@@ -8865,6 +8885,7 @@ components:
           format: date-time
         workspace:
           type: string
+          examples: [main]
       required: [tokenType, expiresAt, workspace]
     LoginBody:
       type: object
@@ -8885,12 +8906,16 @@ components:
       properties:
         localHandle:
           type: string
+          examples: [project-apps]
         stdioCommand:
           type: string
+          examples: ['project-apps mcp:start project-apps']
         localWebEndpoint:
           type: string
+          examples: ['http://localhost:8010/mcp/project-apps']
         localPort:
           type: string
+          examples: [8010/HTTP]
         publicWebEndpoint:
           type: [string, "null"]
         publicPort:
@@ -9732,8 +9757,10 @@ components:
           examples: [at-risk]
         healthSummary:
           type: string
+          examples: [Crashes rose after the last release.]
         owner:
           type: string
+          examples: [Growth]
       required: [product, healthStatus]
     SearchHit:
       type: object
@@ -9751,6 +9778,7 @@ components:
           examples: [Отжимания]
         snippet:
           type: string
+          examples: [A daily push-up plan that adapts to you.]
       required: [kind, id, title, snippet]
     SearchHits:
       type: object

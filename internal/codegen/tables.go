@@ -112,8 +112,7 @@ func indexesOf(r *schema.Resource) []Index {
 		add(true, key, expressions(key))
 	}
 	for _, ref := range r.Refs {
-		leadsAKey := slices.ContainsFunc(r.NaturalKeys, func(key []string) bool { return key[0] == ref.IDField() })
-		if column := []string{ref.IDField()}; ref.JoinTable == "" && !leadsAKey {
+		if column := []string{ref.IDField()}; ref.JoinTable == "" && !ref.LeadsANaturalKey() {
 			// With workspace_id in it, SQLite prefers this index to those that match many more rows.
 			add(false, column, append(expressions(column), "workspace_id", "id"))
 		}

@@ -63,7 +63,7 @@ func (o order) cursorAt(last record.Record) string {
 // BrokenCursor is the error for a cursor that this list did not give out.
 func BrokenCursor() *fault.Error {
 	return fault.New(fault.InvalidArgument, "The cursor is not one that this list gave out.",
-		"Pass next_cursor exactly as it came, with the same sort; or leave cursor out to start again.").At("$.cursor")
+		"Pass the last page's cursor exactly as it came, with the same sort; or leave cursor out to start again.").At("$.cursor")
 }
 
 func (o order) decodeCursor(cursor string) (id int64, value any, err error) {

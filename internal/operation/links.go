@@ -190,7 +190,7 @@ func (tx *Tx) moveFollowers(t *table, old, now record.Record) error {
 		if len(moved) == 0 {
 			continue
 		}
-		err := tx.eachBatch(follower, column(leaderRef.IDField())+" = ?", []any{now.Base().ID}, each(func(r record.Record) error {
+		err := tx.eachBatch(follower, referringTo(leaderRef, false), []any{now.Base().ID}, each(func(r record.Record) error {
 			return tx.follow(follower, r, moved, old, now)
 		}))
 		if err != nil {

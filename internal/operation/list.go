@@ -22,11 +22,11 @@ func (c *conditions) add(condition string, args ...any) {
 }
 
 func (tx *Tx) list(t *table, call Call) (*record.List, error) {
-	where, err := tx.filters(t, call.Op.Input, call.Args)
+	order := orderOf(t, wire.Value[string](call.Args, "sort"))
+	where, err := tx.filters(t, call.Op.Input, call.Args, order.field != nil)
 	if err != nil {
 		return nil, err
 	}
-	order := orderOf(t, wire.Value[string](call.Args, "sort"))
 	stretches, err := order.stretchesAfter(wire.Value[string](call.Args, "cursor"))
 	if err != nil {
 		return nil, err
@@ -58,7 +58,7 @@ func (tx *Tx) list(t *table, call Call) (*record.List, error) {
 	return list, tx.Show(Listed, list.Items...)
 }
 
-func (tx *Tx) filters(t *table, input *schema.Shape, args *wire.Object) (*conditions, error) {
+func (tx *Tx) filters(t *table, input *schema.Shape, args *wire.Object, sorted bool) (*conditions, error) {
 	where := &conditions{text: tx.hideUnreadable(t)}
 	// The schema's order, not the caller's, so that equal filters share a prepared statement.
 	for _, filter := range input.Fields {
@@ -74,14 +74,14 @@ func (tx *Tx) filters(t *table, input *schema.Shape, args *wire.Object) (*condit
 				return nil, err
 			}
 			for _, id := range record.IDs(targets) {
-				where.add(fmt.Sprintf("t.id IN (SELECT record_id FROM %q WHERE target_id = ?)", ref.JoinTable), id)
+				where.add(referringTo(ref, sorted), id)
 			}
 		case ref != nil:
 			target, err := tx.resolveArguments(tx.Engine.table(ref.TargetName), args, ref.Name)
 			if err != nil {
 				return nil, err
 			}
-			where.add(column(ref.IDField())+" = ?", target.Base().ID)
+			where.add(referringTo(ref, sorted), target.Base().ID)
 		case filter.Many:
 			where.addAnyOf(f, wire.Items[string](args, filter.Name))
 		case f.Name == schema.Slug:

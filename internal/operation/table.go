@@ -139,4 +139,17 @@ func (tx *Tx) eachBatch(t *table, condition string, args []any, visit func([]rec
 	}
 }
 
+// referringTo is the condition that a record's reference points at the one argument. Where SQLite would
+// otherwise read the whole workspace's rows to test it (in a sorted list, or when the reference has no
+// index of its own), the matching ids are gathered first.
+func referringTo(ref *schema.Ref, sorted bool) string {
+	switch {
+	case ref.JoinTable != "":
+		return fmt.Sprintf("t.id IN (SELECT record_id FROM %q WHERE target_id = ?)", ref.JoinTable)
+	case sorted || ref.LeadsANaturalKey():
+		return fmt.Sprintf("t.id IN (SELECT id FROM %q WHERE %q = ?)", ref.Source.Table, ref.IDField())
+	}
+	return column(ref.IDField()) + " = ?"
+}
+
 func column(name string) string { return `t."` + name + `"` }

@@ -141,7 +141,7 @@ func (tx *Tx) Delete(r record.Record) error {
 		if !ref.Owner {
 			continue
 		}
-		err := tx.eachBatch(tx.Engine.table(ref.Source.Name), column(ref.IDField())+" = ?", []any{r.Base().ID}, each(tx.Delete))
+		err := tx.eachBatch(tx.Engine.table(ref.Source.Name), referringTo(ref, false), []any{r.Base().ID}, each(tx.Delete))
 		if err != nil {
 			return err
 		}
@@ -168,11 +168,8 @@ func (tx *Tx) refuseInUse(t *table, r record.Record, countOwned bool) error {
 		if ref.Owner && !countOwned {
 			continue
 		}
-		source, condition := tx.Engine.table(ref.Source.Name), column(ref.IDField())+" = ?"
-		if ref.JoinTable != "" {
-			condition = fmt.Sprintf("t.id IN (SELECT record_id FROM %q WHERE target_id = ?)", ref.JoinTable)
-		}
-		found, err := tx.load(source, source.searchable, condition+" LIMIT ?", r.Base().ID, mostNamed+1)
+		source := tx.Engine.table(ref.Source.Name)
+		found, err := tx.load(source, source.searchable, referringTo(ref, false)+" LIMIT ?", r.Base().ID, mostNamed+1)
 		if err != nil {
 			return err
 		}

@@ -1,6 +1,7 @@
 package schema
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,6 +69,11 @@ func (r *Ref) IDField() string { return r.Name + "_id" }
 
 // SlugField is the reference's slug key, which exists when the target has slugs.
 func (r *Ref) SlugField() string { return r.Name + "_slug" }
+
+// LeadsANaturalKey reports whether a natural key starts with the reference, and so is its index too.
+func (r *Ref) LeadsANaturalKey() bool {
+	return slices.ContainsFunc(r.Source.NaturalKeys, func(key []string) bool { return key[0] == r.IDField() })
+}
 
 // Label is the resource's name in a sentence.
 func (r *Resource) Label() string { return naming.Words(r.Name) }

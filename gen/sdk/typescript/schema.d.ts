@@ -2112,12 +2112,15 @@ export interface components {
             via: string;
             /** @example owner@localhost */
             user?: string;
+            /** @example key:k3x7q2mfab */
             credential: string;
+            /** @example Claude Code */
             credentialName?: string;
             /** @example task */
             kind: string;
             /** Format: int64 */
             recordId: number;
+            /** @example Collect store links */
             title?: string;
             /** @example update */
             action: string;
@@ -2758,8 +2761,11 @@ export interface components {
             version?: number;
         };
         Entity: {
+            /** @example task */
             kind: string;
+            /** @example A piece of work. */
             description: string;
+            /** @example /api/v1/tasks */
             path: string;
         };
         /** @description The envelope of every failure. */
@@ -2832,10 +2838,13 @@ export interface components {
         FileText: {
             /** Format: int64 */
             id: number;
+            /** @example notes.txt */
             name: string;
+            /** @example text/plain */
             mediaType: string;
             /** Format: int64 */
             size: number;
+            /** @example Ship on Friday. */
             text: string;
             /**
              * Format: int64
@@ -3268,7 +3277,13 @@ export interface components {
             id: number;
             /** @example Claude */
             clientName: string;
+            /** @example https://client.example.com/metadata.json */
             clientId: string;
+            /**
+             * @example [
+             *       "*:read"
+             *     ]
+             */
             scopes: string[];
             /** Format: date-time */
             createdAt: string;
@@ -3313,7 +3328,13 @@ export interface components {
             user?: string;
             /** @enum {string} */
             role: "viewer" | "editor" | "admin" | "owner";
+            /** @example key:k3x7q2mfab */
             credential: string;
+            /**
+             * @example [
+             *       "*"
+             *     ]
+             */
             scopes: string[];
             canWrite: boolean;
             workspace: components["schemas"]["Workspace"];
@@ -3370,10 +3391,20 @@ export interface components {
             id: number;
             /** @example Claude Code */
             name: string;
+            /** @example k3x7q2mfab */
             prefix: string;
+            /** @example cai_k3x7q2mfab */
             clientId: string;
-            /** @description Absent for a service integration. */
+            /**
+             * @description Absent for a service integration.
+             * @example owner@localhost
+             */
             user?: string;
+            /**
+             * @example [
+             *       "tasks:write"
+             *     ]
+             */
             scopes: string[];
             /** Format: date-time */
             createdAt: string;
@@ -3412,6 +3443,7 @@ export interface components {
             tokenType: string;
             /** Format: date-time */
             expiresAt: string;
+            /** @example main */
             workspace: string;
         };
         LoginBody: {
@@ -3421,9 +3453,13 @@ export interface components {
             workspace?: string;
         };
         MCPAddresses: {
+            /** @example project-apps */
             localHandle: string;
+            /** @example project-apps mcp:start project-apps */
             stdioCommand: string;
+            /** @example http://localhost:8010/mcp/project-apps */
             localWebEndpoint: string;
+            /** @example 8010/HTTP */
             localPort: string;
             publicWebEndpoint: string | null;
             publicPort: string | null;
@@ -4026,7 +4062,9 @@ export interface components {
             product: components["schemas"]["RecordLink"];
             /** @example at-risk */
             healthStatus: string;
+            /** @example Crashes rose after the last release. */
             healthSummary?: string;
+            /** @example Growth */
             owner?: string;
         };
         SearchHit: {
@@ -4037,6 +4075,7 @@ export interface components {
             slug?: string;
             /** @example Отжимания */
             title: string;
+            /** @example A daily push-up plan that adapts to you. */
             snippet: string;
         };
         SearchHits: {

@@ -30,6 +30,9 @@ var sharedArguments = []string{
 
 func (b *builder) operation(op *schema.Operation) operationView {
 	view := operationView{Title: title(op.ID), Doc: op.Doc, Tool: op.Tool, Note: b.note(op)}
+	if op.Verb == schema.List && op.Doc == view.Title+"." {
+		view.Doc = "Gives one page of the " + naming.Words(op.Resource.Plural) + " that pass every filter, newest first unless sorted."
+	}
 	if !strings.Contains(op.Doc, " Needs ") {
 		view.Needs = needs(op.Input)
 	}

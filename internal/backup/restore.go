@@ -100,7 +100,7 @@ func load(ctx context.Context, c *store.Conn, r *reader) (total int64, err error
 				"If it was made or altered by hand, do the same here after running migrate, then restore with --force.")
 		}
 		targets[at] = present[found]
-		if _, err := c.Exec("DELETE FROM " + quote(t.Name)); err != nil {
+		if err := targets[at].empty(c); err != nil {
 			return 0, err
 		}
 	}

@@ -95,6 +95,19 @@ func describe(c *store.Conn, name string) (t table, err error) {
 	return t, err
 }
 
+// empty deletes every row. SQLite keeps in memory the pages that one statement changes, so there it takes many.
+func (t table) empty(c *store.Conn) error {
+	statement := "DELETE FROM " + quote(t.Name)
+	if c.Dialect == store.SQLite && t.serial != "" {
+		statement += " WHERE rowid IN (SELECT rowid FROM " + quote(t.Name) + " LIMIT 5000)"
+	}
+	for {
+		if deleted, err := c.Exec(statement); err != nil || deleted == 0 {
+			return err
+		}
+	}
+}
+
 // numberAfter makes the table's next id follow the given one.
 func (t table) numberAfter(c *store.Conn, id int64) (err error) {
 	switch {

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/privatefile"
 	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/store"
 )
@@ -48,7 +49,7 @@ func (i Installation) Save(ctx context.Context, path string) (summary Summary, e
 	if err := refuseOtherFile(path); err != nil {
 		return summary, err
 	}
-	err = writeAtomically(path, func(out io.Writer) error {
+	err = privatefile.Write(path, func(out io.Writer) error {
 		return i.DB.Read(ctx, func(c *store.Conn) (err error) {
 			summary, err = i.dump(ctx, c, out)
 			return err
@@ -75,24 +76,6 @@ func refuseOtherFile(path string) error {
 		}
 	}
 	return fault.New(fault.InvalidArgument, path+" exists and is not a backup, so it was left as it is.", "Name another file.")
-}
-
-func writeAtomically(path string, write func(io.Writer) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), "."+filepath.Base(path)+".*") // its mode is 0600
-	if err != nil {
-		return err
-	}
-	if err = errors.Join(write(file), file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	// The new name must outlast a power cut too. Windows cannot sync a folder, and need not.
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_, _ = folder.Sync(), folder.Close()
-	}
-	return nil
 }
 
 func (i Installation) dump(ctx context.Context, c *store.Conn, out io.Writer) (summary Summary, err error) {

@@ -3,6 +3,7 @@ package console
 import (
 	"errors"
 	"maps"
+	"slices"
 	"strconv"
 
 	"github.com/project-apps/project-apps/internal/fault"
@@ -49,7 +50,7 @@ func (v *visit) showNew(r *schema.Resource) error {
 			if err != nil {
 				return err
 			}
-			top.Trail, page.Cancel = append(at.trail, v.linkTo(owner)), at.home
+			top.Trail, page.Cancel = slices.Concat(at.trail, []*link{v.linkTo(owner)}), at.home
 		}
 	}
 	if r.Parent != nil && page.Cancel == listPath(r) {

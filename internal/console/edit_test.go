@@ -239,6 +239,8 @@ func TestFilesGoUpAndComeDown(t *testing.T) {
 		t.Errorf("the download is %q", got)
 	}
 
+	p.open("/new/file").form("Upload").upload("large.bin", make([]byte, schema.MostUploadBytes+1)).shows(http.StatusRequestEntityTooLarge, "50 MiB")
+
 	csv := p.open("/new/file").form("Upload").upload("figures.csv", []byte("date,product_slug,installs\n2001-02-03,push-ups,77\n"))
 	csv.click("Import metrics").form("Import").with("source_id", "1").send().shows(http.StatusOK, "Metrics imported.")
 	s.REST("GET", "/metrics?dateTo=2001-02-03", nil).Want("items.#.installs", []int{77})

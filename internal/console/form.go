@@ -12,6 +12,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/schema"
 	"github.com/project-apps/project-apps/internal/wire"
@@ -149,8 +150,12 @@ func (v *visit) controls(op *schema.Operation, others, changed texts) (controls 
 		needed := slices.ContainsFunc(op.Input.Needs, func(group []string) bool { return slices.Contains(group, f.Name) })
 		c.Required = f.Required || needed || op.Verb == schema.Update && !f.Nullable
 		c.Wide, c.ShownFor = c.Wide || isTitle, typesUsing(op.Resource, f)
+		c.Hint = cmp.Or(hints[op.ID+"."+f.Name], c.Hint)
 		if c.Widget == selectWidget && !f.Nullable && text != "" {
 			c.Options, c.Required = c.Options[1:], false // it cannot be left empty
+		}
+		if c.Widget == referenceWidget && c.Required && len(c.Options) == 1 {
+			c.Hint = "There is no " + naming.Words(f.Ref) + " to choose. Create one first."
 		}
 		if f.Name == schema.Slug && !c.Required {
 			c.Hint += " Made from the name when left empty."

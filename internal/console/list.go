@@ -83,7 +83,7 @@ func (v *visit) showList(r *schema.Resource) error {
 	return v.render("list", top, page)
 }
 
-// addFilters keeps enums and the first reference in sight, and folds the other filters away.
+// addFilters keeps enums and the first reference beside the search box, and folds the other filters away.
 func (v *visit) addFilters(page *listPage, input *schema.Shape) error {
 	referenceInSight := false
 	for _, f := range input.Fields {
@@ -95,7 +95,7 @@ func (v *visit) addFilters(page *listPage, input *schema.Shape) error {
 		switch {
 		case err != nil:
 			return err
-		case f.Role == schema.Filter && f.Type == schema.Enum, isReference(f) && !referenceInSight:
+		case f.Role == schema.Filter && (f.Type == schema.Enum || !page.Searches), isReference(f) && !referenceInSight:
 			page.Main, referenceInSight = append(page.Main, c), referenceInSight || isReference(f)
 		default:
 			page.Other, page.OtherUsed = append(page.Other, c), page.OtherUsed || c.Value != "" && f.Name != "sort"
@@ -115,6 +115,7 @@ func (v *visit) filter(r *schema.Resource, f *schema.Field) (*control, error) {
 	} else if target := r.Record.Field(f.Target); target != nil {
 		shown.Rank = target.Rank
 	}
+	shown.Doc = ""
 	c, err := v.control(&shown, f.Name, text)
 	if err != nil || c.Widget != selectWidget && c.Widget != referenceWidget {
 		return c, err

@@ -15,33 +15,34 @@ import (
 	"github.com/yuin/goldmark/util"
 )
 
-var (
-	// The content policy forbids the style attributes that tables are aligned with by default.
-	withTables    = newMarkdown(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)))
-	withoutTables = newMarkdown()
-)
-
-// markdownFor leaves tables as text when they could be vast: short rows are padded to the header's
-// width, so a text's cells can grow with the square of its length.
-func markdownFor(written string) goldmark.Markdown {
-	const mostCells = 100_000
-	widest, lines := 0, 0
-	for line := range strings.Lines(written) {
-		widest, lines = max(widest, strings.Count(line, "|")), lines+1
-	}
-	if widest*lines > mostCells {
-		return withoutTables
-	}
-	return withTables
-}
-
-// newMarkdown has no parsers for HTML, so markup stays text.
-func newMarkdown(more ...goldmark.Extender) goldmark.Markdown {
-	return goldmark.New(goldmark.WithParser(parser.NewParser(
+// markdown has no parsers for HTML, so markup stays text.
+var markdown = goldmark.New(
+	goldmark.WithParser(parser.NewParser(
 		parser.WithBlockParsers(without(parser.DefaultBlockParsers(), parser.NewHTMLBlockParser())...),
 		parser.WithInlineParsers(without(parser.DefaultInlineParsers(), parser.NewRawHTMLParser())...),
 		parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
-	)), goldmark.WithExtensions(append(more, extension.Strikethrough, extension.Linkify, extension.TaskList)...))
+	)),
+	// The content policy forbids the style attributes that tables are aligned with by default.
+	goldmark.WithExtensions(extension.NewTable(extension.WithTableCellAlignMethod(extension.TableCellAlignAttribute)),
+		extension.Strikethrough, extension.Linkify, extension.TaskList),
+)
+
+// isTooTangled spots the texts whose rendering grows with the square of their length: the parser may
+// search a whole block for the end of each mark, and it pads a table's short rows to the header's width.
+func isTooTangled(written string) bool {
+	const mostSteps, mostCells = 200_000_000, 100_000
+	var steps, cells int64
+	for block := range strings.SplitSeq(plainLineEnds.Replace(written), "\n\n") {
+		for _, mark := range "[*_~" {
+			steps += int64(strings.Count(block, string(mark))) * int64(len(block))
+		}
+		var widest, lines int64
+		for line := range strings.Lines(block) {
+			widest, lines = max(widest, int64(strings.Count(line, "|"))), lines+1
+		}
+		cells += widest * lines
+	}
+	return steps > mostSteps || cells > mostCells
 }
 
 func without(parsers []util.PrioritizedValue, unwanted any) []util.PrioritizedValue {
@@ -56,7 +57,10 @@ func isSafeAddress(address []byte) bool {
 // renderMarkdown keeps only links to the web and to mail. Without images, it puts a link in place of
 // each, and reports whether there were any.
 func renderMarkdown(written string, images bool) (html template.HTML, withheld bool, err error) {
-	source, markdown := []byte(written), markdownFor(written)
+	if isTooTangled(written) {
+		return template.HTML(`<p class="text">` + template.HTMLEscapeString(written) + "</p>"), false, nil
+	}
+	source := []byte(written)
 	root := markdown.Parser().Parse(text.NewReader(source))
 	replacements := map[ast.Node]ast.Node{}
 	err = ast.Walk(root, func(node ast.Node, entering bool) (ast.WalkStatus, error) {

@@ -78,20 +78,20 @@ func (p person) open(path string, texts ...string) page {
 func (p page) text() string { return textOf(elements(p.root, "body")[0]) }
 
 func (p page) shows(status int, texts ...string) page {
-	p.person.t.Helper()
+	p.t.Helper()
 	for _, want := range append(texts, "") {
 		if p.Status != status || !strings.Contains(p.text(), want) {
-			p.person.t.Fatalf("%s: want status %d and the text %q, got %d:\n%s", p.path, status, want, p.Status, strings.Join(strings.Fields(p.text()), " "))
+			p.t.Fatalf("%s: want status %d and the text %q, got %d:\n%s", p.path, status, want, p.Status, strings.Join(strings.Fields(p.text()), " "))
 		}
 	}
 	return p
 }
 
 func (p page) lacks(texts ...string) page {
-	p.person.t.Helper()
+	p.t.Helper()
 	for _, text := range texts {
 		if strings.Contains(p.Body, text) {
-			p.person.t.Errorf("%s has %q", p.path, text)
+			p.t.Errorf("%s has %q", p.path, text)
 		}
 	}
 	return p
@@ -99,29 +99,29 @@ func (p page) lacks(texts ...string) page {
 
 // find is the first element whose label, or else whose text, starts as given.
 func (p page) find(tag, label string) *html.Node {
-	p.person.t.Helper()
+	p.t.Helper()
 	for _, node := range elements(elements(p.root, "main")[0], tag) {
 		if strings.HasPrefix(attribute(node, "aria-label"), label) || strings.HasPrefix(strings.TrimSpace(textOf(node)), label) {
 			return node
 		}
 	}
-	p.person.t.Fatalf("%s has no %s %q", p.path, tag, label)
+	p.t.Fatalf("%s has no %s %q", p.path, tag, label)
 	return nil
 }
 
 func (p page) click(label string) page {
-	p.person.t.Helper()
+	p.t.Helper()
 	return p.open(attribute(p.find("a", label), "href"))
 }
 
 func (p page) byID(id string) *html.Node {
-	p.person.t.Helper()
+	p.t.Helper()
 	for node := range p.root.Descendants() {
 		if attribute(node, "id") == id {
 			return node
 		}
 	}
-	p.person.t.Fatalf("%s has no element %s", p.path, id)
+	p.t.Fatalf("%s has no element %s", p.path, id)
 	return nil
 }
 
@@ -133,7 +133,7 @@ type form struct {
 }
 
 func (p page) form(button string) form {
-	p.person.t.Helper()
+	p.t.Helper()
 	pressed := p.find("button", button)
 	node := pressed
 	if id := attribute(pressed, "form"); id != "" {
@@ -162,7 +162,7 @@ func (p page) form(button string) form {
 }
 
 func (p page) press(button string) page {
-	p.person.t.Helper()
+	p.t.Helper()
 	return p.form(button).send()
 }
 

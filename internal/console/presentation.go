@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/naming"
@@ -42,6 +43,13 @@ var labels = map[string]string{
 	"csv": "CSV text",
 }
 
+// hints replace the spec's descriptions that speak to programs, by operation and field.
+var hints = map[string]string{
+	"upload_file.name": "The file's own name when left empty.", "update_workspace.timezone": "Such as Europe/Berlin. It decides when a day ends.",
+}
+
+var valueLabels = map[string]string{"app-store": "App Store", "google-play": "Google Play", "yes-no": "Yes or no"}
+
 var tones = map[string]string{
 	"healthy": "good", "implemented": "good", "done": "good", "published": "good", "active": "good",
 	"core": "info", "in-progress": "info", "building": "info", "medium": "info",
@@ -71,5 +79,5 @@ func valueLabel(value string) string {
 	if value != strings.ToLower(value) {
 		return value
 	}
-	return naming.Sentence(strings.ReplaceAll(value, "-", " "))
+	return cmp.Or(valueLabels[value], naming.Sentence(strings.ReplaceAll(value, "-", " ")))
 }

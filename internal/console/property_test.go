@@ -62,11 +62,19 @@ func TestMarkdownNeverMakesAnythingActive(t *testing.T) {
 	})
 }
 
-func TestAVastMarkdownTableStaysSmall(t *testing.T) {
-	const columns = 2000
-	written := strings.Repeat("|a", columns) + "\n" + strings.Repeat("|-", columns) + strings.Repeat("\nx", columns)
-	if rendered, _, err := renderMarkdown(written, false); err != nil || len(rendered) > 2*len(written) {
-		t.Errorf("%d bytes became %d: %v", len(written), len(rendered), err)
+func TestOnlyTangledMarkdownIsLeftAsText(t *testing.T) {
+	const many = 20_000
+	for written, asText := range map[string]bool{
+		strings.Repeat("|a", many) + "\n" + strings.Repeat("|-", many) + strings.Repeat("\nx", many): true,
+		strings.Repeat("[a](", many): true,
+		strings.Repeat("*a_ ", many): true,
+		strings.Repeat("A **long** text with a [link](https://example.com).\r\n\r\n", 1800): false,
+		"|a|b|\n|-|-|" + strings.Repeat("\n|one|two|", 5000):                                false,
+	} {
+		rendered, _, err := renderMarkdown("<i>\n\n"+written, false)
+		if err != nil || strings.Contains(string(rendered), "<i>") || strings.HasPrefix(string(rendered), `<p class="text">`) != asText {
+			t.Errorf("%.30q gives %.60q, %v", written, rendered, err)
+		}
 	}
 }
 

@@ -160,7 +160,9 @@ func (v *visit) outlinesOf(parent record.Record) (outlines []*outline) {
 
 // addRelated follows every reference to the record that a list can filter by.
 func (v *visit) addRelated(page *recordPage, r *schema.Resource) error {
-	for _, ref := range r.Referrers {
+	// Tasks are the most looked at, and the spec lists them late.
+	rank := func(ref *schema.Ref) int { return map[string]int{"task": -1}[ref.Source.Name] }
+	for _, ref := range slices.SortedStableFunc(slices.Values(r.Referrers), func(a, b *schema.Ref) int { return rank(a) - rank(b) }) {
 		name, text := ref.IDField(), id(page.record.Base().ID)
 		var filter any = text
 		if ref.JoinTable != "" {
@@ -181,11 +183,6 @@ func (v *visit) addRelated(page *recordPage, r *schema.Resource) error {
 		if err != nil {
 			return err
 		}
-	}
-	// Tasks are the most looked at, and the spec lists them late.
-	if at := slices.IndexFunc(page.Related, func(p *panel) bool { return p.Title == openTasksTitle }); at > 0 {
-		first := page.Related[at]
-		page.Related = slices.Insert(slices.Delete(page.Related, at, at+1), 0, first)
 	}
 	return nil
 }
@@ -232,5 +229,13 @@ func (v *visit) addHistory(page *recordPage, r *schema.Resource) (err error) {
 	number := id(page.record.Base().ID)
 	page.HistoryURL = withQuery("/activity", "kind", r.Name, "record_id", number)
 	page.History, _, err = v.changes(arguments("kind", r.Name, "record_id", number), "", historyShown)
+	for _, c := range page.History {
+		// The page is about this record, so its title would say less than the fields that changed.
+		if e := &c.Entries[0]; e.Whole {
+			e.Title = ""
+		} else {
+			e.Title = strings.Join(record.Map(e.Differences, func(d difference) string { return d.Label }), ", ")
+		}
+	}
 	return err
 }

@@ -58,7 +58,7 @@ func crawl(p person, queue ...string) map[string]page {
 
 // checkPage holds a page to the content policy and to what a keyboard or a screen reader needs.
 func checkPage(p page) {
-	t := p.person.t
+	t := p.t
 	t.Helper()
 	if policy := p.Header.Get("Content-Security-Policy"); !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") {
 		t.Errorf("%s has the policy %q", p.path, policy)
@@ -126,6 +126,7 @@ func TestAnEmptyWorkspaceSaysHowToStart(t *testing.T) {
 	t.Parallel()
 	seen := crawl(signIn(t, testbed.New(t).Serve(), owner), "/")
 	seen["/"].shows(http.StatusOK, "Start your portfolio", "Nothing needs attention")
+	seen["/new/product"].shows(http.StatusOK, "There is no direction to choose.")
 	seen["/tasks"].shows(http.StatusOK, "No tasks yet", "a piece of work")
 	seen["/settings/grants"].shows(http.StatusOK, "No grants yet")
 }

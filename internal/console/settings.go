@@ -74,7 +74,7 @@ func (v *visit) updateWorkspace() error {
 
 type memberRow struct {
 	*model.Member
-	// Roles is empty when this member's role is not the viewer's to change.
+	// Roles is empty when this member's role is not the caller's to change, or is the only owner's.
 	Roles []option
 	Tools []action
 }
@@ -94,7 +94,8 @@ func (v *visit) renderMembers(invitation *model.Invitation) error {
 	}
 	for _, m := range found.Items {
 		row := memberRow{Member: m}
-		if v.mayRun(v.schema.Operation("update_member")) && v.caller.Role.AtLeast(access.Role(m.Role)) {
+		otherOwner := func(other *model.Member) bool { return other != m && other.Role == string(access.Owner) }
+		if v.mayRun(v.schema.Operation("update_member")) && v.caller.Role.AtLeast(access.Role(m.Role)) && slices.ContainsFunc(found.Items, otherOwner) {
 			row.Roles = v.grantableRoles(m.Role)
 			row.Tools = v.button("remove_member", action{
 				Label: "Remove", Class: "danger", URL: "/settings/members/" + id(m.ID) + "/remove",
@@ -164,8 +165,12 @@ func (v *visit) renderSources(made *model.WebhookSecret) error {
 		Rows   []settingsRow
 		Paging paging
 		Made   *model.WebhookSecret
+		Source *link
 		Add    []action
 	}{Paging: v.paging(found.NextCursor), Made: made}
+	if made != nil {
+		page.Source = v.linkByID(r, made.SourceID)
+	}
 	for i, cells := range v.tableOf(r, found.Items).Rows {
 		page.Rows = append(page.Rows, settingsRow{cells, v.button("create_webhook_secret", action{
 			Label: "New webhook secret", URL: "/settings/sources/" + id(found.Items[i].Base().ID) + "/secret",

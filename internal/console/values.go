@@ -103,7 +103,10 @@ func (v *visit) show(f *schema.Field, held any) value {
 		return number(humanize.IBytes(uint64(whole)))
 	case f.Type == schema.Int && f.Name != "id":
 		return number(humanize.Comma(whole))
-	case f.Type == schema.Float, f.Type == schema.Decimal:
+	case f.Type == schema.Decimal:
+		units, fraction, _ := strings.Cut(text, ".")
+		return number(units + "." + fraction + "00"[min(len(fraction), 2):])
+	case f.Type == schema.Float:
 		return number(text)
 	case f.Format == "url", f.Name == "public_url":
 		return value{Kind: "url", Text: text}

@@ -14,9 +14,10 @@ const complaints = [];
 page.on("console", (message) => message.type() === "error" && complaints.push(message.text()));
 page.on("pageerror", (error) => complaints.push(error.message));
 page.on("request", (request) => request.url().startsWith(origin) || complaints.push(`fetched ${request.url()}`));
+const dialogs = [];
 page.on("dialog", (dialog) => {
-  if (dialog.type() !== "confirm") complaints.push(`${dialog.type()}: ${dialog.message()}`);
-  return dialog.dismiss();
+  dialogs.push(dialog.type());
+  return dialog.type() === "beforeunload" ? dialog.accept() : dialog.dismiss();
 });
 
 const main = page.getByRole("main");
@@ -153,6 +154,8 @@ try {
   await fillRowsAndReferences();
   await useAPhoneByKeyboard();
   assert.deepEqual(complaints, []);
+  // One question before the deletion, one before leaving the refused form, and no alert from the markup.
+  assert.deepEqual(dialogs, ["confirm", "beforeunload"]);
 } finally {
   await browser.close();
 }

@@ -29,7 +29,8 @@ addEventListener("keydown", (event) => {
 });
 
 for (const form of all(HTMLFormElement, "form[method=post]")) {
-  let edited = false;
+  // A form that came back refused holds text that is stored nowhere.
+  let edited = form.hasAttribute("data-refused");
   form.addEventListener("input", () => (edited = form.hasAttribute("data-editor")));
   addEventListener("beforeunload", (event) => edited && event.preventDefault());
   addEventListener("pageshow", () => form.removeAttribute("aria-busy"));

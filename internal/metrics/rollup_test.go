@@ -40,10 +40,9 @@ func plainRevenue(rows []*model.Metric, kinds map[int64]string) (sum float64, kn
 	return sum, len(covered) > 0
 }
 
-// checkRollups compares every product's and app's revenue with the plain count.
-func checkRollups(t *rapid.T, s studio, dates []record.Date) {
-	kinds, productOf := map[int64]string{}, map[int64]int64{}
-	var rows []*model.Metric
+// stored reads every row, the kind of each source and the product of each app.
+func (s studio) stored() (rows []*model.Metric, kinds map[int64]string, productOf map[int64]int64) {
+	kinds, productOf = map[int64]string{}, map[int64]int64{}
 	s.read(func(tx *operation.Tx) error {
 		for _, kind := range []string{"source", "app", "metric"} {
 			all, err := tx.Select(kind, "TRUE")
@@ -63,6 +62,12 @@ func checkRollups(t *rapid.T, s studio, dates []record.Date) {
 		}
 		return nil
 	})
+	return rows, kinds, productOf
+}
+
+// checkRollups compares every product's and app's revenue with the plain count.
+func checkRollups(t *rapid.T, s studio, dates []record.Date) {
+	rows, kinds, productOf := s.stored()
 	for _, grouping := range []string{"product", "app"} {
 		groups := map[string][]*model.Metric{}
 		for _, row := range slices.DeleteFunc(slices.Clone(rows), func(row *model.Metric) bool { return row.Revenue == nil }) {

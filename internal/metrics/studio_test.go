@@ -3,7 +3,6 @@ package metrics_test
 import (
 	"encoding/json"
 	"testing"
-	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -35,7 +34,7 @@ func newStudio(t testing.TB) studio {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { _ = a.Close() })
-	a.Engine.Now = func() time.Time { return today.Midnight() }
+	a.Engine.Now = today.Midnight
 	owner, err := a.Accounts.LocalOwner(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)

@@ -179,7 +179,10 @@ func (t *Table) Survey(dates, numbers []int) {
 	if len(dates)+len(numbers) == 0 {
 		return
 	}
-	for row := range t.Rows() {
+	for row, problem := range t.Rows() {
+		if problem != nil {
+			continue // its cells may have shifted
+		}
 		for _, i := range dates {
 			if i < len(row.Cells) {
 				t.orders.add(orderShownBy(row.Cells[i]))

@@ -9,7 +9,7 @@ import (
 
 type obj = map[string]any
 
-// studio has the direction fitness and three sources. Stock adds a product with two apps.
+// studio has the direction fitness and three sources. A stocked one also has a product with two apps.
 type studio struct{ *testbed.Server }
 
 func newStudio(t testing.TB) studio {
@@ -32,9 +32,9 @@ func stocked(t *testing.T) studio {
 	return s
 }
 
-func (s studio) post(path string, body any) testbed.Answer {
+func (s studio) post(path string, body any) {
 	s.T.Helper()
-	return s.REST("POST", path, body).OK()
+	s.REST("POST", path, body).OK()
 }
 
 func (s studio) get(path string) testbed.Answer {

@@ -132,3 +132,13 @@ func TestAgentsImportTextOrAFileAndSeeOnlyCounts(t *testing.T) {
 	s.As(s.Run("key", "create", "--name", "metrics", "--scopes", "metrics:write")).Tool("import_metrics", fromFile).Refused("Forbidden", "disk:read")
 	s.Tool("import_metrics", fromFile).OK().Want("created", 1)
 }
+
+func TestARowWithoutFiguresIsRevertedToo(t *testing.T) {
+	s := stocked(t)
+	const content = metricsHeader + "squats,,analytics,2026-01-01,,,,,\n"
+	s.load("metrics", content, "Created: 1,")
+	s.revert(s.lastChange()).OK()
+	s.wantExport("metrics", metricsHeader)
+	s.revert(s.lastChange()).OK()
+	s.wantExport("metrics", content)
+}

@@ -108,7 +108,10 @@ func TestSearch(t *testing.T) {
 		"STRASSE": {second}, "東京": {second}, "runs": {third}, "shoe": {third}, `" OR NOT *`: {third}, "kettlebells": {"Notes"},
 		"running nowhere": {}, "%": {}, "'; --": {},
 	} {
-		s.get("/search?q=%s", url.QueryEscape(query)).Want("items.#.title", want)
+		// A few matches are ranked in Go and many by the index; both must give the same order.
+		for _, limit := range []int{25, 2, 1} {
+			s.get("/search?limit=%d&q=%s", limit, url.QueryEscape(query)).Want("items.#.title", want[:min(limit, len(want))])
+		}
 	}
 	s.get("/search?q=%s&limit=1&kind=tasks", url.QueryEscape("реклама")).Want("items.0.snippet", "Реклама по отжиманиям, ΟΔΌΣ, Straße, 東京タワー")
 	s.withScopes("tasks:read").REST("GET", "/search?limit=1&q="+url.QueryEscape(product), nil).OK().Want("items.#.title", []string{first}).Want("omitted.1", "product")

@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"cmp"
 	"math"
 	"slices"
 	"strings"
@@ -15,6 +16,8 @@ import (
 type Hit struct {
 	Link
 	Snippet string
+
+	tier search.Tier
 }
 
 // Search finds records: those whose title is the query, then those with its words in the title, then
@@ -41,9 +44,7 @@ func (tx *Tx) Search(text, kind string, limit int) (hits []Hit, omitted []string
 	if kind != "" && !slices.Contains(kinds, kind) {
 		return nil, nil, fault.Invalid("$.kind", "Search knows no kind "+fault.Quote(kind)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
 	}
-	for tier := search.ExactTitle; tier <= search.Anywhere && err == nil; tier++ {
-		err = s.collect(tier)
-	}
+	err = s.run()
 	return s.hits, omitted, err
 }
 
@@ -56,35 +57,56 @@ type searcher struct {
 	hits            []Hit
 }
 
-// collect adds a tier's matches until there are enough.
-func (s *searcher) collect(tier search.Tier) error {
-	match, arg := s.query.Match(s.Dialect, s.WorkspaceID(), tier)
-	for below := s.highest; len(s.hits) < s.limit; {
-		keys, err := store.Column[int64](s.Conn, "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
-			arg, s.lowest, below, s.limit)
-		if err != nil {
-			return err
-		}
-		exhausted := len(keys) < s.limit
-		for len(keys) > 0 && len(s.hits) < s.limit {
-			kind, _ := search.Split(keys[0])
-			run := 1
-			for run < len(keys) && keys[run] > search.Key(kind, 0) {
-				run++
+// run asks the index once when all the matches fit, and ranks them here. Otherwise the index picks the best.
+func (s *searcher) run() error {
+	newest, err := s.matchesBelow(s.highest, search.Anywhere)
+	if err != nil {
+		return err
+	}
+	if len(newest) < s.limit {
+		_, err := s.take(newest)
+		slices.SortStableFunc(s.hits, func(a, b Hit) int { return cmp.Compare(a.tier, b.tier) })
+		return err
+	}
+	for tier := search.ExactTitle; tier <= search.Anywhere; tier++ {
+		for below, more := s.highest, true; more && len(s.hits) < s.limit; {
+			keys := newest
+			if tier != search.Anywhere || below != s.highest {
+				if keys, err = s.matchesBelow(below, tier); err != nil {
+					return err
+				}
 			}
-			t := s.Engine.byKind[kind]
-			if below = keys[run-1]; t == nil || !s.CanRead(t.Name) {
-				below = search.Key(kind, 0) // nothing else of this kind will be shown either
-			} else if err := s.addHits(t, keys[:run]); err != nil {
+			if below, err = s.take(keys); err != nil {
 				return err
 			}
-			keys = keys[run:]
-		}
-		if exhausted {
-			break
+			more = len(keys) == s.limit
 		}
 	}
 	return nil
+}
+
+func (s *searcher) matchesBelow(key int64, tier search.Tier) ([]int64, error) {
+	match, arg := s.query.Match(s.Dialect, s.WorkspaceID(), tier)
+	return store.Column[int64](s.Conn, "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+		arg, s.lowest, key, s.limit)
+}
+
+// take adds the records that the caller may see, and returns the key to go on below.
+func (s *searcher) take(keys []int64) (below int64, err error) {
+	for len(keys) > 0 && len(s.hits) < s.limit && err == nil {
+		kind, _ := search.Split(keys[0])
+		run := 1
+		for run < len(keys) && keys[run] > search.Key(kind, 0) {
+			run++
+		}
+		if t := s.Engine.byKind[kind]; t != nil && s.CanRead(t.Name) {
+			below, err = keys[run-1], s.addHits(t, keys[:run])
+		} else {
+			below = search.Key(kind, 0) // nothing else of this kind will be shown either
+		}
+		keys = keys[run:]
+	}
+	return below, err
 }
 
 func (s *searcher) addHits(t *table, keys []int64) error {
@@ -108,13 +130,13 @@ func (s *searcher) addHits(t *table, keys []int64) error {
 	}
 	for _, r := range records {
 		s.seen = append(s.seen, search.Key(t.kind, r.Base().ID))
-		s.hits = append(s.hits, Hit{s.Engine.LinkTo(r), s.snippet(t, r)})
+		s.hits = append(s.hits, s.hit(t, r))
 	}
 	return nil
 }
 
-// snippet prefers the body, since the title is shown beside it.
-func (s *searcher) snippet(t *table, r record.Record) string {
+// hit takes its snippet from the body if there is one, since the title is shown beside it.
+func (s *searcher) hit(t *table, r record.Record) Hit {
 	d := s.document(t, r)
 	if t.HasSlug {
 		d.Body = d.Body[:len(d.Body)-1]
@@ -122,5 +144,5 @@ func (s *searcher) snippet(t *table, r record.Record) string {
 	if len(d.Body) == 0 {
 		d.Body = []string{d.Title}
 	}
-	return s.query.Snippet(d.Body)
+	return Hit{s.Engine.LinkTo(r), s.query.Snippet(d.Body), s.query.TierOf(d.Title)}
 }

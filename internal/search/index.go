@@ -14,7 +14,7 @@ import (
 const (
 	wholeTitle = "w"
 	inTitle    = "t"
-	inBody     = "b"
+	anywhere   = "a"
 )
 
 // mostTermBytes keeps a record's terms within PostgreSQL's limit, on both databases alike.
@@ -40,23 +40,25 @@ func (d Document) terms() []string {
 	workspace := strconv.FormatInt(d.WorkspaceID, 10)
 	var terms, titleWords []string
 	seen, size := map[string]bool{}, 0
-	add := func(place, word string) {
+	add := func(word string, places ...string) {
 		if seen[word] || size > mostTermBytes {
 			return
 		}
 		seen[word] = true
 		for _, form := range slices.Compact([]string{word, stem(word)}) {
-			terms = append(terms, workspace+place+form)
-			size += len(workspace) + len(form) + 6
+			for _, place := range places {
+				terms = append(terms, workspace+place+form)
+				size += len(workspace) + len(form) + 6
+			}
 		}
 	}
 	for _, word := range words(d.Title) {
-		add(inTitle, word)
+		add(word, inTitle, anywhere)
 		titleWords = append(titleWords, word)
 	}
 	for _, text := range d.Body {
 		for _, word := range words(text) {
-			add(inBody, word)
+			add(word, anywhere)
 		}
 	}
 	return append(terms, workspace+wholeTitle+digest(titleWords))
@@ -101,6 +103,23 @@ const (
 	Anywhere
 )
 
+// TierOf is the best tier that the index has a matching record in, given its title.
+func (q Query) TierOf(title string) Tier {
+	var titleWords []string
+	for _, word := range words(title) {
+		titleWords = append(titleWords, word)
+	}
+	for i := range q.words {
+		if !slices.ContainsFunc(titleWords, func(word string) bool { return q.matches(i, word) }) {
+			return Anywhere
+		}
+	}
+	if slices.Equal(titleWords, q.words) {
+		return ExactTitle
+	}
+	return Title
+}
+
 // Match gives a condition on the table search_index, and its one argument.
 func (q Query) Match(dialect store.Dialect, workspaceID int64, tier Tier) (condition string, arg string) {
 	workspace := strconv.FormatInt(workspaceID, 10)
@@ -116,15 +135,15 @@ func (q Query) Match(dialect store.Dialect, workspaceID int64, tier Tier) (condi
 	case tier == ExactTitle:
 		return condition, term(wholeTitle, digest(q.words))
 	}
+	place := anywhere
+	if tier == Title {
+		place = inTitle
+	}
 	groups := make([]string, len(q.words))
 	for i, word := range q.words {
-		var forms []string
-		for _, place := range []string{inTitle, inBody}[:tier] {
-			if forms = append(forms, term(place, word)+prefix); q.stems[i] != word {
-				forms = append(forms, term(place, q.stems[i]))
-			}
+		if groups[i] = term(place, word) + prefix; q.stems[i] != word {
+			groups[i] = "(" + groups[i] + or + term(place, q.stems[i]) + ")"
 		}
-		groups[i] = "(" + strings.Join(forms, or) + ")"
 	}
 	return condition, strings.Join(groups, and)
 }

@@ -35,8 +35,10 @@ func (q Query) Snippet(texts []string) string {
 	const before, length = 40, 160
 	for _, text := range texts {
 		for at, word := range words(text) {
-			if q.matches(word) {
-				return excerpt(text, at, before, length)
+			for i := range q.words {
+				if q.matches(i, word) {
+					return excerpt(text, at, before, length)
+				}
 			}
 		}
 	}
@@ -46,14 +48,11 @@ func (q Query) Snippet(texts []string) string {
 	return excerpt(texts[0], 0, 0, length)
 }
 
-func (q Query) matches(word string) bool {
-	for i, wanted := range q.words {
-		// A word and its stem start alike, which spares most words the stemmer.
-		if strings.HasPrefix(word, wanted) || word[0] == wanted[0] && stem(word) == q.stems[i] {
-			return true
-		}
-	}
-	return false
+// matches reports whether the index would find a word by the query's word number i.
+func (q Query) matches(i int, word string) bool {
+	// A word and its stem start alike, which spares most words the stemmer.
+	return word[0] == q.words[i][0] &&
+		(strings.HasPrefix(word, q.words[i]) || word == q.stems[i] || stem(word) == q.stems[i] || strings.HasPrefix(stem(word), q.words[i]))
 }
 
 // excerpt takes about length characters, starting a little before the byte at, on one line.

@@ -3,8 +3,10 @@
 package search
 
 import (
+	"hash/maphash"
 	"iter"
 	"strings"
+	"sync/atomic"
 	"unicode"
 	"unicode/utf8"
 
@@ -16,7 +18,7 @@ import (
 )
 
 // Analyzer changes whenever the same text would give other terms, which has the index rebuilt.
-const Analyzer = 1
+const Analyzer = 2
 
 const longestWord = 64
 
@@ -79,8 +81,25 @@ func isASCII(word string) bool {
 	return true
 }
 
+// recentStems spares the stemmer the words that keep coming. Each word has one slot, which the next to need it takes.
+var (
+	recentStems [1 << 13]atomic.Pointer[[2]string]
+	slotSeed    = maphash.MakeSeed()
+)
+
 // stem gives what a word's forms share.
 func stem(word string) string {
+	slot := &recentStems[maphash.String(slotSeed, word)%uint64(len(recentStems))]
+	known := slot.Load()
+	if known == nil || known[0] != word {
+		word = strings.Clone(word) // or the slot would keep the whole text alive
+		known = &[2]string{word, runStemmer(word)}
+		slot.Store(known)
+	}
+	return known[1]
+}
+
+func runStemmer(word string) string {
 	first, _ := utf8.DecodeRuneInString(word)
 	stemmer := english.Stem
 	if unicode.Is(unicode.Cyrillic, first) {

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "74c3243d88f43df2"
+const SiteDigest = "2cab79299b59e287"

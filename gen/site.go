@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "2cab79299b59e287"
+const SiteDigest = "b82bbf62d1320a6e"

@@ -13,7 +13,7 @@ import (
 	"github.com/project-apps/project-apps/internal/schema"
 )
 
-// SnapshotFile, in the migrations folder, holds the tables as of the last drafted migration.
+// SnapshotFile holds the tables as of the last drafted migration. It lies in the migrations folder.
 const SnapshotFile = "snapshot.json"
 
 var (

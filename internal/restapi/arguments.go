@@ -48,8 +48,8 @@ func (x *Exchange) ParseBody(content []byte) (wire.Members, error) {
 	return wire.ParseObject(content)
 }
 
-// Check merges the path, the query and the headers with the body's fields, and checks them all at once.
-func (x *Exchange) Check(body wire.Members) (*wire.Object, error) {
+// check merges the path, the query and the headers with the body's fields, and checks them all at once.
+func (x *Exchange) check(body wire.Members) (*wire.Object, error) {
 	sent := make(wire.Members, 0, len(body)+4)
 	sent, err := x.fromPath(sent)
 	if err == nil {

@@ -40,11 +40,7 @@ func (x *Exchange) serveJSON() (*operation.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	args, err := x.Check(body)
-	if err != nil {
-		return nil, err
-	}
-	return x.Run(args)
+	return x.run(body)
 }
 
 // Admit reads the credential, applies the rate limit and refuses a caller who may not run the operation.
@@ -63,8 +59,11 @@ func (x *Exchange) Admit() (err error) {
 	return x.Caller.Permit(x.Op)
 }
 
-// Run runs the operation.
-func (x *Exchange) Run(args *wire.Object) (*operation.Result, error) {
+func (x *Exchange) run(body wire.Members) (*operation.Result, error) {
+	args, err := x.check(body)
+	if err != nil {
+		return nil, err
+	}
 	if x.Via == "" {
 		x.Via = operation.ViaREST
 	}
@@ -75,12 +74,17 @@ func (x *Exchange) Run(args *wire.Object) (*operation.Result, error) {
 	return result, err
 }
 
-// Answer writes a result as the route's JSON answer.
-func (x *Exchange) Answer(result *operation.Result) {
-	body := x.present(result)
+// Finish checks the body's fields with the rest of the request, runs the operation and writes its JSON answer.
+func (x *Exchange) Finish(body wire.Members) error {
+	result, err := x.run(body)
+	if err != nil {
+		return err
+	}
+	answer := x.present(result)
 	x.W.Header().Set("Content-Type", "application/json")
 	x.W.WriteHeader(x.Op.Route.Status)
-	_ = plainText{}.MarshalWrite(x.W, body) // a client that has gone cannot be told
+	_ = plainText{}.MarshalWrite(x.W, answer) // a client that has gone cannot be told
+	return nil
 }
 
 // present sets the headers that a result calls for, and returns its body.

@@ -19,15 +19,7 @@ func Upload(x *Exchange) error {
 	if err != nil {
 		return err
 	}
-	args, err := x.Check(parts)
-	if err != nil {
-		return err
-	}
-	result, err := x.Run(args)
-	if err == nil {
-		x.Answer(result)
-	}
-	return err
+	return x.Finish(parts)
 }
 
 // Download serves a route whose answer is not JSON. Send writes it, from the operation's result.

@@ -60,15 +60,7 @@ func (r Receiver) Serve(x *restapi.Exchange) error {
 		return err
 	}
 	nameSource(body, d.source)
-	args, err := x.Check(body)
-	if err != nil {
-		return err
-	}
-	result, err := x.Run(args)
-	if err == nil {
-		x.Answer(result)
-	}
-	return err
+	return x.Finish(body)
 }
 
 // verify answers alike for a wrong signature, a source without a secret and one that does not exist.

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/record"
@@ -86,16 +87,16 @@ const searchLayoutSetting = "search_layout"
 
 // searchLayout describes all that decides a record's place and terms in the index.
 func (e *Engine) searchLayout() string {
-	layout := fmt.Sprint(search.Analyzer)
+	layout := []string{fmt.Sprint(search.Analyzer)}
 	for _, r := range e.Schema.Resources {
-		layout += " " + r.Name + ":" + r.TitleField
+		layout = append(layout, r.Name+":"+r.TitleField)
 		for _, f := range r.Record.Fields {
 			if f.Search {
-				layout += "," + f.Name
+				layout = append(layout, f.Name)
 			}
 		}
 	}
-	return layout
+	return strings.Join(layout, " ")
 }
 
 // EnsureSearch rebuilds the search index if another spec or release made it. Call it after migrating.

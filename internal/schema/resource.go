@@ -108,11 +108,11 @@ func (f *Field) SortExpression() string {
 	if len(f.Rank) == 0 {
 		return column
 	}
-	expression := "(CASE " + column
+	cases := make([]string, len(f.Rank))
 	for rank, value := range f.Rank {
-		expression += " WHEN '" + value + "' THEN " + strconv.Itoa(rank)
+		cases[rank] = "WHEN '" + value + "' THEN " + strconv.Itoa(rank)
 	}
-	return expression + " END)"
+	return "(CASE " + column + " " + strings.Join(cases, " ") + " END)"
 }
 
 func (r *Resource) link(owner *Schema) {

@@ -150,11 +150,11 @@ func (x *draft) describe(verb schema.Verb, input *schema.Shape) string {
 	case schema.List:
 		return "List " + many + "."
 	case schema.Create:
-		text := "Create " + one + ": " + x.resource.Doc + "."
+		sentences := []string{"Create " + one + ": " + x.resource.Doc + "."}
 		for _, group := range input.Needs {
-			text += " Needs " + strings.Join(group, " or ") + "."
+			sentences = append(sentences, "Needs "+strings.Join(group, " or ")+".")
 		}
-		return text
+		return strings.Join(sentences, " ")
 	case schema.Save:
 		return "Create " + one + " or, given its id and expected_version, save it whole."
 	case schema.Update:

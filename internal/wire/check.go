@@ -88,10 +88,8 @@ func (c *checker) root(shape *schema.Shape, sent Members) *Object {
 }
 
 // refuse notes a problem at a path, which lacks its leading "$.".
-func (c *checker) refuse(path, message, hint string) *fault.Error {
-	problem := fault.Invalid("$."+path, message, hint)
-	c.problems.Add(problem)
-	return problem
+func (c *checker) refuse(path, message, hint string) {
+	c.problems.Add(fault.Invalid("$."+path, message, hint))
 }
 
 func (c *checker) object(shape *schema.Shape, sent Members, path string) *Object {

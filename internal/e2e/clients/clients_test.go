@@ -34,7 +34,7 @@ func TestClientsDoTheMainJob(t *testing.T) {
 	install(t)
 	run(t, nil, "node_modules/.bin/tsc")
 	s := testbed.Demo(t)
-	env := slices.Concat(s.Command().Env, []string{"SERVER_URL="+s.URL, "SERVER_BINARY="+testbed.Binary(t), "PROJECT_APPS_TOKEN="+s.Key})
+	env := slices.Concat(s.Command().Env, []string{"SERVER_URL=" + s.URL, "SERVER_BINARY=" + testbed.Binary(t), "PROJECT_APPS_TOKEN=" + s.Key})
 	for _, major := range []string{"1", "2"} {
 		for _, transport := range []string{"http", "stdio"} {
 			t.Run(major+".x over "+transport, func(t *testing.T) { run(t, env, "node", "main-job.ts", major, transport) })

@@ -4598,7 +4598,7 @@ paths:
       tags: [Tasks]
       summary: List tasks
       description: |-
-        List tasks.
+        List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones.
 
         Needs the scope `tasks:read`.
       parameters:
@@ -5539,7 +5539,7 @@ paths:
       operationId: overview
       tags: [Core]
       summary: Overview
-      description: 'Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.'
+      description: 'Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.'
       parameters:
         - name: directionSlug
           in: query
@@ -5895,7 +5895,7 @@ paths:
       tags: [Metrics]
       summary: Get metrics summary
       description: |-
-        Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before.
+        Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages.
 
         Needs the scope `metrics:read`.
       parameters:
@@ -10341,7 +10341,7 @@ components:
           type: array
           items:
             type: string
-          description: Names of existing tags; replaces the list.
+          description: Names of existing tags (see createTag); replaces the list.
         version:
           type: integer
           format: int64
@@ -10465,7 +10465,7 @@ components:
           items:
             type: string
           maxItems: 500
-          description: Names of existing tags; replaces the list.
+          description: Names of existing tags (see createTag); replaces the list.
         expectedVersions:
           type: array
           items:
@@ -10552,7 +10552,7 @@ components:
           items:
             type: string
           maxItems: 500
-          description: Names of existing tags; replaces the list.
+          description: Names of existing tags (see createTag); replaces the list.
       required: [title]
     TaskList:
       type: object
@@ -10632,7 +10632,7 @@ components:
           items:
             type: string
           maxItems: 500
-          description: Names of existing tags; replaces the list.
+          description: Names of existing tags (see createTag); replaces the list.
         version:
           type: integer
           format: int64

@@ -325,8 +325,9 @@ resources:
       status: {enum: [open, in-progress, blocked, done, canceled], filter: true, index: true}
       priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, example: high}
       due_at: {type: date, filter: range, sort: true, example: "2030-04-20"}
-      tags: {names: tag, filter: true, doc: Names of existing tags; replaces the list.}
+      tags: {names: tag, filter: true, doc: Names of existing tags (see create_tag); replaces the list.}
     operations:
+      list: {doc: "List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones."}
       bulk_create: {family: bulk}
       bulk_update: {family: bulk}
       bulk_delete: {family: bulk}
@@ -714,7 +715,7 @@ operations:
   overview:
     family: core
     handler: portfolio
-    doc: "Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items."
+    doc: "Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items."
     http: GET /overview
     input: &portfolio_filter
       direction_slug: *direction_slug
@@ -807,7 +808,7 @@ operations:
   get_metrics_summary:
     family: metrics
     handler: metrics
-    doc: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before.
+    doc: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. change_percent compares daily averages.
     http: GET /metrics-summary
     input:
       direction_slug: *direction_slug

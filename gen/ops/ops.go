@@ -377,7 +377,7 @@ type ImportMetricsInput struct {
 
 // MetricsHandlers runs the operations whose handler is metrics.
 type MetricsHandlers interface {
-	// GetMetricsSummary: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before.
+	// GetMetricsSummary: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. change_percent compares daily averages.
 	GetMetricsSummary(tx *operation.Tx, in GetMetricsSummaryInput) (*model.MetricsSummary, error)
 }
 
@@ -432,7 +432,7 @@ func HandlePages(engine *operation.Engine, handlers PagesHandlers) {
 type PortfolioHandlers interface {
 	// Tree: The map of directions > products > apps, sprints, folders and pages.
 	Tree(tx *operation.Tx, in TreeInput) (*model.Tree, error)
-	// Overview: Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
+	// Overview: Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
 	Overview(tx *operation.Tx, in OverviewInput) (*model.Overview, error)
 	// Attention: What needs action now, most urgent first, each with the tool to call.
 	Attention(tx *operation.Tx, in AttentionInput) (*model.Attention, error)

@@ -14,9 +14,9 @@ CREATE TABLE workspaces (
 );
 
 -- One row for each record that a write touched. The first row's id is the change's id, which the
--- other rows hold in part_of. Rows are never deleted, so ids are never reused.
+-- other rows hold in part_of.
 CREATE TABLE changes (
-    id INTEGER PRIMARY KEY,
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
     part_of INTEGER,
     workspace_id INTEGER NOT NULL,
     operation TEXT NOT NULL,

@@ -918,7 +918,7 @@ func (c *Client) DeleteTag(ctx context.Context, id int64, options ...Option) (*T
 	})
 }
 
-// ListTasks calls GET /tasks. List tasks. Needs the scope `tasks:read`.
+// ListTasks calls GET /tasks. List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones. Needs the scope `tasks:read`.
 func (c *Client) ListTasks(ctx context.Context, params ListTasksParams) (*TaskList, error) {
 	return call[TaskList](ctx, c, request{
 		method: "GET", path: "/tasks", repeat: always, query: params,
@@ -1090,7 +1090,7 @@ func (c *Client) Tree(ctx context.Context, params TreeParams) (*Tree, error) {
 	})
 }
 
-// Overview calls GET /overview. Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
+// Overview calls GET /overview. Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
 func (c *Client) Overview(ctx context.Context, params OverviewParams) (*Overview, error) {
 	return call[Overview](ctx, c, request{
 		method: "GET", path: "/overview", repeat: always, query: params,
@@ -1148,7 +1148,7 @@ func (c *Client) RevertChanges(ctx context.Context, body RevertChangesBody, opti
 	})
 }
 
-// GetMetricsSummary calls GET /metrics-summary. Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. Needs the scope `metrics:read`.
+// GetMetricsSummary calls GET /metrics-summary. Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`.
 func (c *Client) GetMetricsSummary(ctx context.Context, params GetMetricsSummaryParams) (*MetricsSummary, error) {
 	return call[MetricsSummary](ctx, c, request{
 		method: "GET", path: "/metrics-summary", repeat: always, query: params,

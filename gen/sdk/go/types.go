@@ -2996,7 +2996,7 @@ type Task struct {
 	SprintSlug nullable.Nullable[string] `json:"sprintSlug"`
 	Status     TaskStatus                `json:"status"`
 
-	// Tags Names of existing tags; replaces the list.
+	// Tags Names of existing tags (see createTag); replaces the list.
 	Tags      []string  `json:"tags"`
 	Title     string    `json:"title"`
 	UpdatedAt time.Time `json:"updatedAt"`
@@ -3065,7 +3065,7 @@ type TaskBulkUpdate struct {
 	SprintSlug nullable.Nullable[string] `json:"sprintSlug,omitempty"`
 	Status     TaskStatus                `json:"status,omitzero"`
 
-	// Tags Names of existing tags; replaces the list.
+	// Tags Names of existing tags (see createTag); replaces the list.
 	Tags    nullable.Nullable[[]string] `json:"tags,omitempty"`
 	TaskIDs []int64                     `json:"taskIds"`
 	Title   string                      `json:"title,omitzero"`
@@ -3114,7 +3114,7 @@ type TaskCreate struct {
 	SprintSlug string     `json:"sprintSlug,omitzero"`
 	Status     TaskStatus `json:"status,omitzero"`
 
-	// Tags Names of existing tags; replaces the list.
+	// Tags Names of existing tags (see createTag); replaces the list.
 	Tags  []string `json:"tags,omitzero"`
 	Title string   `json:"title"`
 }
@@ -3172,7 +3172,7 @@ type TaskUpdate struct {
 	SprintSlug nullable.Nullable[string] `json:"sprintSlug,omitempty"`
 	Status     TaskStatus                `json:"status,omitzero"`
 
-	// Tags Names of existing tags; replaces the list.
+	// Tags Names of existing tags (see createTag); replaces the list.
 	Tags  nullable.Nullable[[]string] `json:"tags,omitempty"`
 	Title string                      `json:"title,omitzero"`
 

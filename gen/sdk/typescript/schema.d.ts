@@ -1068,7 +1068,7 @@ export interface paths {
         };
         /**
          * List tasks
-         * @description List tasks.
+         * @description List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones.
          *
          *     Needs the scope `tasks:read`.
          */
@@ -1338,7 +1338,7 @@ export interface paths {
         };
         /**
          * Overview
-         * @description Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
+         * @description Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
          */
         get: operations["overview"];
         put?: never;
@@ -1460,7 +1460,7 @@ export interface paths {
         };
         /**
          * Get metrics summary
-         * @description Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before.
+         * @description Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages.
          *
          *     Needs the scope `metrics:read`.
          */
@@ -4540,7 +4540,7 @@ export interface components {
              * @example 2030-04-20
              */
             dueAt: string | null;
-            /** @description Names of existing tags; replaces the list. */
+            /** @description Names of existing tags (see createTag); replaces the list. */
             tags: string[];
             /**
              * Format: int64
@@ -4624,7 +4624,7 @@ export interface components {
              * @example 2030-04-20
              */
             dueAt?: string | null;
-            /** @description Names of existing tags; replaces the list. */
+            /** @description Names of existing tags (see createTag); replaces the list. */
             tags?: string[] | null;
             /** @description One for each id. */
             expectedVersions?: number[];
@@ -4695,7 +4695,7 @@ export interface components {
              * @example 2030-04-20
              */
             dueAt?: string | null;
-            /** @description Names of existing tags; replaces the list. */
+            /** @description Names of existing tags (see createTag); replaces the list. */
             tags?: string[] | null;
         };
         TaskList: {
@@ -4762,7 +4762,7 @@ export interface components {
              * @example 2030-04-20
              */
             dueAt?: string | null;
-            /** @description Names of existing tags; replaces the list. */
+            /** @description Names of existing tags (see createTag); replaces the list. */
             tags?: string[] | null;
             /**
              * Format: int64

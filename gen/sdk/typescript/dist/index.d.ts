@@ -213,7 +213,7 @@ export declare class Client {
     updateTag(id: number, body: api.TagUpdate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.Tag>;
     /** Delete a tag. Needs the scope `tags:write`. */
     deleteTag(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.Tag>;
-    /** List tasks. Needs the scope `tasks:read`. */
+    /** List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones. Needs the scope `tasks:read`. */
     listTasks(query?: Query<"listTasks">, options?: CallOptions): Promise<api.TaskList>;
     /** Goes through every page of listTasks, fetching each when it is reached. */
     allTasks(query?: Query<"listTasks">, options?: CallOptions): AsyncGenerator<api.Task, void>;
@@ -251,7 +251,7 @@ export declare class Client {
     open(query: Query<"open">, options?: CallOptions): Promise<api.OpenedRecord>;
     /** The map of directions > products > apps, sprints, folders and pages. */
     tree(query?: Query<"tree">, options?: CallOptions): Promise<api.Tree>;
-    /** Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items. */
+    /** Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items. */
     overview(query?: Query<"overview">, options?: CallOptions): Promise<api.Overview>;
     /** What needs action now, most urgent first, each with the tool to call. */
     attention(query?: Query<"attention">, options?: CallOptions): Promise<api.Attention>;
@@ -265,7 +265,7 @@ export declare class Client {
     allChanges(query?: Query<"listChanges">, options?: CallOptions): AsyncGenerator<api.Change, void>;
     /** Undo writes by changeId, all or nothing. Deleted records come back. */
     revertChanges(body: api.RevertChangesBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Reverted>;
-    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. Needs the scope `metrics:read`. */
+    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
     getMetricsSummary(query?: Query<"getMetricsSummary">, options?: CallOptions): Promise<api.MetricsSummary>;
     /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
     importMetrics(body: api.ImportMetricsBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.ImportCounts>;

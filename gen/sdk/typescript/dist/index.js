@@ -409,7 +409,7 @@ export class Client {
     deleteTag(id, options = {}) {
         return send(this.#options, "never", options, (init) => this.raw.DELETE("/api/v1/tags/{id}", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
     }
-    /** List tasks. Needs the scope `tasks:read`. */
+    /** List tasks. status takes several values with commas; unfinished is open,in-progress,blocked. attention ranks the overdue ones. Needs the scope `tasks:read`. */
     listTasks(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/tasks", { ...init, params: { query } }));
     }
@@ -485,7 +485,7 @@ export class Client {
     tree(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/tree", { ...init, params: { query } }));
     }
-    /** Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items. */
+    /** Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items. */
     overview(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/overview", { ...init, params: { query } }));
     }
@@ -513,7 +513,7 @@ export class Client {
     revertChanges(body, options = {}) {
         return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/changes/revert", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
-    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. Needs the scope `metrics:read`. */
+    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
     getMetricsSummary(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/metrics-summary", { ...init, params: { query } }));
     }

@@ -3,6 +3,9 @@ package history
 
 import (
 	"database/sql"
+	"slices"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/store"
@@ -74,7 +77,13 @@ func OfChange(c *store.Conn, workspaceID, changeID int64) ([]Entry, error) {
 
 // After returns the later entries about the same record, oldest first.
 func After(c *store.Conn, e Entry) ([]Entry, error) {
-	return read(c, "''", "workspace_id = ? AND kind = ? AND record_id = ? AND id > ? ORDER BY id", e.WorkspaceID, e.Kind, e.RecordID, e.ID)
+	return read(c, "coalesce(undo, '')", "workspace_id = ? AND kind = ? AND record_id = ? AND id > ? ORDER BY id", e.WorkspaceID, e.Kind, e.RecordID, e.ID)
+}
+
+// EverHad reports whether an update took a text value away from a record's field.
+func EverHad(c *store.Conn, workspaceID int64, kind string, recordID int64, field, value string) (bool, error) {
+	entries, err := After(c, Entry{WorkspaceID: workspaceID, Kind: kind, RecordID: recordID})
+	return slices.ContainsFunc(entries, func(e Entry) bool { return value != "" && gjson.Get(e.Old, field).Str == value }), err
 }
 
 // MarkReverted notes that one change undid another.

@@ -186,7 +186,7 @@ func (tx *Tx) number(t *table, children []record.Record) error {
 		if err := record.Set(moved, schema.Position, int64(i+1)); err != nil {
 			return err
 		}
-		if err := tx.persist(t, child, moved); err != nil {
+		if err := tx.persist(t, child, moved, sideEffect); err != nil {
 			return err
 		}
 	}

@@ -24,6 +24,7 @@ func TestSaveUpdatesCreatesMovesAndDeletesChildren(t *testing.T) {
 	s := newStudio(t)
 	newPage(s)
 	s.Tool("save_page", obj{"page_id": 1, "title": "Plan"}).Refused("ValidationFailed", "expected_version")
+	s.patch("/pages/1", obj{"sections": []obj{}}).Refused("ValidationFailed", "expectedVersion")
 	saved := s.Tool("save_page", obj{"page_id": 1, "expected_version": 1, "sections": []obj{
 		{"id": 2}, {"heading": "Three", "elements": []obj{{"text": "new"}, {"id": 2}}},
 	}}).OK().Want("version", 2).Want("title", "Plan").Want("sections.#.heading", []string{"Two", "Three"}).

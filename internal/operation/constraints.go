@@ -48,7 +48,12 @@ func (tx *Tx) check(t *table, d Draft) error {
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	return tx.require(t, d.New, true)
+	if err := tx.require(t, d.New, true); err != nil || d.Old == nil || t.familyOf(d.Old) == t.familyOf(d.New) {
+		return err
+	}
+	// Its history would show what it said to those who may read only its new owner.
+	return fault.New(fault.InvalidOperation, fmt.Sprintf("A %s cannot move from %s to %s.", t.Label(), t.familyOf(d.Old), t.familyOf(d.New)),
+		"Create a new one there, and delete this one.")
 }
 
 func checkLinkCount(problems *fault.List, t *table, d Draft, names []string, wanted string, most int) {

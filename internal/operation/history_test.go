@@ -97,3 +97,53 @@ func TestARevertNeverBreaksTheData(t *testing.T) {
 	s.Run("user", "add", "new@example.com", "--role", "viewer")
 	s.revert(s.get("/changes?limit=1").Get("items.0.changeId").Int()).Refused("InvalidOperation", "cannot be reverted")
 }
+
+func TestARedoRespectsWhatStands(t *testing.T) {
+	s := newStudio(t)
+	s.post("/tags", obj{"name": "b"})
+	s.post("/tags", obj{"name": "c"})
+	s.post("/tasks", obj{"title": "t"})
+	first, second := s.change("update_task", obj{"id": 1, "tags": []string{"b"}}), s.change("update_task", obj{"id": 1, "tags": []string{"c"}})
+	secondUndone := s.revert(second).OK().Get("change_id").Int()
+	firstUndone := s.revert(first).OK().Get("change_id").Int()
+	s.revert(secondUndone).Refused("Conflict", fmt.Sprint("Change ", firstUndone))
+	s.revert(firstUndone).OK()
+	s.revert(secondUndone).OK()
+	s.get("/tasks/1").Want("tags", []string{"c"})
+}
+
+func TestSideEffectsNeverBlockARevert(t *testing.T) {
+	s := newStudio(t)
+	s.post("/pages", obj{"title": "P", "sections": []obj{{"heading": "A"}, {"heading": "B"}, {"heading": "C"}, {"heading": "D"}}})
+	firstDeleted := s.change("delete_section", obj{"id": 1})
+	s.change("delete_section", obj{"id": 3})
+	s.revert(firstDeleted).OK()
+	s.get("/pages/1").Want("sections.#.heading", []string{"A", "B", "D"}).Want("sections.#.position", []int{1, 2, 3})
+
+	s.change("create_task", obj{"title": "deleted", "product_slug": "naps"})
+	created := s.change("create_task", obj{"title": "kept", "product_slug": "naps"})
+	moved := s.change("update_product", obj{"product_slug": "naps", "direction_slug": "fitness"})
+	deleted := s.change("delete_task", obj{"id": 1})
+	s.revert(moved).OK()
+	s.get("/tasks/2").Want("directionSlug", "sleep")
+	s.revert(deleted).OK()
+
+	deleted = s.change("delete_task", obj{"id": 1})
+	s.patch("/products/naps", obj{"directionSlug": "fitness"}).OK()
+	s.REST("DELETE", "/directions/sleep", nil).OK()
+	s.revert(deleted, created).OK()
+	s.get("/tasks").Want("items.#.[title,directionSlug]", [][]string{{"deleted", "fitness"}})
+}
+
+func TestARevertKeepsToRulesAndToImportedFigures(t *testing.T) {
+	s := newStudio(t)
+	s.post("/sources", obj{"name": "Store"})
+	created := s.post("/metrics", obj{"productId": 1, "sourceId": 1, "date": "2026-02-04", "installs": 1}).Header.Get("X-Change-Id")
+	s.Tool("import_metrics", obj{"source_slug": "store", "csv": "date,product,revenue\n2026-02-04,squats,500\n"}).OK()
+	s.REST("POST", "/changes/revert", obj{"changeIds": []string{created}}).Refused("Conflict", "revenue")
+
+	s.post("/forms", obj{"title": "F", "status": "published", "fields": []obj{{"label": "Age"}}})
+	retyped := s.change("update_form_field", obj{"id": 1, "type": "number"})
+	s.Do("POST", "/f/main/f", "answer-1=3", "Content-Type", "application/x-www-form-urlencoded").OK()
+	s.revert(retyped).Refused("Conflict", "has responses")
+}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/history"
 	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/schema"
@@ -22,8 +23,14 @@ func (tx *Tx) applyRef(ref *schema.Ref, d Draft) error {
 	id, idSent := d.Args.Get(ref.IDField())
 	slug, slugSent := d.Args.Get(ref.SlugField())
 	// Of two spellings, one that only repeats what is stored gives way to the other.
-	idChanged := idSent && id != record.Get(d.New, ref.IDField())
-	slugChanged := slugSent && slug != record.Get(d.New, ref.SlugField())
+	idChanged := idSent && (tx.selecting || id != record.Get(d.New, ref.IDField()))
+	slugChanged := slugSent && (tx.selecting || slug != record.Get(d.New, ref.SlugField()))
+	if idSent && !idChanged && slugChanged {
+		former, err := tx.isFormerSlug(ref, d)
+		if slugChanged = !former; err != nil {
+			return err
+		}
+	}
 	if idSent && slugSent && idChanged != slugChanged {
 		tx.Overrule(map[bool]string{true: ref.SlugField(), false: ref.IDField()}[idChanged])
 	}
@@ -48,6 +55,22 @@ func (tx *Tx) applyRef(ref *schema.Ref, d Draft) error {
 		return err
 	}
 	return setRef(d.New, ref, target)
+}
+
+// isFormerSlug reports whether the slug sent beside an unchanged id is one that the linked record used to
+// have, as in a read from before it was renamed. If another record has taken it, the write could mean either.
+func (tx *Tx) isFormerSlug(ref *schema.Ref, d Draft) (bool, error) {
+	slug := wire.Value[string](d.Args, ref.SlugField())
+	former, err := history.EverHad(tx.Conn, tx.WorkspaceID(), ref.TargetName, record.Int(d.New, ref.IDField()), schema.Slug, slug)
+	if err != nil || !former {
+		return false, err
+	}
+	holder, err := tx.target(tx.Engine.table(ref.TargetName), slug)
+	if holder != nil {
+		err = fault.New(fault.Conflict, fmt.Sprintf("The slug %s has passed from this %s to another.", fault.Quote(slug), ref.Target.Label()),
+			fmt.Sprintf("Read the record again, or send only one of %s and %s.", d.Args.Key(ref.IDField()), d.Args.Key(ref.SlugField()))).At(d.Args.Path(ref.SlugField()))
+	}
+	return true, err
 }
 
 // setRef points a reference at a record, or at nothing.
@@ -113,7 +136,8 @@ func (tx *Tx) resolveNames(ref *schema.Ref, args *wire.Object, field string) (ta
 func (tx *Tx) settleLinks(t *table, d Draft, moved []*schema.Ref) error {
 	firm := slices.Clone(moved)
 	for _, ref := range t.Refs {
-		if now := record.Int(d.New, ref.IDField()); d.Old == nil && now != 0 || d.Old != nil && now != record.Int(d.Old, ref.IDField()) {
+		now := record.Int(d.New, ref.IDField())
+		if d.Old == nil && now != 0 || d.Old != nil && now != record.Int(d.Old, ref.IDField()) || tx.selecting && d.sends(ref) {
 			firm = append(firm, ref)
 		}
 	}
@@ -123,10 +147,10 @@ func (tx *Tx) settleLinks(t *table, d Draft, moved []*schema.Ref) error {
 			return err
 		}
 		giving := ref
-		switch sent := d.Args.Has(leaderRef.IDField()) || d.Args.Has(leaderRef.SlugField()); {
+		switch {
 		case !slices.Contains(firm, ref):
 			err = copyRef(d.New, ref, leader)
-		case !slices.Contains(firm, leaderRef) && !leaderRef.Required && (sent || moved != nil):
+		case !slices.Contains(firm, leaderRef) && !leaderRef.Required && (d.sends(leaderRef) || moved != nil):
 			giving, err = leaderRef, setRef(d.New, leaderRef, nil)
 		default:
 			return disagreement(d, ref, leaderRef, leader)
@@ -135,10 +159,24 @@ func (tx *Tx) settleLinks(t *table, d Draft, moved []*schema.Ref) error {
 			return err
 		}
 		// Each round makes one more link firm, so this ends.
-		if firm = append(firm, giving); d.Args.Has(giving.IDField()) || d.Args.Has(giving.SlugField()) {
+		if firm = append(firm, giving); d.sends(giving) {
 			tx.Overrule(giving.IDField(), giving.SlugField())
 		}
 	}
+}
+
+func (d Draft) sends(ref *schema.Ref) bool {
+	return d.Args.Has(ref.IDField()) || d.Args.Has(ref.SlugField())
+}
+
+// leads reports whether one of a reference's leaders has a say in a record. It has none when it follows an
+// earlier leader's kind itself and the record has such a link: a task with a product takes its direction from
+// that product, whatever its app has.
+func leads(leaderRef, ref *schema.Ref, r record.Record) bool {
+	earlier := ref.Follows[:slices.Index(ref.Follows, leaderRef.Name)]
+	return !slices.ContainsFunc(earlier, func(name string) bool {
+		return leaderRef.Target.Ref(name) != nil && record.Int(r, name+"_id") != 0
+	})
 }
 
 func (tx *Tx) firstDisagreement(t *table, r record.Record) (ref, leaderRef *schema.Ref, leader record.Record, err error) {
@@ -146,7 +184,7 @@ func (tx *Tx) firstDisagreement(t *table, r record.Record) (ref, leaderRef *sche
 		for _, name := range ref.Follows {
 			leaderRef := t.Ref(name)
 			id := record.Int(r, leaderRef.IDField())
-			if id == 0 {
+			if id == 0 || !leads(leaderRef, ref, r) {
 				continue
 			}
 			leader, err := tx.Find(leaderRef.TargetName, id, "")
@@ -191,7 +229,7 @@ func (tx *Tx) moveFollowers(t *table, old, now record.Record) error {
 			continue
 		}
 		err := tx.eachBatch(follower, referringTo(leaderRef, false), []any{now.Base().ID}, each(func(r record.Record) error {
-			return tx.follow(follower, r, moved, old, now)
+			return tx.follow(leaderRef, r, moved, old, now)
 		}))
 		if err != nil {
 			return err
@@ -200,17 +238,20 @@ func (tx *Tx) moveFollowers(t *table, old, now record.Record) error {
 	return nil
 }
 
-func (tx *Tx) follow(t *table, r record.Record, moved []*schema.Ref, oldLeader, leader record.Record) error {
+func (tx *Tx) follow(leaderRef *schema.Ref, r record.Record, moved []*schema.Ref, oldLeader, leader record.Record) error {
 	d := Draft{Old: r, New: record.Clone(r), Args: &wire.Object{}}
+	copied := []*schema.Ref{}
 	for _, ref := range moved {
 		// A leader that lost its link takes away only the link that it gave.
-		if record.Int(leader, ref.IDField()) != 0 || record.Int(r, ref.IDField()) == record.Int(oldLeader, ref.IDField()) {
+		applies := record.Int(leader, ref.IDField()) != 0 || record.Int(r, ref.IDField()) == record.Int(oldLeader, ref.IDField())
+		if applies && leads(leaderRef, ref, d.New) {
 			if err := copyRef(d.New, ref, leader); err != nil {
 				return err
 			}
+			copied = append(copied, ref)
 		}
 	}
-	err := tx.settleAndStore(t, d, moved)
+	err := tx.settleAndStore(tx.Engine.table(leaderRef.Source.Name), d, copied)
 	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.Forbidden && !strings.HasPrefix(refusal.Message, "Linked") {
 		refusal.Message = "Linked records would move too. " + refusal.Message
 	}
@@ -225,7 +266,7 @@ func (tx *Tx) settleAndStore(t *table, d Draft, moved []*schema.Ref) error {
 	if err := tx.check(t, d); err != nil {
 		return err
 	}
-	if err := tx.persist(t, d.Old, d.New); err != nil {
+	if err := tx.persist(t, d.Old, d.New, sideEffect); err != nil {
 		return err
 	}
 	return tx.moveFollowers(t, d.Old, d.New)

@@ -44,6 +44,41 @@ func TestUnchangedLinksYieldAndChangedOnesMustAgree(t *testing.T) {
 		Want("previous.mobile_app_slug", "squats-ios").Want("applied_field_keys", []string{"title", "product_slug", "status", "priority"})
 }
 
+func TestATaskKeepsItsOwnProductBesideAnAppThatHasNone(t *testing.T) {
+	s := newStudio(t)
+	s.post("/apps", obj{"name": "Loose", "platform": "Web", "directionSlug": "fitness"})
+	s.post("/sprints", obj{"name": "One", "productSlug": "squats"})
+	s.post("/tasks", obj{"title": "t", "mobileAppSlug": "loose", "sprintSlug": "one"})
+	expect := func(direction string) {
+		t.Helper()
+		s.get("/tasks/1").Want("[mobileAppSlug,productSlug,sprintSlug,directionSlug]", []string{"loose", "squats", "one", direction})
+	}
+	s.revert(s.change("update_app", obj{"mobile_app_slug": "loose", "product_slug": "squats"})).OK()
+	expect("fitness")
+	s.patch("/apps/loose", obj{"directionSlug": "sleep"}).OK()
+	expect("fitness")
+	s.patch("/apps/loose", obj{"directionSlug": "fitness"}).OK()
+	s.patch("/products/squats", obj{"directionSlug": "sleep"}).OK()
+	expect("sleep")
+}
+
+func TestABulkUpdateMeansEveryLinkThatItSends(t *testing.T) {
+	s := newStudio(t)
+	s.post("/tasks/bulk-create", obj{"tasks": []obj{{"title": "a", "productId": 1}, {"title": "b", "productId": 2}}})
+	s.Tool("bulk_update_tasks", obj{"ids": []int{1, 2}, "product_id": 1, "product_slug": "naps"}).Refused("ValidationFailed", "different products")
+	s.Tool("bulk_update_tasks", obj{"ids": []int{1, 2}, "product_slug": "squats", "direction_slug": "sleep"}).Refused("ValidationFailed", "disagree")
+	s.Tool("bulk_update_tasks", obj{"ids": []int{1, 2}, "product_slug": "squats"}).OK().Want("items.#.direction_slug", []string{"fitness", "fitness"})
+}
+
+func TestAReadFromBeforeARenameNeverMovesARecord(t *testing.T) {
+	s := newStudio(t)
+	read := s.post("/tasks", obj{"title": "Old", "productSlug": "naps"}).Body
+	s.patch("/products/naps", obj{"slug": "siesta"}).OK()
+	s.REST("PATCH", "/tasks/1?dryRun=true", strings.Replace(read, "Old", "New", 1)).OK().Want("title", "New").Want("productSlug", "siesta")
+	s.post("/products", obj{"name": "Naps", "directionId": 1})
+	s.patch("/tasks/1", read).Refused("Conflict", "has passed")
+}
+
 // Whatever is moved, deleted or reverted, and whether or not that is refused, every link agrees afterwards.
 func TestLinksAgreeAfterRandomWrites(t *testing.T) {
 	s := newStudio(t)
@@ -94,7 +129,8 @@ func (s studio) firstDisagreement() string {
 	} {
 		for _, follower := range all[rule[0]].Array() {
 			wanted := all[rule[2]].Get(fmt.Sprintf("#(id==%d).%s", follower.Get(rule[1]).Int(), rule[3])).Int()
-			if wanted != 0 && wanted != follower.Get(rule[3]).Int() {
+			ownProduct := rule[1] == "mobileAppId" && rule[3] == "directionId" && follower.Get("productId").Int() != 0
+			if wanted != 0 && !ownProduct && wanted != follower.Get(rule[3]).Int() {
 				return fmt.Sprintf("%s disagrees with its %s on %s", follower.Raw, rule[1], rule[3])
 			}
 		}

@@ -20,10 +20,20 @@ type undo struct {
 	Links     map[string][]int64 `json:"links,omitempty"`
 	Version   int64              `json:"version,omitempty"`
 	CreatedAt record.Time        `json:"created_at,omitempty"`
+	Cause     cause              `json:"cause,omitempty"`
 }
 
+// cause says whether a write was asked for, or only follows from another: a link that follows its leader,
+// or a position that makes room. Side effects never stand in a revert's way.
+type cause string
+
+const (
+	asked      cause = ""
+	sideEffect cause = "side-effect"
+)
+
 // persist inserts a record when old is nil, and otherwise updates the fields that differ, if any do.
-func (tx *Tx) persist(t *table, old, now record.Record) error {
+func (tx *Tx) persist(t *table, old, now record.Record, why cause) error {
 	fields := t.differing(old, now)
 	if old != nil && len(fields) == 0 {
 		return nil
@@ -43,7 +53,7 @@ func (tx *Tx) persist(t *table, old, now record.Record) error {
 	if err != nil {
 		return err
 	}
-	return tx.wrote(t, action, old, now, fields, undo{Links: links})
+	return tx.wrote(t, action, old, now, fields, undo{Links: links, Cause: why})
 }
 
 func (tx *Tx) insertRow(r record.Record) error {
@@ -86,7 +96,7 @@ func (tx *Tx) remove(t *table, r record.Record) error {
 	if err := tx.ORM().Delete(r).Error; err != nil {
 		return fmt.Errorf("delete a %s: %w", t.Name, err)
 	}
-	return tx.wrote(t, history.Delete, r, nil, fields, undo{links, r.Base().Version, r.Base().CreatedAt})
+	return tx.wrote(t, history.Delete, r, nil, fields, undo{links, r.Base().Version, r.Base().CreatedAt, asked})
 }
 
 // relink rewrites the join tables of the fields that are lists of names, and returns their former targets.
@@ -151,7 +161,7 @@ func (tx *Tx) wrote(t *table, action string, old, now record.Record, fields []*s
 	if now != nil {
 		entry.New, problems[1] = encode(valuesOf(now, fields))
 	}
-	if more.Links != nil || more.Version != 0 {
+	if more.Links != nil || more.Version != 0 || more.Cause != asked {
 		entry.Undo, problems[2] = encode(more)
 	}
 	if err := errors.Join(problems[:]...); err != nil {

@@ -2,7 +2,6 @@ package operation
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -105,10 +104,6 @@ func asConflict(err error, entry history.Entry) error {
 		"Revert the later changes in the same call, or edit the record by hand.").At("$.change_ids")
 }
 
-func conflict(format string, args ...any) error {
-	return fault.New(fault.Conflict, fmt.Sprintf(format, args...), "")
-}
-
 func (r *reverter) undo(entry history.Entry) error {
 	link := Link{Kind: entry.Kind, ID: entry.RecordID, Title: entry.Title}
 	if custom := r.Engine.undoers[entry.Action]; custom != nil {
@@ -123,22 +118,17 @@ func (r *reverter) undo(entry history.Entry) error {
 	if err != nil {
 		return err
 	}
+	if err := r.refuseObstacles(t, entry, current); err != nil {
+		if fault.Is(err, fault.Conflict) && undoOf(entry).Cause == sideEffect {
+			return nil // what has happened to the record since stands, and reconciling keeps it consistent
+		}
+		return err
+	}
 	key := recordKey{t, entry.RecordID}
 	if _, known := r.before[key]; !known {
 		r.before[key], r.touched, r.links = current, append(r.touched, key), append(r.links, link)
 	}
-	switch {
-	case entry.Action == history.Delete && current != nil:
-		return conflict("The %s exists again.", link)
-	case entry.Action == history.Delete:
-		return r.restore(t, entry, nil)
-	case current == nil:
-		return conflict("The %s has been deleted since.", link)
-	}
-	if err := r.refuseLaterChanges(t, entry, current); err != nil {
-		return err
-	}
-	if entry.Action == history.Update {
+	if entry.Action != history.Create {
 		return r.restore(t, entry, current)
 	}
 	if err := r.refuseInUse(t, current, true); err != nil {
@@ -147,79 +137,13 @@ func (r *reverter) undo(entry history.Entry) error {
 	return r.remove(t, current)
 }
 
-// decodeValues reads an entry's values into a record, and lists the fields among them that still exist.
-func decodeValues(t *table, values string) (record.Record, []*schema.Field, error) {
-	var present map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(cmp.Or(values, "{}")), &present); err != nil {
-		return nil, nil, err
-	}
-	r := t.newRecord()
-	var fields []*schema.Field
-	for _, f := range t.content {
-		value, there := present[f.Name]
-		if !there {
-			value, there = present[f.RenamedFrom]
-		}
-		if !there || f.Storage == schema.RefSlug {
-			continue
-		}
-		if err := json.Unmarshal(value, r.Field(f.Name)); err != nil {
-			return nil, nil, err
-		}
-		fields = append(fields, f)
-	}
-	return r, fields, nil
-}
-
-// refuseLaterChanges lets an entry be undone only if nothing that still stands has changed its fields since.
-func (r *reverter) refuseLaterChanges(t *table, entry history.Entry, current record.Record) error {
-	written, fields, err := decodeValues(t, entry.New)
-	if err != nil {
-		return err
-	}
-	later, err := history.After(r.Conn, entry)
-	if err != nil {
-		return err
-	}
-	link := r.Engine.LinkTo(current)
-	for _, other := range later {
-		// A revert only cancels another change, and Stands accounts for both.
-		if other.Action != history.Update || other.Operation == r.Operation || slices.Contains(r.changeIDs, other.ChangeID) {
-			continue
-		}
-		_, changed, err := decodeValues(t, other.New)
-		if err != nil {
-			return err
-		}
-		at := slices.IndexFunc(changed, func(f *schema.Field) bool {
-			return slices.Contains(fields, f) || entry.Action == history.Create && f.Name != schema.Position
-		})
-		if at < 0 || entry.Action == history.Create && changed[at].Name == schema.Position {
-			continue
-		}
-		if stands, err := history.Stands(r.Conn, other); err != nil {
-			return err
-		} else if stands {
-			return conflict("Change %d has changed %s of the %s since.", other.ChangeID, changed[at].Name, link)
-		}
-	}
-	// Some writes, such as imports, have no entry for each record.
-	for _, f := range fields {
-		derived := f.Storage == schema.Names || f.Name == schema.Position || f.Ref != "" && len(t.RefOf(f).Follows) > 0
-		if !derived && !record.Equal(record.Get(written, f.Name), record.Get(current, f.Name)) {
-			return conflict("The %s of the %s has changed since.", f.Name, link)
-		}
-	}
-	return nil
-}
-
 // restore puts an entry's old values back, into a record of its own when current is nil.
 func (r *reverter) restore(t *table, entry history.Entry, current record.Record) error {
 	former, fields, err := decodeValues(t, entry.Old)
-	var more undo
-	if err := errors.Join(err, json.Unmarshal([]byte(cmp.Or(entry.Undo, "{}")), &more)); err != nil {
+	if err != nil {
 		return err
 	}
+	more := undoOf(entry)
 	d := Draft{Old: current, New: t.newRecord(), Args: &wire.Object{}}
 	if current != nil {
 		d.New = record.Clone(current)
@@ -236,7 +160,7 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if err := r.ensureUnique(t, d); err != nil {
 		return err
 	}
-	return r.persist(t, d.Old, d.New)
+	return r.persist(t, d.Old, d.New, more.Cause)
 }
 
 func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.Record, more undo) error {
@@ -251,7 +175,10 @@ func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.R
 	targets := make([]record.Record, len(ids))
 	for i, id := range ids {
 		var err error
-		if targets[i], err = r.Find(ref.TargetName, id, ""); err != nil {
+		targets[i], err = r.Find(ref.TargetName, id, "")
+		// A link that follows another is filled in again from that one.
+		follows := slices.ContainsFunc(ref.Follows, func(leader string) bool { return record.Int(former, leader+"_id") != 0 })
+		if err != nil && (!follows || !fault.Is(err, fault.NotFound)) {
 			return err
 		}
 	}
@@ -278,11 +205,20 @@ func (r *reverter) reconcile(key recordKey) error {
 	if ref != nil && restored(ref) && !restored(leaderRef) {
 		return conflict("The %s now has a %s that belongs to another %s.", r.Engine.LinkTo(current), leaderRef.Target.Label(), ref.Target.Label())
 	}
+	if err := r.check(t, Draft{Old: before, New: record.Clone(current), Args: &wire.Object{}}); err != nil {
+		return err
+	}
 	if err := r.settleAndStore(t, Draft{Old: current, New: record.Clone(current), Args: &wire.Object{}}, []*schema.Ref{}); err != nil {
 		return err
 	}
-	if current, err = r.loadOne(t, "t.id = ?", key.id); err != nil {
+	if current, err = r.loadOne(t, "t.id = ?", key.id); err != nil || before == nil {
 		return err
 	}
-	return r.moveFollowers(t, before, current)
+	// Where the revert took a link away, the followers that had it from here have entries of their own.
+	for _, ref := range t.Refs {
+		if ref.JoinTable == "" && record.Int(current, ref.IDField()) == 0 {
+			err = cmp.Or(err, setRef(before, ref, nil))
+		}
+	}
+	return cmp.Or(err, r.moveFollowers(t, before, current))
 }

@@ -37,6 +37,8 @@ type Tx struct {
 	changed   bool
 	lastDraft int64
 	overruled []string
+	// selecting is set in a bulk update, whose arguments are meant as sent: they are no read sent back.
+	selecting bool
 	// targets remembers what references point to, by id and by slug, until their table is written.
 	targets map[*table]map[any]record.Record
 	// slugSuffix remembers the last number put after a slug, so that many equal names stay linear.

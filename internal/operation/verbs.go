@@ -43,8 +43,8 @@ func (tx *Tx) runVerb(call Call, result *Result) (any, error) {
 	}
 	if expected, field := expectedVersion(args); field != "" && expected != current.Base().Version {
 		return nil, stale(t, current, expected).At(args.Path(field))
-	} else if field == "" && verb == schema.Save {
-		return nil, fault.Invalid(args.Path(schema.ExpectedVersion), "Saving an existing "+t.Label()+" needs "+args.Key(schema.ExpectedVersion)+".",
+	} else if field == "" && (verb == schema.Save || slices.ContainsFunc(t.Children, func(ref *schema.Ref) bool { return args.Has(ref.ChildList) })) {
+		return nil, fault.Invalid(args.Path(schema.ExpectedVersion), "Saving the whole of an existing "+t.Label()+" needs "+args.Key(schema.ExpectedVersion)+".",
 			"Read it, then send the version that you read, so that nobody's edit is overwritten.")
 	}
 	if verb == schema.Delete {
@@ -98,6 +98,7 @@ func (tx *Tx) runBulk(t *table, verb schema.Verb, args *wire.Object) (*record.Ba
 			"Send one version for each id, in the same order.")
 	}
 	batch := &record.Batch{}
+	tx.selecting = verb == schema.BulkUpdate
 	var problems fault.List
 	for i := 0; i < len(items)+len(ids) && !problems.Full(); i++ {
 		var written record.Record

@@ -3,6 +3,7 @@ package operation
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/fault"
@@ -109,7 +110,7 @@ func (tx *Tx) store(t *table, d Draft, save *treeSave) error {
 			return err
 		}
 	}
-	if err := tx.persist(t, d.Old, d.New); err != nil {
+	if err := tx.persist(t, d.Old, d.New, asked); err != nil {
 		return err
 	}
 	if err := tx.saveChildren(t, d, save); err != nil {
@@ -173,7 +174,11 @@ func (tx *Tx) refuseInUse(t *table, r record.Record, countOwned bool) error {
 		if err != nil {
 			return err
 		}
-		users = append(users, tx.describeUsers(source, found, mostNamed)...)
+		for _, user := range tx.describeUsers(source, found, mostNamed) {
+			if !slices.Contains(users, user) {
+				users = append(users, user)
+			}
+		}
 	}
 	if len(users) == 0 {
 		return nil

@@ -176,6 +176,7 @@ func TestCommentsFollowTheirParentsScope(t *testing.T) {
 	tasksOnly.REST("GET", "/comments/2", nil).Refused("Forbidden", "pages:read")
 	tasksOnly.REST("POST", "/comments", obj{"pageId": 1, "body": "x"}).Refused("Forbidden", "pages:write")
 	tasksOnly.REST("PATCH", "/comments/1", obj{"pageId": 1, "taskId": nil}).Refused("Forbidden", "pages:write")
+	s.patch("/comments/2", obj{"pageId": nil, "taskId": 1}).Refused("InvalidOperation", "cannot move")
 }
 
 func TestSpecConstraints(t *testing.T) {

@@ -101,6 +101,8 @@ func (c *checker) object(shape *schema.Shape, sent Members, path string) *Object
 		}
 		f := shape.Field(member.Name)
 		switch {
+		case f == nil && shape.Ignores(member.Name) && hasNewRecord(member.Value):
+			c.refuse(o.relativePath(member.Name), member.Name+" is read-only here, and has an entry without an id.", "Create that record by itself, with a link to this one.")
 		case f == nil && shape.Ignores(member.Name):
 			c.ignore(o, member.Name)
 		case f == nil, f.In == "" && shape.Kind == schema.Input && !c.Agent:
@@ -114,6 +116,16 @@ func (c *checker) object(shape *schema.Shape, sent Members, path string) *Object
 	c.applyClear(shape, o)
 	c.requirePresence(shape, o, failed)
 	return o
+}
+
+// hasNewRecord reports whether a list has an object that no read returned, which it would be wrong to drop.
+func hasNewRecord(value any) bool {
+	items, _ := unwrap(value, '[').([]any)
+	return slices.ContainsFunc(items, func(item any) bool {
+		members, isObject := item.(Members)
+		_, hasID := members.Get("id")
+		return isObject && !hasID
+	})
 }
 
 func (c *checker) ignore(o *Object, name string) {

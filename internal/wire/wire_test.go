@@ -68,6 +68,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		{"create_metric", `{"sourceId": 1, "date": "2027-01-05", "revenue": "0.1234567"}`, fault.ValidationFailed, "$.revenue", "6 digits"},
 		{"create_metric", `{"sourceId": 1, "date": "2027-01-05", "rating": "NaN"}`, fault.ValidationFailed, "$.rating", "number"},
 		{"update_task", `{"id": 1, "clear": ["owner"]}`, fault.ValidationFailed, "$.clear", "send null"},
+		{"update_decision", `{"id": 1, "owner": "x", "tasks": [{"id": 1}, {"title": "new"}]}`, fault.ValidationFailed, "$.tasks", "without an id"},
 		{"get_product", `{}`, fault.ValidationFailed, "$.productId", "productId or productSlug"},
 	} {
 		_, err := check(c.op, c.sent, wire.REST)

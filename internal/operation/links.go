@@ -50,7 +50,7 @@ func (tx *Tx) applyRef(ref *schema.Ref, d Draft) error {
 	}
 	wantedID, _ := id.(int64)
 	wantedSlug, _ := slug.(string)
-	target, err := tx.resolve(tx.Engine.table(ref.TargetName), d.Args, ref.Name, wantedID, wantedSlug)
+	target, err := tx.resolve(tx.Engine.table(ref.TargetName).asTarget, d.Args, ref.Name, wantedID, wantedSlug)
 	if err != nil {
 		return err
 	}
@@ -187,7 +187,7 @@ func (tx *Tx) firstDisagreement(t *table, r record.Record) (ref, leaderRef *sche
 			if id == 0 || !leads(leaderRef, ref, r) {
 				continue
 			}
-			leader, err := tx.Find(leaderRef.TargetName, id, "")
+			leader, err := tx.resolve(tx.Engine.table(leaderRef.TargetName).asTarget, &wire.Object{}, leaderRef.Name, id, "")
 			if err != nil {
 				return nil, nil, nil, err
 			}

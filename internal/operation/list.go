@@ -77,7 +77,7 @@ func (tx *Tx) filters(t *table, input *schema.Shape, args *wire.Object, sorted b
 				where.add(referringTo(ref, sorted), id)
 			}
 		case ref != nil:
-			target, err := tx.resolveArguments(tx.Engine.table(ref.TargetName), args, ref.Name)
+			target, err := tx.resolveArguments(tx.Engine.table(ref.TargetName).asTarget, args, ref.Name)
 			if err != nil {
 				return nil, err
 			}

@@ -1,10 +1,12 @@
 package operation
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+
+	"github.com/go-json-experiment/json"
 
 	"github.com/project-apps/project-apps/internal/history"
 	"github.com/project-apps/project-apps/internal/record"
@@ -42,7 +44,7 @@ func (tx *Tx) persist(t *table, old, now record.Record, why cause) error {
 	meta.Version, meta.UpdatedAt = meta.Version+1, record.TimeOf(tx.Now)
 	action, err := history.Update, error(nil)
 	if old == nil {
-		action, err = history.Create, tx.insertRow(now)
+		action, err = history.Create, tx.insertRow(t, now)
 	} else {
 		err = tx.updateRow(now, fields)
 	}
@@ -56,7 +58,7 @@ func (tx *Tx) persist(t *table, old, now record.Record, why cause) error {
 	return tx.wrote(t, action, old, now, fields, undo{Links: links, Cause: why})
 }
 
-func (tx *Tx) insertRow(r record.Record) error {
+func (tx *Tx) insertRow(t *table, r record.Record) (err error) {
 	meta := r.Base()
 	meta.WorkspaceID = tx.WorkspaceID()
 	if meta.CreatedAt == "" {
@@ -66,7 +68,11 @@ func (tx *Tx) insertRow(r record.Record) error {
 		tx.lastDraft--
 		meta.ID = tx.lastDraft
 	}
-	return tx.ORM().Create(r).Error
+	if meta.ID != 0 {
+		return tx.ORM().Create(r).Error
+	}
+	meta.ID, err = t.inserter.Insert(tx.Conn, r)
+	return err
 }
 
 func (tx *Tx) updateRow(r record.Record, fields []*schema.Field) error {
@@ -184,14 +190,13 @@ func (tx *Tx) forget(t *table, action string) {
 	if action == history.Create {
 		return
 	}
-	delete(tx.targets, t)
-	for _, ref := range t.Referrers {
-		delete(tx.targets, tx.Engine.table(ref.Source.Name))
-	}
+	maps.DeleteFunc(tx.targets, func(remembered *table, _ map[any]record.Record) bool {
+		return remembered.Resource == t.Resource || slices.ContainsFunc(t.Referrers, func(ref *schema.Ref) bool { return ref.Source == remembered.Resource })
+	})
 }
 
 func encode(value any) (string, error) {
-	encoded, err := json.Marshal(value)
+	encoded, err := json.Marshal(value, json.Deterministic(true))
 	return string(encoded), err
 }
 

@@ -18,9 +18,12 @@ type table struct {
 	// kind is the resource's number in the search index.
 	kind      int
 	newRecord func() record.Record
+	inserter  store.Inserter
 	rules     []Rules
 
 	whole, compact, searchable selection
+	// asTarget reads only as much of a record as a reference to it needs: its id, slug and links.
+	asTarget *table
 	// content is what history records: every stored field but those that the pipeline keeps itself.
 	content  []*schema.Field
 	defaults map[string]any
@@ -51,6 +54,9 @@ func newTable(r *schema.Resource, dialect store.Dialect, kind int, newRecord fun
 		ref := r.RefOf(f)
 		return f.Search || f.Name == "id" || f.Name == r.TitleField || f.Storage == schema.Column && ref != nil && ref.Owner
 	})
+	t.asTarget = &table{Resource: r, newRecord: t.newRecord, whole: choose(func(f *schema.Field) bool {
+		return f.Name == "id" || f.Name == schema.Slug || f.Ref != "" && f.Storage != schema.Names
+	})}
 	t.content = slices.DeleteFunc(slices.Clone(t.whole.fields), func(f *schema.Field) bool {
 		return (&record.Meta{}).Field(f.Name) != nil
 	})

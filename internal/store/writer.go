@@ -5,11 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
-// groupWindow bounds how long a transaction keeps taking in writes that are already waiting.
-const groupWindow = 5 * time.Millisecond
+const (
+	// groupWindow bounds how long a transaction keeps taking in further writes.
+	groupWindow = 5 * time.Millisecond
+	// companyWait is how long it waits for one when there were more writers at the last commit. A commit
+	// costs as much as ten writes, so this pays; a lone writer never waits.
+	companyWait = 500 * time.Microsecond
+)
 
 var errClosed = errors.New("the database is closed")
 
@@ -23,6 +29,9 @@ type writer struct {
 
 	postponed   []statement
 	inSavepoint bool
+	// underWay counts the writes that are waiting or running, and crowd is what it was at the last commit.
+	underWay atomic.Int64
+	crowd    int
 }
 
 type statement struct {
@@ -56,6 +65,8 @@ func startWriter(s *session) *writer {
 
 func (w *writer) submit(ctx context.Context, work func(*Conn) error) error {
 	j := &job{ctx: ctx, work: work, done: make(chan struct{})}
+	w.underWay.Add(1)
+	defer w.underWay.Add(-1)
 	select {
 	case w.jobs <- j:
 		<-j.done
@@ -79,6 +90,7 @@ func (w *writer) commitGroup(first *job) {
 		w.postponed = nil
 		_, _ = w.session.Exec("ROLLBACK") // fails when SQLite has already rolled back
 	}
+	w.crowd = int(w.underWay.Load())
 	// Refusals wait for the commit too: they may rest on an earlier write of the group.
 	for _, j := range group {
 		if err != nil {
@@ -90,7 +102,7 @@ func (w *writer) commitGroup(first *job) {
 
 // runGroup returns the jobs it took, and an error if the whole transaction is lost.
 func (w *writer) runGroup(first *job) ([]*job, error) {
-	group := []*job{first}
+	group, expected := []*job{first}, w.crowd
 	if _, err := w.session.Exec("BEGIN IMMEDIATE"); err != nil {
 		return group, err
 	}
@@ -99,17 +111,34 @@ func (w *writer) runGroup(first *job) ([]*job, error) {
 		return group, err
 	}
 	for time.Since(started) < groupWindow {
-		select {
-		case next := <-w.jobs:
-			group = append(group, next)
-			if err := w.runInSavepoint(next); err != nil {
-				return group, err
-			}
-		default:
-			return group, nil
+		next := w.next(len(group) < expected)
+		if next == nil {
+			break
+		}
+		group = append(group, next)
+		if err := w.runInSavepoint(next); err != nil {
+			return group, err
 		}
 	}
 	return group, nil
+}
+
+// next takes a write that is waiting or, if more are expected, one that comes in a moment.
+func (w *writer) next(expected bool) *job {
+	select {
+	case j := <-w.jobs:
+		return j
+	default:
+		if !expected {
+			return nil
+		}
+	}
+	select {
+	case j := <-w.jobs:
+		return j
+	case <-time.After(companyWait):
+		return nil
+	}
 }
 
 func (w *writer) runInSavepoint(j *job) error {

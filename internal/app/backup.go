@@ -15,13 +15,18 @@ import (
 	"github.com/project-apps/project-apps/migrations"
 )
 
+// RequireDatabase refuses a data directory that has none, where opening would make an empty one.
+func RequireDatabase(settings Settings) error {
+	if _, err := os.Stat(filepath.Join(settings.Store.DataDir, store.FileName)); settings.Store.URL == "" && errors.Is(err, os.ErrNotExist) {
+		return fault.New(fault.NotFound, "There is no database in "+settings.Store.DataDir+".", "Give the --data-dir or --database-url that the server uses.")
+	}
+	return nil
+}
+
 // Backup writes everything to a file. Unlike Open it changes nothing, so it can come before an upgrade.
 func Backup(ctx context.Context, settings Settings, path string) (backup.Summary, error) {
-	if settings.Store.URL == "" {
-		if _, err := os.Stat(filepath.Join(settings.Store.DataDir, store.FileName)); errors.Is(err, os.ErrNotExist) {
-			return backup.Summary{}, fault.New(fault.NotFound, "There is no database in "+settings.Store.DataDir+".",
-				"Give the --data-dir or --database-url that the server uses.")
-		}
+	if err := RequireDatabase(settings); err != nil {
+		return backup.Summary{}, err
 	}
 	db, err := store.Open(ctx, settings.Store)
 	if err != nil {

@@ -111,9 +111,10 @@ func importReport(counts *model.ImportCounts, change int64, dryRun bool) string 
 	if len(counts.IgnoredColumns) > 0 {
 		lines = append(lines, "Columns not stored: "+strings.Join(counts.IgnoredColumns, ", ")+".")
 	}
-	switch {
-	case counts.Note != "":
+	if counts.Note != "" {
 		lines = append(lines, counts.Note)
+	}
+	switch {
 	case dryRun:
 		lines = append(lines, "Dry run: nothing was stored.")
 	case change != 0:
@@ -126,7 +127,8 @@ func (p *program) exportCommand() *cobra.Command {
 	var mark bool
 	cmd := &cobra.Command{
 		Use: "export KIND", Short: "Write records as CSV to standard output", Args: cobra.ExactArgs(1),
-		Long: "The file imports again unchanged.",
+		Long:    "The file imports again unchanged.",
+		PreRunE: func(*cobra.Command, []string) error { return app.RequireDatabase(p.settings) },
 	}
 	cmd.Flags().BoolVar(&mark, "bom", false, "start with a byte-order mark, which Excel needs to read UTF-8")
 	return p.transferCommand(cmd, func(a *app.App, origin operation.Origin, resource *schema.Resource, _ []string) error {

@@ -10,6 +10,8 @@ var (
 	errAfterQuote = errors.New("text follows a closing quote")
 )
 
+const byteOrderMark = "\ufeff"
+
 // cursor splits text into rows. encoding/csv would not do: it turns CRLF inside a cell into LF, and does
 // not tell a quoted cell, whose spaces are content, from a padded one.
 type cursor struct {
@@ -25,6 +27,9 @@ func (c *cursor) done() bool { return c.at >= len(c.text) }
 // next appends a row's cells. After an error, they are the cells before the one at fault.
 func (c *cursor) next(cells []string) ([]string, error) {
 	c.row++
+	if strings.HasPrefix(c.text[c.at:], byteOrderMark) { // of a file that was joined to another
+		c.at += len(byteOrderMark)
+	}
 	for {
 		cell, err := c.cell()
 		if err != nil {
@@ -43,10 +48,7 @@ func (c *cursor) next(cells []string) ([]string, error) {
 func (c *cursor) cell() (string, error) {
 	start := c.at
 	if c.skipSpaces(); c.done() || c.text[c.at] != '"' {
-		for !c.endsCell() {
-			c.at++
-		}
-		return strings.TrimSpace(c.text[start:c.at]), nil
+		return c.plainCell(start), nil
 	}
 	start = c.at + 1
 	for c.at < len(c.text) && c.text[c.at] == '"' {
@@ -58,9 +60,28 @@ func (c *cursor) cell() (string, error) {
 	}
 	content := c.text[start : c.at-1]
 	if c.skipSpaces(); !c.endsCell() {
-		return "", errAfterQuote
+		return c.quotingCell(start - 1)
 	}
 	return strings.ReplaceAll(content, `""`, `"`), nil
+}
+
+func (c *cursor) plainCell(start int) string {
+	for !c.endsCell() {
+		c.at++
+	}
+	return strings.TrimSpace(c.text[start:c.at])
+}
+
+// quotingCell reads a cell whose quotes are part of its text, as in `"Smart" alarm`. It refuses what may be
+// a quoted cell whose inner quotes were not doubled. Files with tabs seldom quote their cells.
+func (c *cursor) quotingCell(start int) (string, error) {
+	closed := c.at
+	c.at = start
+	cell := c.plainCell(start)
+	if c.at < closed || strings.Count(cell, `"`)%2 != 0 || c.delimiter != '\t' && strings.HasSuffix(cell, `"`) {
+		return "", errAfterQuote
+	}
+	return cell, nil
 }
 
 func (c *cursor) endsCell() bool {

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // The decimal marks.
@@ -20,7 +21,9 @@ type Quantity struct {
 	Whole bool
 	// Small numbers are under a thousand, so 4,125 has decimals.
 	Small bool
-	// Units may stand before or after the digits, such as % or a currency's sign.
+	// Money has a currency for its units, and an accountant's dash for zero.
+	Money bool
+	// Units may stand before or after the digits, such as % or a currency's sign. One that holds another comes before it.
 	Units []string
 }
 
@@ -59,6 +62,9 @@ func splitNumber(cell string) (before, digits, after string) {
 	if start < 0 || end <= start {
 		return cell, "", ""
 	}
+	if last, _ := utf8.DecodeLastRuneInString(cell[:start]); unicode.IsLetter(last) && cell[start] == '.' {
+		start += strings.IndexFunc(cell[start:], isDigit) // the point ends an abbreviation
+	}
 	return cell[:start], cell[start:end], cell[end:]
 }
 
@@ -70,18 +76,25 @@ func marksOf(digits string) (point, comma bool) {
 	return spellings[Point].MatchString(digits), spellings[Comma].MatchString(digits)
 }
 
-func markShownBy(cell string) string {
+func (t *Table) surveyNumber(cell string, whole bool) {
 	if !strings.ContainsAny(cell, ".,") {
-		return ""
+		return
 	}
 	_, digits, _ := splitNumber(cell)
-	switch point, comma := marksOf(digits); {
-	case point == comma:
-		return ""
-	case point:
-		return Point
+	point, comma := marksOf(digits)
+	if point == comma {
+		if at := strings.IndexAny(digits, ".,"); whole && point && at >= 0 {
+			t.countGroups.add(markNames[digits[at]])
+		}
+		return
 	}
-	return Comma
+	mark := Comma
+	if point {
+		mark = Point
+	}
+	if t.marks.add(mark); whole {
+		t.countMarks.add(mark)
+	}
 }
 
 // Number rewrites a cell with a decimal point and no groups. It refuses one that could be either of two numbers.
@@ -90,6 +103,9 @@ func (t *Table) Number(cell string, q Quantity) (string, error) {
 		return cell, nil
 	}
 	before, digits, after := splitNumber(cell)
+	if q.Money && digits == "" && isDashWithUnit(before, q.Units) {
+		return "0", nil
+	}
 	sign, known := signOf(before, after, q.Units)
 	point, comma := marksOf(digits)
 	if !known || digits == "" || !point && !comma {
@@ -111,7 +127,7 @@ func (t *Table) Number(cell string, q Quantity) (string, error) {
 	case !point:
 		mark = Comma
 	default:
-		if mark = t.markFor(digits[at], q); mark == "" {
+		if mark = t.markFor(digits[at], q, q.Money && strings.Trim(before, "+-( ") != ""); mark == "" {
 			return "", unreadable(cell, "is ambiguous: its mark may start decimals or group thousands",
 				fmt.Sprintf("Say which mark starts decimals with %s (%s or %s).", t.options.Spell("decimal_mark"), Point, Comma))
 		}
@@ -120,20 +136,27 @@ func (t *Table) Number(cell string, q Quantity) (string, error) {
 }
 
 // markFor settles a number such as 1,234 or 1.234 that has this separator, or gives "".
-func (t *Table) markFor(separator byte, q Quantity) string {
+func (t *Table) markFor(separator byte, q Quantity, afterCurrency bool) string {
+	asDecimals, asGroups := markNames[separator], markNames['.'+','-separator]
+	// Where commas part the cells, a point is what it is in any program's output.
+	programsPoint := separator == '.' && t.body.delimiter == ','
 	switch {
 	case q.Small:
-		return markNames[separator]
-	case t.marks.mixed:
+		return asDecimals
+	case q.Whole && t.countMarks.mixed:
+		return ""
+	case q.Whole && t.countMarks.shown != "":
+		return t.countMarks.shown
+	case q.Whole && programsPoint && (t.marks.mixed || t.marks.shown != Comma):
+		return ""
+	case q.Whole:
+		return asGroups // other columns' decimals say nothing of a count, which has none
+	case t.marks.mixed, t.marks.shown == asDecimals && t.countMarks.shown == "" && t.countGroups.shown == asDecimals:
 		return ""
 	case t.marks.shown != "":
 		return t.marks.shown
-	case separator == '.' && t.body.delimiter == ',':
-		if !q.Whole {
-			return Point // where commas part the cells, a point is what it is in any program's output
-		}
-	case q.Whole:
-		return markNames['.'+','-separator]
+	case programsPoint, afterCurrency && separator == ',' && t.body.delimiter != ';':
+		return Point
 	}
 	return ""
 }
@@ -143,15 +166,25 @@ func signOf(before, after string, units []string) (sign string, known bool) {
 	if before == "" && after == "" {
 		return "", true
 	}
-	around := before + "#" + after
+	around, _ := cutUnit(before+"#"+after, units)
+	sign, known = map[string]string{"#": "", "+#": "", "-#": "-", "#-": "-", "(#)": "-"}[around]
+	return sign, known
+}
+
+func isDashWithUnit(cell string, units []string) bool {
+	rest, found := cutUnit(cell, units)
+	return found && (rest == "-" || rest == "–" || rest == "—")
+}
+
+// cutUnit removes the spaces, and one unit in any letter case.
+func cutUnit(text string, units []string) (rest string, found bool) {
+	text = strings.ToLower(strings.ReplaceAll(text, " ", ""))
 	for _, unit := range units {
-		if strings.Contains(around, unit) {
-			around = strings.Replace(around, unit, "", 1)
-			break
+		if before, after, found := strings.Cut(text, strings.ToLower(unit)); found {
+			return before + after, true
 		}
 	}
-	sign, known = map[string]string{"#": "", "+#": "", "-#": "-", "#-": "-", "(#)": "-"}[strings.ReplaceAll(around, " ", "")]
-	return sign, known
+	return text, false
 }
 
 // IsMissing reports whether a cell only says that there is no number or date.

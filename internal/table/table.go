@@ -46,57 +46,19 @@ type Table struct {
 	// Header is empty when the file has no text at all.
 	Header    []string
 	HeaderRow int
+	// Skipped has the lines above the header, each as its row and its quoted text.
+	Skipped []string
 
 	options Options
+	known   func(name string) bool
 	body    cursor
 	// crlf is set when rows end in CRLF. A CRLF inside a cell is then only the file's way to break a line.
 	crlf   bool
 	orders evidence
-	marks  evidence
-}
-
-// Read finds the delimiter and the header: the row near the top with the most cells that are known names.
-func Read(text string, options Options, known func(name string) bool) (_ *Table, err error) {
-	t, best := &Table{options: options}, -1
-	var above int
-	for i := range len(delimiters) {
-		c, widest := cursor{text: text, delimiter: delimiters[i]}, 0
-		var cells []string
-		for leading := 0; leading <= mostLeadingRows && !c.done(); {
-			start := c.at
-			if cells, err = c.next(cells[:0]); err != nil {
-				c.at, leading = start, leading+1
-				c.skipLine()
-				continue
-			}
-			filled := countOf(cells, func(cell string) bool { return cell != "" })
-			if filled == 0 {
-				continue
-			}
-			if score := countOf(cells, known); score > best || score == best && c.row == t.HeaderRow && len(cells) > len(t.Header) {
-				t.Header, t.HeaderRow, t.body, best, above = slices.Clone(cells), c.row, c, score, widest
-			}
-			leading, widest = leading+1, max(widest, filled)
-		}
-	}
-	switch {
-	case best < 0:
-		return nil, fault.New(fault.ValidationFailed, "The file has no header row.", "Start it with a row of column names.")
-	case above > 2 && above >= countOf(t.Header, func(cell string) bool { return cell != "" }):
-		return nil, fault.New(fault.ValidationFailed, fmt.Sprintf("Row %d is the header, but a row above it looks like data.", t.HeaderRow),
-			"Move the header above the data, or delete the rows above it.")
-	}
-	t.crlf = strings.HasSuffix(text[:t.body.at], "\r\n")
-	return t, nil
-}
-
-func countOf(cells []string, matches func(string) bool) (count int) {
-	for _, cell := range cells {
-		if matches(cell) {
-			count++
-		}
-	}
-	return count
+	// marks is what all numbers show of the decimal mark, and countMarks what the whole ones show.
+	marks, countMarks evidence
+	// countGroups has the separator in whole numbers such as 2.000.
+	countGroups evidence
 }
 
 // Row is a row of data. Its cells are valid until the next one is read.
@@ -124,8 +86,12 @@ func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 			for last >= 0 && cells[last] == "" {
 				last--
 			}
-			if last < 0 || last > 0 && slices.Equal(cells, t.Header) || len(cells) == 1 && cells[0] == "```" && len(t.Header) > 1 {
+			if last < 0 || last > 0 && t.repeatsHeader(cells) || len(cells) == 1 && cells[0] == "```" && len(t.Header) > 1 {
 				continue
+			}
+			if t.resemblesHeader(cells) {
+				yield(Row{Number: c.row}, t.secondHeader(t.HeaderRow, c.row))
+				return
 			}
 			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.at) / float64(len(c.text))}
 			for i := 0; t.crlf && i < len(row.Cells); i++ {
@@ -175,7 +141,8 @@ func (t *Table) Locate(row, column int, problem *fault.Error) *fault.Error {
 }
 
 // Survey learns from the cells that can be read in one way only how the file writes its dates and numbers.
-func (t *Table) Survey(dates, numbers []int) {
+// Counts are those of the number columns that are whole.
+func (t *Table) Survey(dates, numbers, counts []int) {
 	if len(dates)+len(numbers) == 0 {
 		return
 	}
@@ -190,7 +157,7 @@ func (t *Table) Survey(dates, numbers []int) {
 		}
 		for _, i := range numbers {
 			if i < len(row.Cells) {
-				t.marks.add(markShownBy(row.Cells[i]))
+				t.surveyNumber(row.Cells[i], slices.Contains(counts, i))
 			}
 		}
 	}

@@ -12,14 +12,14 @@ import (
 
 func isName(cell string) bool { return cell == "a" || cell == "b" }
 
-// column makes a surveyed table whose first column holds the cells.
-func column(t *testing.T, delimiter string, cells ...string) *table.Table {
+// column makes a surveyed table whose first row has a cell, which may be a count, and another beside it.
+func column(t *testing.T, delimiter, cell, beside string, whole bool) *table.Table {
 	t.Helper()
-	read, err := table.Read("a"+delimiter+"b\n\""+strings.Join(cells, "\""+delimiter+"\n\"")+"\""+delimiter, table.Options{}, isName)
+	read, err := table.Read("a"+delimiter+"b\n\""+cell+"\""+delimiter+"\""+beside+"\"", table.Options{}, isName)
 	if err != nil {
 		t.Fatal(err)
 	}
-	read.Survey([]int{0}, []int{0})
+	read.Survey([]int{0, 1}, []int{0, 1}, map[bool][]int{true: {0}}[whole])
 	return read
 }
 
@@ -38,13 +38,13 @@ func TestDates(t *testing.T) {
 		{"03/03/2026", "", "2026-03-03"}, {"02/01/2026", "", "ambiguous"}, {"26/01/15", "", "ambiguous"},
 		{"31/02/2026", "", "not a day-first date"}, {"2026-01-02T23:30:00Z", "", "not a date"}, {"46024", "", "not a date"},
 	} {
-		got, err := column(t, ",", c.cell, c.beside).Date(c.cell)
+		got, err := column(t, ",", c.cell, c.beside, false).Date(c.cell)
 		expect(t, c.cell, c.want, got, err)
 	}
 }
 
 func TestNumbers(t *testing.T) {
-	whole, small, money := table.Quantity{Whole: true}, table.Quantity{Small: true}, table.Quantity{Units: []string{"$"}}
+	whole, small, money := table.Quantity{Whole: true}, table.Quantity{Small: true}, table.Quantity{Money: true, Units: []string{"$", "руб.", "р.", "р"}}
 	for _, c := range []struct {
 		delimiter, cell, beside string
 		quantity                table.Quantity
@@ -55,15 +55,18 @@ func TestNumbers(t *testing.T) {
 		{";", "0,234", "", money, "0.234"}, {";", "1.234.567,8", "", money, "1234567.8"}, {",", "12,34,567", "", whole, "1234567"},
 		{",", "1,234", "", whole, "1234"}, {",", "2.000", "", whole, "ambiguous"}, {";", "1.234", "", whole, "1234"}, {";", "4,125", "0.5", small, "4.125"},
 		{",", "($1'234.50)", "", money, "-1234.50"}, {",", "−5 $", "", money, "-5"}, {";", "1,5E+3", "", whole, "1.5E+3"},
+		{";", "2.000", "4.5", whole, "2000"}, {";", "2,000", "12,50", whole, "2000"}, {",", "2.000", "4.5", whole, "ambiguous"}, {",", "2.000", "4,5", whole, "2000"},
+		{",", "$1,234", "", money, "1234"}, {";", "$1,234", "", money, "ambiguous"}, {",", " $-   ", "", money, "0"}, {";", "- р.", "", money, "0"},
+		{";", "1 234,50 руб.", "", money, "1234.50"}, {";", "1234,50р.", "", money, "1234.50"}, {";", "Р.1234", "", money, "1234"}, {",", "$", "", money, "not a number"},
 		{",", "1,2,3", "", whole, "not a number"}, {",", "12 34", "", whole, "not a number"}, {",", "5k", "", whole, "not a number"},
 	} {
-		got, err := column(t, c.delimiter, c.cell, c.beside).Number(c.cell, c.quantity)
+		got, err := column(t, c.delimiter, c.cell, c.beside, c.quantity.Whole).Number(c.cell, c.quantity)
 		expect(t, c.cell, c.want, got, err)
 	}
 }
 
 func TestAnyTextThatIsWrittenComesBack(t *testing.T) {
-	text := rapid.StringOfN(rapid.RuneFrom([]rune("cя\"',;|=-@ \t\r\n\u00a0")), 1, 8, -1)
+	text := rapid.StringOfN(rapid.RuneFrom([]rune("cя\"',;|=-@ \t\r\n\u00a0\ufeff")), 1, 8, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		first, list := text.Draw(t, "first"), rapid.SliceOfN(text, 1, 3).Draw(t, "list")
 		read, err := table.Read("a,b\n"+table.Line([]string{table.Guard(first), table.Guard(table.JoinList(list))})+"\n", table.Options{}, isName)

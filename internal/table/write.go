@@ -18,7 +18,7 @@ func join(cells []string, delimiter string) string {
 		if i > 0 {
 			line.WriteString(delimiter)
 		}
-		if strings.ContainsAny(cell, delimiters+"\"\r\n") || cell != strings.TrimSpace(cell) {
+		if strings.ContainsAny(cell, delimiters+byteOrderMark+"\"\r\n") || cell != strings.TrimSpace(cell) {
 			cell = `"` + strings.ReplaceAll(cell, `"`, `""`) + `"`
 		}
 		line.WriteString(cell)

@@ -45,7 +45,7 @@ func Export(tx *operation.Tx, r *schema.Resource, out io.Writer, progress func(r
 	return buffered.Flush()
 }
 
-// exportedFields names links by slug where they have one, and starts with the id unless a natural key stands for it.
+// exportedFields names links by slug where they have one, and gives the identity unless a natural key stands for it.
 func exportedFields(s *schema.Schema, r *schema.Resource) (names []string) {
 	if len(r.NaturalKeys) == 0 {
 		names = append(names, "id")
@@ -54,6 +54,9 @@ func exportedFields(s *schema.Schema, r *schema.Resource) (names []string) {
 		if ref := r.RefOf(r.Record.Field(f.Name)); ref == nil || ref.JoinTable != "" || f.Name == shownField(ref) {
 			names = append(names, f.Name)
 		}
+	}
+	if len(r.NaturalKeys) == 0 {
+		names = append(names, createdAt)
 	}
 	return names
 }

@@ -58,8 +58,7 @@ func importMetrics(tx *operation.Tx, r *schema.Resource, text string, options Op
 	if err = run.result(err); err != nil {
 		return nil, err
 	}
-	counts.IgnoredColumns = run.ignored
-	return counts, nil
+	return run.report(counts), nil
 }
 
 func (run *metricImport) checkHeader() error {

@@ -142,3 +142,16 @@ func TestARowWithoutFiguresIsRevertedToo(t *testing.T) {
 	s.revert(s.lastChange()).OK()
 	s.wantExport("metrics", content)
 }
+
+func TestCountsAndAmountsKeepTheirSize(t *testing.T) {
+	s := stocked(t)
+	load := func(content, want string) { t.Helper(); s.load("metrics", content, want, "--source", "analytics") }
+	load("date;product;installs;rating\n01.01.2026;squats;2.000;4.5\n", "Created: 1,")
+	load("date;product;installs\n02.01.2026;squats;2.000\n03.01.2026;squats;1500.000\n", "Created: 2,")
+	load("date,product,revenue\n2026-01-01,squats,33.3333333333333\n2026-01-02,squats,0.30000000000000004\n2026-01-03,squats,5.55E-17\n",
+		"Amounts rounded to 6 decimal places: 3.")
+	load("date,product,revenue\n2026-01-04,squats,\"$1,234\"\n2026-01-05,squats, $-   \n", "Created: 2,")
+	s.refuse("metrics", "date;product;source;installs;revenue;rating\n06.01.2026;squats;analytics;2.000;1.500;4.5\n", `"1.500" is ambiguous`)
+	s.wantExport("metrics", metricsHeader+"squats,,analytics,2026-01-01,2000,,33.333333,4.5,\nsquats,,analytics,2026-01-02,2,,0.3,,\n"+
+		"squats,,analytics,2026-01-03,1500,,0,,\nsquats,,analytics,2026-01-04,,,1234,,\nsquats,,analytics,2026-01-05,,,0,,\n")
+}

@@ -66,10 +66,9 @@ func isUnrated(m wire.Member) bool {
 // skipCrashReport accepts the report, so that a month's files import together, and says why it adds nothing.
 func (run *metricImport) skipCrashReport() (*model.ImportCounts, error) {
 	counts := &model.ImportCounts{
-		IgnoredColumns: run.ignored,
-		Note:           "Nothing was stored: the report counts crashes, and crash_free is a share of users, which cannot be worked out from it.",
+		Note: "Nothing was stored: the report counts crashes, and crash_free is a share of users, which cannot be worked out from it.",
 	}
 	err := run.each(func(int, wire.Members) error { counts.Rows++; return nil })
 	counts.Unchanged = counts.Rows
-	return counts, run.result(err)
+	return run.report(counts), run.result(err)
 }

@@ -24,6 +24,8 @@ type recordImport struct {
 	// rowOf has the row that wrote each record, and rowOfID the row that gave each id.
 	rowOf, rowOfID map[int64]int
 	counts         model.ImportCounts
+	// foreign counts the rows whose ids are another database's.
+	foreign int
 }
 
 func importRecords(tx *operation.Tx, r *schema.Resource, text string, options Options) (*model.ImportCounts, error) {
@@ -38,30 +40,44 @@ func importRecords(tx *operation.Tx, r *schema.Resource, text string, options Op
 	if err != nil {
 		return nil, err
 	}
+	if slices.ContainsFunc(t.Header, func(name string) bool {
+		return names[fold(name)] == r.Record.Field("id") && !slices.Contains(record.Map(options.Ignored, fold), fold(name))
+	}) {
+		names.add(r.Record.Field(createdAt), createdAt)
+	}
 	s, err := newSheet(tx, t, names, options)
 	if err != nil {
 		return nil, err
 	}
 	run := &recordImport{
 		tx: tx, resource: r, create: spec.OperationOn(r, schema.Create).Input, update: spec.OperationOn(r, schema.Update).Input,
-		rowOf: map[int64]int{}, rowOfID: map[int64]int{}, counts: model.ImportCounts{IgnoredColumns: s.ignored},
+		rowOf: map[int64]int{}, rowOfID: map[int64]int{},
 	}
 	if err := tx.Row(fmt.Sprintf("SELECT coalesce(max(id), 0) FROM %q WHERE workspace_id = ?", r.Table), tx.WorkspaceID()).Scan(&run.lastID); err != nil {
 		return nil, err
 	}
-	return &run.counts, s.result(s.each(run.store))
+	err = s.result(s.each(run.store))
+	if run.foreign > 0 {
+		run.counts.Note = fmt.Sprintf("Rows whose id belongs to another %s here, going by created_at, and was not used: %d.", r.Label(), run.foreign)
+	}
+	return s.report(&run.counts), err
 }
 
 func (run *recordImport) store(row int, values wire.Members) error {
-	id, values := take(values, "id")
+	who, values, err := run.takeIdentity(values)
+	if err != nil {
+		return err
+	}
 	slug, _ := values.Get(schema.Slug)
-	old, err := run.match(row, id, slug)
+	old, err := run.match(row, who, slug)
 	if err != nil {
 		return err
 	}
 	var stored record.Record
 	if old == nil {
-		stored, err = run.createFrom(values)
+		if stored, err = run.createFrom(values); err == nil {
+			err = run.keepIdentity(stored, who)
+		}
 	} else {
 		stored, err = run.updateFrom(old, values)
 	}
@@ -81,7 +97,7 @@ func (run *recordImport) store(row int, values wire.Members) error {
 }
 
 // match finds the record that a row is about, by its id or else its slug. With neither, the row is new.
-func (run *recordImport) match(row int, sentID, sentSlug any) (old record.Record, err error) {
+func (run *recordImport) match(row int, who identity, sentSlug any) (old record.Record, err error) {
 	find := func(condition string, key any) error {
 		found, err := run.tx.Select(run.resource.Name, condition, key)
 		if len(found) > 0 {
@@ -89,12 +105,7 @@ func (run *recordImport) match(row int, sentID, sentSlug any) (old record.Record
 		}
 		return err
 	}
-	if sentID != nil {
-		read, err := wire.Read(run.resource.Record.Field("id"), sentID)
-		if err != nil {
-			return nil, err
-		}
-		id, _ := read.(int64)
+	if id := who.id; id != 0 {
 		if earlier := run.rowOfID[id]; earlier != 0 {
 			return nil, run.repeated("$.id", earlier)
 		}
@@ -102,6 +113,14 @@ func (run *recordImport) match(row int, sentID, sentSlug any) (old record.Record
 			if err := find("t.id = ?", id); err != nil {
 				return nil, err
 			}
+		}
+	}
+	if old != nil {
+		if same, err := who.fits(old); err != nil {
+			return nil, err
+		} else if !same {
+			old = nil
+			run.foreign++
 		}
 	}
 	if slug, ok := sentSlug.(string); ok && old == nil {

@@ -2,9 +2,12 @@ package transfer_test
 
 import (
 	"encoding/csv"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/project-apps/project-apps/internal/testbed"
 	"github.com/project-apps/project-apps/internal/transfer"
 )
 
@@ -88,4 +91,46 @@ func TestAnExportImportsAgainUnchangedAndRunsNoFormula(t *testing.T) {
 		t.Error("importing the exports made a change")
 	}
 	copied.get("/tasks?sort=created_at&limit=14").Want("items.#.description", texts).Want("items.0.tags", tags)
+}
+
+func TestNoRowIsLostWithoutAWord(t *testing.T) {
+	s := stocked(t)
+	for _, joined := range []string{
+		"title,owner,status\nA,Ann,open\ntitle,owner,status,priority\nC,Cy,done,high\n",
+		"title,owner,status\nA,Ann,open\nowner,title\nCy,C\n",
+		"title\nA\ntitle,owner\nC,Cy\n",
+	} {
+		s.refuse("tasks", joined, "Row 3 is a second header, with other columns than row 1")
+	}
+	s.refuse("tasks", "Buy milk,Ann\nCall,Bob\ntitle,owner\nShip,Cy\n", "row 1 above it looks like data")
+	s.load("tasks", "Sprint 5, week 2, January\n\nBy:,Growth\ntitle,owner\nShip,Cy\n",
+		`Skipped above the header: row 1 "Sprint 5, week 2, January", row 3 "By:,Growth".`+"\nThis is change")
+	s.load("tasks", "\ufefftitle,owner\nA,Ann\n\ufeff\"Title\",owner\nB,Bob\n", "Created: 2,")
+	s.load("tasks", "title\towner\n\"Smart\" alarm\tAnn\n", "Created: 1,")
+	s.refuse("tasks", "title,owner\n\"a \"b\" c, d\"\n", "text follows a closing quote")
+	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"Ship", "A", "B", `"Smart" alarm`})
+}
+
+func TestAnotherServersExportOverwritesNothing(t *testing.T) {
+	s, other := stocked(t), newStudio(t)
+	s.load("tasks", "title\nMine\n", "Created: 1,")
+	other.load("tasks", "title\nTheirs\nTheirs too\n", "Created: 2,")
+	s.load("tasks", other.export("tasks"), "Created: 2, updated: 0, unchanged: 0.\nRows whose id belongs to another task here")
+	s.load("tasks", other.export("tasks"), "updated: 0,", "--dry-run")
+	s.load("tasks", strings.Replace(s.export("tasks"), "Mine", "Edited", 1), "Created: 0, updated: 1, unchanged: 2.")
+	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"Edited", "Theirs", "Theirs too"})
+	s.refuse("tasks", "id,title,created_at\n1,New,1/2/2026\n", `column "created_at"`)
+	s.load("tasks", "title,created_at\nNew,1/2/2026\n", "Columns not stored: created_at.")
+
+	other.post("/products", obj{"name": "Naps", "directionSlug": "fitness"})
+	s.load("products", other.export("products"), "Created: 1, updated: 0,")
+	s.get("/products/1").Want("slug", "squats")
+}
+
+func TestExportMakesNoDatabase(t *testing.T) {
+	typo := filepath.Join(t.TempDir(), "typo")
+	_, stderr, err := testbed.New(t).Try("", "export", "tasks", "--data-dir", typo, "--database-url", "")
+	if _, missing := os.Stat(typo); err == nil || missing == nil || !strings.Contains(stderr, "There is no database in "+typo) {
+		t.Errorf("got %v, %v: %s", err, missing, stderr)
+	}
 }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/shopspring/decimal"
 	"golang.org/x/text/currency"
 
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/operation"
@@ -26,6 +28,8 @@ type sheet struct {
 	// ignored names the columns that are not stored.
 	ignored  []string
 	problems fault.List
+	// rounded counts the amounts that had more decimals than are stored.
+	rounded int
 }
 
 type column struct {
@@ -43,7 +47,7 @@ func newSheet(tx *operation.Tx, t *table.Table, names vocabulary, options Option
 			"Start the file with a row of column names. The fields are: "+strings.Join(names.fieldNames(), ", ")+"."))
 	}
 	names.add(nil, options.Ignored...)
-	var dates, numbers []int
+	var dates, numbers, counts []int
 	for i, name := range t.Header {
 		switch f, known := names[fold(name)]; {
 		case name == "" || s.problems.Full():
@@ -60,12 +64,15 @@ func newSheet(tx *operation.Tx, t *table.Table, names vocabulary, options Option
 			} else if isNumber(f) {
 				numbers = append(numbers, i)
 			}
+			if f.Type == schema.Int {
+				counts = append(counts, i)
+			}
 		}
 	}
 	if err := s.problems.Err(); err != nil {
 		return nil, err
 	}
-	t.Survey(dates, numbers)
+	t.Survey(dates, numbers, counts)
 	return s, nil
 }
 
@@ -85,11 +92,15 @@ func isNumber(f *schema.Field) bool {
 	return f.Type == schema.Int || f.Type == schema.Float || f.Type == schema.Decimal
 }
 
+// abbreviations are what spreadsheets write for a currency, beside its code and its signs.
+var abbreviations = map[string][]string{"RUB": {"руб.", "руб", "р.", "р"}, "BYN": {"руб.", "руб"}, "UAH": {"грн.", "грн"}, "KZT": {"тг.", "тг"}}
+
 // quantityOf takes only the workspace's own currency, because nothing here converts another.
 func quantityOf(f *schema.Field, currencyCode string) table.Quantity {
 	q := table.Quantity{Whole: f.Type == schema.Int, Small: f.Max != nil && *f.Max < 1000}
 	if unit, err := currency.ParseISO(currencyCode); err == nil && f.Type == schema.Decimal {
 		q.Units = slices.Compact([]string{currencyCode, fmt.Sprint(currency.Symbol(unit)), fmt.Sprint(currency.NarrowSymbol(unit))})
+		q.Money, q.Units = true, append(q.Units, abbreviations[currencyCode]...)
 	} else if f.Max != nil && *f.Max == 100 {
 		q.Units = []string{"%"}
 	}
@@ -169,12 +180,47 @@ func (s *sheet) read(c column, cell string) (value any, err error) {
 		value, err = s.Date(cell)
 	case c.Type == schema.Bool:
 		value = table.Truth(cell)
+	case c.Type == schema.Decimal:
+		number, err := s.Number(cell, c.quantity)
+		return s.round(number), err
 	case isNumber(c.Field):
 		value, err = s.Number(cell, c.quantity)
 	default:
 		value = table.Unguard(cell)
 	}
 	return value, err
+}
+
+const storedPlaces = 6
+
+// round cuts a formula's result, such as 0.30000000000000004, to the places that are stored.
+func (s *sheet) round(number string) string {
+	const longest, leastExponent = 100, -400 // beyond any float, and slow to work with
+	if _, decimals, _ := strings.Cut(number, "."); len(number) > longest || len(decimals) <= storedPlaces && !strings.ContainsAny(number, "eE") {
+		return number
+	}
+	amount, err := decimal.NewFromString(number)
+	if err != nil || amount.Exponent() >= -storedPlaces || amount.Exponent() < leastExponent {
+		return number
+	}
+	rounded := amount.Round(storedPlaces)
+	if !rounded.Equal(amount) {
+		s.rounded++
+	}
+	return rounded.String()
+}
+
+// report adds to the counts whatever was not stored as the file has it.
+func (s *sheet) report(counts *model.ImportCounts) *model.ImportCounts {
+	notes := []string{counts.Note}
+	if len(s.Skipped) > 0 {
+		notes = append(notes, "Skipped above the header: "+strings.Join(s.Skipped, ", ")+".")
+	}
+	if s.rounded > 0 {
+		notes = append(notes, fmt.Sprintf("Amounts rounded to %d decimal places: %d.", storedPlaces, s.rounded))
+	}
+	counts.IgnoredColumns, counts.Note = s.ignored, strings.TrimSpace(strings.Join(notes, " "))
+	return counts
 }
 
 // refuse notes a refusal at its row and columns. It returns any other error, which ends the work.

@@ -109,13 +109,9 @@ func (b *Batch) Finish() (*model.ImportCounts, error) {
 	if err := b.flush(); err != nil {
 		return nil, err
 	}
-	received := map[int64]bool{}
-	for block := range b.sent {
-		if !received[block.Source] {
-			received[block.Source] = true
-			if err := markReceived(b.editor.tx, block.Source); err != nil {
-				return nil, err
-			}
+	for _, changed := range b.editor.journals {
+		if err := markReceived(b.editor.tx, changed.source); err != nil {
+			return nil, err
 		}
 	}
 	return &b.counts, b.editor.finish()

@@ -28,6 +28,15 @@ type report struct {
 	source   int64
 	// app is 0 in the product's own row.
 	app int64
+	// counted has the measures that the last call of count took from this row.
+	counted measureSet
+}
+
+func (r *report) cell(m measure) cell {
+	if m.isScore() {
+		return cell{int64(math.Round(r.score(m) * million)), 1}
+	}
+	return cell{r.Values[m], 1}
 }
 
 // compare gives the order that count needs: by day, standing and source, a product's own row first.
@@ -43,8 +52,9 @@ func count(reports []report) (counted dayCells) {
 	for m := range measures {
 		var apps []int64
 		var ownSource int64 // the last source whose row for the whole product was counted
-		for _, r := range reports {
-			switch {
+		for i := range reports {
+			r := &reports[i]
+			switch r.counted &^= 1 << m; {
 			case !r.Has.has(m), r.standing == adsSource && m != revenue, r.source == ownSource:
 				continue
 			case r.standing >= manualSource && (ownSource != 0 || r.app == 0 && len(apps) > 0 || slices.Contains(apps, r.app)):
@@ -54,11 +64,8 @@ func count(reports []report) (counted dayCells) {
 			default:
 				apps = append(apps, r.app)
 			}
-			value := r.Values[m]
-			if m.isScore() {
-				value = int64(math.Round(r.score(m) * million))
-			}
-			counted[m].add(cell{value, 1})
+			r.counted |= 1 << m
+			counted[m].add(r.cell(m))
 		}
 	}
 	return counted

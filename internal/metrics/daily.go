@@ -49,12 +49,16 @@ type daySum struct {
 // sumDays adds the subjects up for each day, oldest first.
 func (p periods) sumDays(tx *operation.Tx, s selection) ([]*daySum, error) {
 	sums := map[day]*daySum{}
+	var recent [256]*daySum // spares a look-up in the map for each subject's each day
 	add := func(d day, cells *dayCells) {
-		sum := sums[d]
-		if sum == nil {
-			sum = &daySum{day: d}
-			sums[d] = sum
+		slot := &recent[uint(d)%uint(len(recent))]
+		if *slot == nil || (*slot).day != d {
+			if sums[d] == nil {
+				sums[d] = &daySum{day: d}
+			}
+			*slot = sums[d]
 		}
+		sum := *slot
 		for m := range cells {
 			sum.cells[m].add(cells[m])
 		}

@@ -68,27 +68,38 @@ func (s selection) read(tx *operation.Tx, p period, visitorOf func(Subject) visi
 
 // readRollups reads the subjects of one kind that have the ids, or all of them when there are no ids.
 func readRollups(tx *operation.Tx, subject Subject, ids []int64, p period, visitorOf func(Subject) visitor) error {
+	var cells dayCells
+	return readBlocks(tx, subject.kind(), ids, p, func(id int64, start day, encoded []byte) {
+		subject.ID = id
+		cells.visitDays(encoded, start, p, visitorOf(subject))
+	})
+}
+
+// visitDays decodes each of a block's days that lie in the period into the cells.
+func (cells *dayCells) visitDays(encoded []byte, start day, p period, visit visitor) {
+	for rest := encoded; len(rest) > 0; rest = rest[2+rest[1]:] {
+		if d := start + day(rest[0]); p.contains(d) {
+			cells.decode(rest[2:])
+			visit(d, cells)
+		}
+	}
+}
+
+func readBlocks(tx *operation.Tx, kind string, ids []int64, p period, visit func(id int64, start day, encoded []byte)) error {
 	query := "SELECT subject_id, block, days FROM metric_rollups WHERE workspace_id = ? AND kind = ? AND block BETWEEN ? AND ?"
-	args := []any{tx.WorkspaceID(), subject.kind(), p.from.block(), p.to.block()}
+	args := []any{tx.WorkspaceID(), kind, p.from.block(), p.to.block()}
 	if len(ids) > 0 {
 		condition, arg := tx.In("subject_id", ids)
 		query, args = query+" AND "+condition, append(args, arg)
 	}
-	var block int64
+	var id, block int64
 	var encoded sql.RawBytes
-	var cells dayCells
 	return tx.Each(query, args, func(rows *sql.Rows) error {
-		if err := rows.Scan(&subject.ID, &block, &encoded); err != nil {
-			return err
+		err := rows.Scan(&id, &block, &encoded)
+		if err == nil {
+			visit(id, day(block*blockDays), encoded)
 		}
-		visit := visitorOf(subject)
-		for rest := encoded; len(rest) > 0; rest = rest[2+rest[1]:] {
-			if d := day(block*blockDays) + day(rest[0]); p.contains(d) {
-				cells.decode(rest[2:])
-				visit(d, &cells)
-			}
-		}
-		return nil
+		return err
 	})
 }
 
@@ -174,21 +185,31 @@ func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err e
 }
 
 func writeRollups(tx *operation.Tx, s Subject, p period, reports []report) error {
-	_, err := tx.Exec("DELETE FROM metric_rollups WHERE subject_id = ? AND kind = ? AND block BETWEEN ? AND ?", s.ID, s.kind(), p.from.block(), p.to.block())
-	if err != nil {
-		return err
-	}
 	slices.SortFunc(reports, report.compare)
-	for block, ofBlock := range runs(reports, func(r report) int64 { return r.day.block() }) {
-		var encoded []byte
+	err := writeBlocks(tx, s.kind(), s.ID, p, reports, func(ofBlock []report) (encoded []byte) {
 		for d, ofDay := range runs(ofBlock, func(r report) day { return r.day }) {
 			encoded = appendDay(encoded, d, count(ofDay))
 		}
+		return encoded
+	})
+	if err != nil || s.IsApp {
+		return err
+	}
+	return writeBlocks(tx, streamsKind, s.ID, p, reports, encodeStreams)
+}
+
+func writeBlocks(tx *operation.Tx, kind string, id int64, p period, reports []report, encode func(ofBlock []report) []byte) error {
+	_, err := tx.Exec("DELETE FROM metric_rollups WHERE subject_id = ? AND kind = ? AND block BETWEEN ? AND ?", id, kind, p.from.block(), p.to.block())
+	if err != nil {
+		return err
+	}
+	for block, ofBlock := range runs(reports, func(r report) int64 { return r.day.block() }) {
+		encoded := encode(ofBlock)
 		if len(encoded) == 0 {
 			continue
 		}
 		_, err := tx.Exec("INSERT INTO metric_rollups (workspace_id, kind, block, subject_id, days) VALUES (?, ?, ?, ?, ?)",
-			tx.WorkspaceID(), s.kind(), block, s.ID, encoded)
+			tx.WorkspaceID(), kind, block, id, encoded)
 		if err != nil {
 			return err
 		}

@@ -22,7 +22,11 @@ func Register(engine *operation.Engine) {
 			return settleSubject(tx, m, d.Args)
 		},
 		After: func(tx *operation.Tx, d operation.Draft) error {
-			return markReceived(tx, record.Int(d.New, "source_id"))
+			m, _ := d.New.(*model.Metric)
+			if old, ok := d.Old.(*model.Metric); ok && old.Date == m.Date && old.SourceID == m.SourceID && figuresOf(old) == figuresOf(m) {
+				return nil
+			}
+			return markReceived(tx, m.SourceID)
 		},
 		Stored: metricStored,
 	})
@@ -56,6 +60,7 @@ func referencePath(args *wire.Object, name string) string {
 }
 
 // markReceived goes round the pipeline: a delivery is no edit, so the source keeps its version and history.
+// It is only for figures that are new, since sending old ones again does not make a source fresh.
 func markReceived(tx *operation.Tx, sourceID int64) error {
 	_, err := tx.Exec("UPDATE sources SET last_received_at = ? WHERE id = ?", string(record.TimeOf(tx.Now)), sourceID)
 	return err

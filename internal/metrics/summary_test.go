@@ -151,6 +151,26 @@ func TestSharpFalls(t *testing.T) {
 	})
 }
 
+func TestAnotherStreamHidesNoFall(t *testing.T) {
+	for name, days := range map[string][2]int{"one row": {3, 3}, "launched": {0, 4}, "retired": {7, 13}} {
+		t.Run(name, func(t *testing.T) {
+			s := newStudio(t)
+			for daysAgo := range 14 {
+				s.report("ios", "app-store", daysAgo, "installs", []int{100, 1000}[daysAgo/7])
+				s.report("ios", "analytics", daysAgo, "installs", 5000) // not counted, since a store has reported
+				if days[0] <= daysAgo && daysAgo <= days[1] {
+					s.report("android", "google-play", daysAgo, "installs", 2000)
+				}
+			}
+			s.read(func(tx *operation.Tx) error {
+				falls, err := metrics.Falls(tx, nil)
+				s.want(falls, "#.[ProductID,Measure,Current,Previous,ChangePercent]", `[[1,"installs",100,1000,-90]]`)
+				return err
+			})
+		})
+	}
+}
+
 func TestBatchesKnowEveryFieldOfAMetric(t *testing.T) {
 	known := slices.Concat([]string{"date"}, metrics.Measures[:])
 	for _, f := range ops.Schema().Resource("metric").Record.Fields {

@@ -37,14 +37,14 @@ type concern struct {
 
 // concerns are ranked in this order among items of equal severity.
 var concerns = []concern{
-	{"product-at-risk", critical, []string{"product"}, productsAtRisk, "create_decision", "to settle what happens to it"},
-	{"metric-drop", critical, []string{"product", "metric"}, metricDrops, "get_metrics_summary", "with group_by app to see where it fell"},
+	{"product-at-risk", critical, []string{"product"}, productsAtRisk, "update_product", "to change health_status once the risk is met, or to freeze it"},
+	{"metric-drop", critical, []string{"product", "metric"}, metricDrops, "get_metrics_summary", "with group_by app to see where it fell; this clears as the figures recover or level off"},
 	{overdueTask, critical, []string{"task"}, overdueTasks, "update_task", "to finish it, cancel it or move due_at"},
-	{"blocked-task", critical, []string{"task"}, blockedTasks, "update_task", "to unblock, hand over or cancel it"},
-	{"decision-review", high, []string{"decision"}, dueReviews, "update_decision", "with a new review_at, unless a new decision supersedes it"},
+	{"blocked-task", critical, []string{"task"}, blockedTasks, "update_task", "to change its status once it is unblocked, or to cancel it"},
+	{"decision-review", high, []string{"decision"}, dueReviews, "update_decision", "with a future review_at, unless a new decision supersedes it"},
 	{"stale-source", medium, []string{"source"}, staleSources, "import_metrics", "with the missing days, or repair the feed"},
-	{"product-on-watch", medium, []string{"product"}, productsOnWatch, "update_product", "to review health_status and next_step"},
-	{"work-on-frozen-product", medium, []string{"product", "task"}, frozenWork, "list_tasks", "for this product, then finish or cancel the open ones"},
+	{"product-on-watch", medium, []string{"product"}, productsOnWatch, "update_product", "to change health_status after a review"},
+	{"work-on-frozen-product", medium, []string{"product", "task"}, frozenWork, "list_tasks", "for this product, then finish or cancel all that are open, in progress or blocked"},
 	{"no-next-step", medium, []string{"product"}, missingNextSteps, "update_product", "to set next_step"},
 	{"no-app", medium, []string{"product", "app"}, missingApps, "create_app", "for this product"},
 	{"no-store-link", low, []string{"app"}, missingStoreLinks, "update_app", "to set store_url"},
@@ -123,13 +123,19 @@ func (s *selection) item(f finding) *model.AttentionItem {
 	return item
 }
 
-// findRecords finds the records that meet a condition within each part. The order must agree with the
+// reader is first with its kind and order settled.
+type reader[Model record.Record] func(c condition, limit int) (found []Model, rest int64, err error)
+
+func inOrder[Model record.Record](tx *operation.Tx, kind, order string) reader[Model] {
+	return func(c condition, limit int) ([]Model, int64, error) { return first[Model](tx, kind, c, order, limit) }
+}
+
+// findRecords finds the records that meet a condition within each part. The reader's order must agree with the
 // severity and weight that judge gives, or a limit would cut off the wrong ones.
-func findRecords[Model record.Record](s *selection, kind string, c condition, parts []condition, order string, limit int,
-	judge func(Model) finding,
+func findRecords[Model record.Record](s *selection, read reader[Model], c condition, parts []condition, limit int, judge func(Model) finding,
 ) (found []finding, rest int64, err error) {
 	for _, part := range parts {
-		records, more, err := first[Model](s.tx, kind, c.and(part), order, limit)
+		records, more, err := read(c.and(part), limit)
 		if err != nil {
 			return nil, 0, err
 		}

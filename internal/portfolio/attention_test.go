@@ -2,7 +2,6 @@ package portfolio_test
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"testing"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/record"
-	"github.com/project-apps/project-apps/internal/schema"
 )
 
 func TestTasksRankByPriorityAndThenByAge(t *testing.T) {
@@ -138,6 +136,9 @@ func TestStaleSources(t *testing.T) {
 		`"product_slug": "swim", "source_slug": "punctual", "date": "2027-03-10", "installs": 1`)
 
 	s.setClock("2027-03-15T01:00:00Z")
+	// Figures that are sent again are no news.
+	s.create("metric", `"mobile_app_slug": "run-ios", "source_slug": "late", "date": "2027-03-10", "installs": 1`)
+	s.do("import_metrics", `"csv": "app,source,date,installs\nrun-ios,late,2027-03-10,1"`).want("unchanged", "1")
 	s.do("attention", "").wantItems(
 		"medium stale-source Mute: Silent for 14 days; figures are expected within 1 day.",
 		"medium stale-source Late: Silent for 4 days; figures are expected within 3 days.")
@@ -168,18 +169,47 @@ func TestFrozenAndArchivedProductsAreQuiet(t *testing.T) {
 	s.do("attention", `"product_slug": "run"`).want("total", "0")
 }
 
-func TestTheSampleRaisesEveryKindAndNamesRealTools(t *testing.T) {
+func TestTheSampleRaisesEveryKind(t *testing.T) {
 	s := sampleStudio(t)
 	items := s.do("attention", `"limit": 100`).want(`items.#(kind=="metric-drop")#.product_slug`, `["sleep-sounds"]`).
 		want(`items.#(kind=="stale-source")#.record.slug`, `["ad-network"]`)
 	for _, kind := range s.Schema.Shape("attention_item").Field("kind").Enum {
-		action := items.Get(fmt.Sprintf("items.#(kind==%q).recommended_action", kind)).String()
-		if !slices.ContainsFunc(s.Schema.Operations, func(op *schema.Operation) bool {
-			return op.Tool != "" && strings.HasPrefix(action, "Call "+op.Tool+" ")
-		}) {
-			t.Errorf("%s recommends %q", kind, action)
+		if !items.Get(fmt.Sprintf("items.#(kind==%q)", kind)).Exists() {
+			t.Errorf("no item is of the kind %s", kind)
 		}
 	}
+}
+
+func TestFollowingTheAdviceClearsEveryItem(t *testing.T) {
+	s := sampleStudio(t)
+	// Each is the advised operation, with # for the record's id.
+	steps := map[string][2]string{
+		"product-at-risk":     {"update_product", `"product_id": #, "health_status": "healthy"`},
+		"product-on-watch":    {"update_product", `"product_id": #, "health_status": "healthy"`},
+		"no-next-step":        {"update_product", `"product_id": #, "next_step": "Ship."`},
+		"overdue-task":        {"update_task", `"task_id": #, "status": "done"`},
+		"blocked-task":        {"update_task", `"task_id": #, "status": "in-progress"`},
+		"decision-review":     {"update_decision", `"decision_id": #, "review_at": "2028-01-01"`},
+		"stale-source":        {"import_metrics", `"source_id": #, "csv": "product,date,revenue\npush-ups,2027-03-15,1.5"`},
+		"no-app":              {"create_app", `"product_id": #, "name": "New", "platform": "iOS"`},
+		"no-store-link":       {"update_app", `"mobile_app_id": #, "store_url": "https://example.com/a"`},
+		"app-without-product": {"update_app", `"mobile_app_id": #, "implementation_status": "retired"`},
+
+		"work-on-frozen-product": {"list_tasks", `"product_id": #`},
+		"metric-drop":            {"get_metrics_summary", `"group_by": "app"`},
+	}
+	for _, item := range s.do("attention", `"limit": 100`).Get("items").Array() {
+		step := steps[item.Get("kind").String()]
+		if action := item.Get("recommended_action").String(); !strings.HasPrefix(action, "Call "+s.Schema.Operation(step[0]).Tool+" ") {
+			t.Errorf("%s recommends %q", item.Get("kind"), action)
+		}
+		if done := s.do(step[0], strings.ReplaceAll(step[1], "#", item.Get("record.id").Raw)); step[0] == "list_tasks" {
+			for _, id := range done.Get("items.#.id").Array() {
+				s.do("update_task", `"status": "canceled", "task_id": `+id.Raw)
+			}
+		}
+	}
+	s.do("attention", "").want("items.#.kind", `["metric-drop"]`) // which only figures can clear, as its advice says
 }
 
 func TestUnknownSlugsAreErrors(t *testing.T) {

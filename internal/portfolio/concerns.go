@@ -20,8 +20,7 @@ var (
 )
 
 func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
-	order := mostImportantFirst(s.tx) + ", t.due_at, t.id"
-	return findRecords(s, "task", overdue(s.tx), s.parts((*product).active), order, limit, func(task *model.Task) finding {
+	return findRecords(s, mostOverdue(s.tx), open, s.parts((*product).active), limit, func(task *model.Task) finding {
 		days := s.tx.Today().DaysSince(*task.DueAt)
 		reason := "Due " + quantity(days, "day") + " ago"
 		if task.Status == "blocked" {
@@ -34,7 +33,8 @@ func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
 // blockedTasks leaves out those that are overdue too, so that a task is one item.
 func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
 	inTime := blocked.and(where("(t.due_at < ?) IS NOT TRUE", string(s.tx.Today())))
-	return findRecords(s, "task", inTime, s.parts((*product).active), mostImportantFirst(s.tx)+", t.id", limit, func(task *model.Task) finding {
+	read := inOrder[*model.Task](s.tx, "task", mostImportantFirst(s.tx)+", t.id")
+	return findRecords(s, read, inTime, s.parts((*product).active), limit, func(task *model.Task) finding {
 		reason := "Blocked."
 		if task.DueAt != nil {
 			reason = fmt.Sprintf("Blocked, and due on %s.", *task.DueAt)
@@ -46,7 +46,7 @@ func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
 func dueReviews(s *selection, limit int) ([]finding, int64, error) {
 	due := standing.and(where("t.review_at <= ?", string(s.tx.Today())))
 	parts := s.parts(func(p *product) bool { return p.status != archived })
-	return findRecords(s, "decision", due, parts, "t.review_at, t.id", limit, func(decision *model.Decision) finding {
+	return findRecords(s, inOrder[*model.Decision](s.tx, "decision", "t.review_at, t.id"), due, parts, limit, func(decision *model.Decision) finding {
 		days := s.tx.Today().DaysSince(*decision.ReviewAt)
 		f := finding{severity: medium, weight: float64(days), reason: "Its review was due " + quantity(days, "day") + " ago."}
 		if days == 0 {
@@ -60,13 +60,13 @@ func dueReviews(s *selection, limit int) ([]finding, int64, error) {
 
 func missingStoreLinks(s *selection, limit int) ([]finding, int64, error) {
 	unlisted := where("t.implementation_status = 'implemented' AND coalesce(t.store_url, '') = ''")
-	return findRecords(s, "app", unlisted, s.parts((*product).active), "t.id", limit, func(*model.App) finding {
+	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), unlisted, s.parts((*product).active), limit, func(*model.App) finding {
 		return finding{severity: low, reason: "Implemented, but has no store link."}
 	})
 }
 
 func appsWithoutProduct(s *selection, limit int) ([]finding, int64, error) {
-	return findRecords(s, "app", notRetired, s.unlinked(), "t.id", limit, func(app *model.App) finding {
+	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), notRetired, s.unlinked(), limit, func(app *model.App) finding {
 		if app.ProductBindingStatus == candidate {
 			return finding{severity: low, reason: fmt.Sprintf("Has no product; a candidate for %q.", search.Shorten(*app.ProductCandidateName))}
 		}

@@ -2,6 +2,7 @@ package portfolio
 
 import (
 	"errors"
+	"fmt"
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/fault"
@@ -28,10 +29,25 @@ func carryOutDecision(tx *operation.Tx, d operation.Draft) error {
 	return problems.Err()
 }
 
+const supersedes = "supersedes_decision_id"
+
+// refuseSecondSuccessor keeps decisions in a line. With two successors, reverting one would bring back what the other retires.
+func refuseSecondSuccessor(tx *operation.Tx, d operation.Draft) error {
+	id := record.Int(d.New, supersedes)
+	if id == 0 {
+		return nil
+	}
+	others, err := tx.Select("decision", "t."+supersedes+" = ? AND t.id <> ?", id, d.New.Base().ID)
+	if err != nil || len(others) == 0 {
+		return err
+	}
+	return fault.Invalid(d.Args.Path(supersedes), fmt.Sprintf("The decision %d is already superseded by the %s.", id, tx.Engine.LinkTo(others[0])),
+		"Supersede that later decision instead.")
+}
+
 func retireEarlier(tx *operation.Tx, d operation.Draft) error {
-	const link = "supersedes_decision_id"
-	id := record.Int(d.New, link)
-	if id == 0 || d.Old != nil && id == record.Int(d.Old, link) {
+	id := record.Int(d.New, supersedes)
+	if id == 0 || d.Old != nil && id == record.Int(d.Old, supersedes) {
 		return nil
 	}
 	earlier, err := tx.Get("decision", id, "")

@@ -16,7 +16,7 @@ type handlers struct{ addresses Addresses }
 func Register(engine *operation.Engine, addresses Addresses) {
 	engine.AddRules("product", operation.Rules{Decorate: decorateProducts})
 	engine.AddRules("app", operation.Rules{Check: deriveBinding})
-	engine.AddRules("decision", operation.Rules{After: carryOutDecision, Decorate: decorateDecisions})
+	engine.AddRules("decision", operation.Rules{Check: refuseSecondSuccessor, After: carryOutDecision, Decorate: decorateDecisions})
 	ops.HandlePortfolio(engine, handlers{addresses})
 }
 

@@ -51,13 +51,19 @@ func count(tx *operation.Tx, kind string, c condition, parts ...condition) (tota
 	return total, nil
 }
 
-// first reads the first few records that meet a condition, and counts the rest. It chooses their ids
-// before it reads them, so that an index can do the choosing.
+// first reads the first few records that meet a condition, and counts the rest.
 func first[Model record.Record](tx *operation.Tx, kind string, c condition, order string, limit int) (found []Model, rest int64, err error) {
-	clauses, args := from(tx, kind, c)
+	return firstWithin[Model](tx, kind, c, c, order, limit)
+}
+
+// firstWithin is first for a caller that knows a narrower condition which the first few all meet. It chooses
+// their ids before it reads them, so that an index can do the choosing.
+func firstWithin[Model record.Record](tx *operation.Tx, kind string, c, narrower condition, order string, limit int) (found []Model, rest int64, err error) {
+	clauses, args := from(tx, kind, narrower)
 	ids, err := store.Column[int64](tx.Conn, "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
 	if err == nil && len(ids) == limit {
-		err = tx.Row("SELECT count(*) - ?"+clauses, append([]any{limit}, args...)...).Scan(&rest)
+		rest, err = count(tx, kind, c, where("TRUE"))
+		rest -= int64(limit)
 	}
 	found = make([]Model, len(ids))
 	if err != nil || len(ids) == 0 {

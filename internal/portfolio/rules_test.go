@@ -97,6 +97,8 @@ func TestSupersedingRetiresTheEarlierDecision(t *testing.T) {
 
 	third := s.do("create_decision", members+`, "supersedes_decision_id": 1`)
 	statuses(`["active","active","superseded"]`)
+	s.refused("create_decision", members+`, "supersedes_decision_id": 1`, fault.ValidationFailed, "$.supersedes_decision_id")
+	s.refused("update_decision", `"decision_id": 2, "supersedes_decision_id": 1`, fault.ValidationFailed, "$.supersedes_decision_id")
 	s.refused("update_decision", `"decision_id": 1, "supersedes_decision_id": 3`, fault.ValidationFailed, "$.supersedes_decision_id")
 	s.do("revert_changes", fmt.Sprintf(`"change_ids": [%d]`, third.write.ChangeID))
 	statuses(`["active","active"]`)

@@ -2,8 +2,12 @@ package portfolio
 
 import (
 	"database/sql"
+	"fmt"
 
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/store"
 )
 
 // workIndex counts and ranks open work without reading a row.
@@ -15,11 +19,36 @@ var (
 	blocked = condition{text: "t.status = 'blocked'", index: workIndex}
 )
 
-func overdue(tx *operation.Tx) condition { return open.and(where("t.due_at < ?", string(tx.Today()))) }
+func pastDue(tx *operation.Tx) condition { return where("t.due_at < ?", string(tx.Today())) }
+
+func overdue(tx *operation.Tx) condition { return open.and(pastDue(tx)) }
 
 // mostImportantFirst orders tasks by priority, spelled as the index spells it.
 func mostImportantFirst(tx *operation.Tx) string {
 	return tx.Engine.Schema.Resource("task").Record.Field("priority").SortExpression() + " DESC"
+}
+
+// mostOverdue reads the overdue ones among some open tasks, by priority and then by age. Ranking costs more than
+// counting, so it first looks at a sample: if that has enough critical tasks, nothing due after them can come first.
+func mostOverdue(tx *operation.Tx) reader[*model.Task] {
+	const sampleSize = 1000
+	priority := tx.Engine.Schema.Resource("task").Record.Field("priority")
+	return func(c condition, limit int) ([]*model.Task, int64, error) {
+		late := c.and(pastDue(tx))
+		narrower := late
+		if limit > 0 {
+			clauses, args := from(tx, "task", late)
+			bounds, err := store.Column[record.Date](tx.Conn, fmt.Sprintf(
+				"SELECT due_at FROM (SELECT t.due_at, %s AS place%s LIMIT %d) sample WHERE place = %d ORDER BY due_at LIMIT 1 OFFSET ?",
+				priority.SortExpression(), clauses, sampleSize, len(priority.Enum)-1), append(args, limit-1)...)
+			if err != nil {
+				return nil, 0, err
+			} else if len(bounds) > 0 {
+				narrower = c.and(where("t.due_at <= ?", string(bounds[0])))
+			}
+		}
+		return firstWithin[*model.Task](tx, "task", late, narrower, mostImportantFirst(tx)+", t.due_at, t.id", limit)
+	}
 }
 
 // countTasks counts the tasks of each product that meet a condition.

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "b3297b2f3ac0eb92"
+const SiteDigest = "2a874d8e4721653f"

@@ -507,6 +507,7 @@ types:
     next_cursor: {type: string, nullable: true}
     total: int
     omitted: string[]
+    hint: {type: string, doc: "Over MCP, how to read the values that were cut."}
 
   reverted:
     reverted_change_ids: int[]!
@@ -540,10 +541,16 @@ types:
     omitted: string[]
 
   invitation:
+    id: int!
     email: string!
     role: {enum: *roles, required: true}
     url: {type: string, secret: true, doc: A single-use link; shown once.}
+    invited_by: {type: string!, example: owner@localhost}
     expires_at: time!
+
+  invitations:
+    items: invitation[]!
+    next_cursor: {type: string, nullable: true}
 
   login:
     token: {type: string, secret: true}
@@ -639,6 +646,7 @@ types:
     description: string
     tools: int!
     tokens: int!
+    unavailable: {type: bool, doc: The server was started without it.}
 
   toolsets:
     current: toolset!
@@ -669,6 +677,8 @@ types:
     status: int!
     truncated: bool!
     body: {type: json, nullable: true}
+    change_id: {type: int, doc: What revert_changes takes to undo a write.}
+    hint: {type: string, doc: How to read what was cut.}
 
 operations:
   whoami:
@@ -1000,6 +1010,31 @@ operations:
       role: {enum: *roles, required: true}
     output: invitation
     example: {email: designer@example.com, role: editor}
+
+  list_invitations:
+    family: membership
+    handler: accounts
+    role: admin
+    doc: List the invitations whose links still work, newest first.
+    http: GET /invitations
+    blocked: *manages_users
+    tool: none
+    output: invitations
+    example: {}
+
+  cancel_invitation:
+    family: membership
+    handler: accounts
+    write: destructive
+    role: admin
+    doc: End an invitation's link.
+    http: DELETE /invitations/{id}
+    blocked: *manages_users
+    tool: none
+    input:
+      invitation_id: {type: int!, identity: true}
+    output: invitation
+    example: {invitation_id: 2}
 
   update_workspace:
     family: membership

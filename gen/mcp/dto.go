@@ -184,6 +184,8 @@ func Convert(shape string, value any) any {
 		return toIdentity(value.(*model.Identity))
 	case "invitation":
 		return toInvitation(value.(*model.Invitation))
+	case "invitations":
+		return toInvitations(value.(*model.Invitations))
 	case "login":
 		return toLogin(value.(*model.Login))
 	case "integration":
@@ -2338,6 +2340,7 @@ type Changes struct {
 	NextCursor *string   `json:"next_cursor"`
 	Total      *int64    `json:"total,omitzero"`
 	Omitted    []string  `json:"omitted,omitzero"`
+	Hint       string    `json:"hint,omitzero"`
 }
 
 func toChanges(m *model.Changes) *Changes {
@@ -2349,6 +2352,7 @@ func toChanges(m *model.Changes) *Changes {
 		NextCursor: m.NextCursor,
 		Total:      m.Total,
 		Omitted:    m.Omitted,
+		Hint:       m.Hint,
 	}
 }
 
@@ -2456,9 +2460,11 @@ func toIdentity(m *model.Identity) *Identity {
 
 // Invitation is this surface's form of invitation.
 type Invitation struct {
+	ID        int64       `json:"id,omitzero"`
 	Email     string      `json:"email"`
 	Role      string      `json:"role"`
 	URL       string      `json:"url,omitzero"`
+	InvitedBy string      `json:"invited_by"`
 	ExpiresAt record.Time `json:"expires_at"`
 }
 
@@ -2467,10 +2473,28 @@ func toInvitation(m *model.Invitation) *Invitation {
 		return nil
 	}
 	return &Invitation{
+		ID:        m.ID,
 		Email:     m.Email,
 		Role:      m.Role,
 		URL:       m.URL,
+		InvitedBy: m.InvitedBy,
 		ExpiresAt: m.ExpiresAt,
+	}
+}
+
+// Invitations is this surface's form of invitations.
+type Invitations struct {
+	Items      []*Invitation `json:"items"`
+	NextCursor *string       `json:"next_cursor"`
+}
+
+func toInvitations(m *model.Invitations) *Invitations {
+	if m == nil {
+		return nil
+	}
+	return &Invitations{
+		Items:      record.NeverNil(record.Map(m.Items, toInvitation)),
+		NextCursor: m.NextCursor,
 	}
 }
 
@@ -2762,6 +2786,7 @@ type Toolset struct {
 	Description string `json:"description,omitzero"`
 	Tools       int64  `json:"tools"`
 	Tokens      int64  `json:"tokens"`
+	Unavailable bool   `json:"unavailable,omitzero"`
 }
 
 func toToolset(m *model.Toolset) *Toolset {
@@ -2773,6 +2798,7 @@ func toToolset(m *model.Toolset) *Toolset {
 		Description: m.Description,
 		Tools:       m.Tools,
 		Tokens:      m.Tokens,
+		Unavailable: m.Unavailable,
 	}
 }
 
@@ -2863,6 +2889,8 @@ type APIAnswer struct {
 	Status    int64           `json:"status"`
 	Truncated bool            `json:"truncated"`
 	Body      json.RawMessage `json:"body"`
+	ChangeID  *int64          `json:"change_id,omitzero"`
+	Hint      string          `json:"hint,omitzero"`
 }
 
 func toAPIAnswer(m *model.APIAnswer) *APIAnswer {
@@ -2873,5 +2901,7 @@ func toAPIAnswer(m *model.APIAnswer) *APIAnswer {
 		Status:    m.Status,
 		Truncated: m.Truncated,
 		Body:      m.Body,
+		ChangeID:  m.ChangeID,
+		Hint:      m.Hint,
 	}
 }

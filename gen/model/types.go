@@ -218,6 +218,7 @@ type Changes struct {
 	NextCursor *string   `json:"next_cursor,omitzero"`
 	Total      *int64    `json:"total,omitzero"`
 	Omitted    []string  `json:"omitted,omitzero"`
+	Hint       string    `json:"hint,omitzero"` // Over MCP, how to read the values that were cut.
 }
 
 // Reverted is the spec's type reverted.
@@ -263,10 +264,18 @@ type Identity struct {
 
 // Invitation is the spec's type invitation.
 type Invitation struct {
+	ID        int64       `json:"id,omitzero"`
 	Email     string      `json:"email,omitzero"`
 	Role      string      `json:"role,omitzero"`
 	URL       string      `json:"-"` // A single-use link; shown once.
+	InvitedBy string      `json:"invited_by,omitzero"`
 	ExpiresAt record.Time `json:"expires_at,omitzero"`
+}
+
+// Invitations is the spec's type invitations.
+type Invitations struct {
+	Items      []*Invitation `json:"items,omitzero"`
+	NextCursor *string       `json:"next_cursor,omitzero"`
 }
 
 // Login is the spec's type login.
@@ -390,6 +399,7 @@ type Toolset struct {
 	Description string `json:"description,omitzero"`
 	Tools       int64  `json:"tools,omitzero"`
 	Tokens      int64  `json:"tokens,omitzero"`
+	Unavailable bool   `json:"unavailable,omitzero"` // The server was started without it.
 }
 
 // Toolsets is the spec's type toolsets.
@@ -430,4 +440,6 @@ type APIAnswer struct {
 	Status    int64           `json:"status,omitzero"`
 	Truncated bool            `json:"truncated,omitzero"`
 	Body      json.RawMessage `json:"body,omitzero"`
+	ChangeID  *int64          `json:"change_id,omitzero"` // What revert_changes takes to undo a write.
+	Hint      string          `json:"hint,omitzero"`      // How to read what was cut.
 }

@@ -38,6 +38,10 @@ type AccountsHandlers interface {
 	RemoveMember(tx *operation.Tx, in RemoveMemberInput) (*model.Member, error)
 	// InviteMember: Make a single-use link that lets a person join the workspace.
 	InviteMember(tx *operation.Tx, in InviteMemberInput) (*model.Invitation, error)
+	// ListInvitations: List the invitations whose links still work, newest first.
+	ListInvitations(tx *operation.Tx) (*model.Invitations, error)
+	// CancelInvitation: End an invitation's link.
+	CancelInvitation(tx *operation.Tx, in CancelInvitationInput) (*model.Invitation, error)
 	// UpdateWorkspace: Change the workspace's name, time zone or currency.
 	UpdateWorkspace(tx *operation.Tx, in UpdateWorkspaceInput) (*model.Workspace, error)
 	// Login: Trade an email and password for a short-lived token.
@@ -75,6 +79,14 @@ func HandleAccounts(engine *operation.Engine, handlers AccountsHandlers) {
 		return handlers.InviteMember(tx, InviteMemberInput{
 			Email: wire.Value[string](args, "email"),
 			Role:  wire.Value[string](args, "role"),
+		})
+	})
+	operation.Handle(engine, "list_invitations", func(tx *operation.Tx, args *wire.Object) (*model.Invitations, error) {
+		return handlers.ListInvitations(tx)
+	})
+	operation.Handle(engine, "cancel_invitation", func(tx *operation.Tx, args *wire.Object) (*model.Invitation, error) {
+		return handlers.CancelInvitation(tx, CancelInvitationInput{
+			InvitationID: wire.Value[int64](args, "invitation_id"),
 		})
 	})
 	operation.Handle(engine, "update_workspace", func(tx *operation.Tx, args *wire.Object) (*model.Workspace, error) {
@@ -128,6 +140,11 @@ type RemoveMemberInput struct {
 type InviteMemberInput struct {
 	Email string
 	Role  string
+}
+
+// CancelInvitationInput holds the checked arguments of cancel_invitation.
+type CancelInvitationInput struct {
+	InvitationID int64
 }
 
 // UpdateWorkspaceInput holds the checked arguments of update_workspace.

@@ -146,6 +146,8 @@ func Convert(shape string, value any) any {
 		return toIdentity(value.(*model.Identity))
 	case "invitation":
 		return toInvitation(value.(*model.Invitation))
+	case "invitations":
+		return toInvitations(value.(*model.Invitations))
 	case "login":
 		return toLogin(value.(*model.Login))
 	case "integration":
@@ -1076,6 +1078,7 @@ func toChanges(m *model.Changes) *Changes {
 		NextCursor: m.NextCursor,
 		Total:      m.Total,
 		Omitted:    m.Omitted,
+		Hint:       m.Hint,
 	}
 }
 
@@ -1145,10 +1148,22 @@ func toInvitation(m *model.Invitation) *Invitation {
 		return nil
 	}
 	return &Invitation{
+		ID:        m.ID,
 		Email:     m.Email,
 		Role:      m.Role,
 		URL:       m.URL,
+		InvitedBy: m.InvitedBy,
 		ExpiresAt: m.ExpiresAt,
+	}
+}
+
+func toInvitations(m *model.Invitations) *Invitations {
+	if m == nil {
+		return nil
+	}
+	return &Invitations{
+		Items:      record.NeverNil(record.Map(m.Items, toInvitation)),
+		NextCursor: m.NextCursor,
 	}
 }
 
@@ -1328,6 +1343,7 @@ func toToolset(m *model.Toolset) *Toolset {
 		Description: m.Description,
 		Tools:       m.Tools,
 		Tokens:      m.Tokens,
+		Unavailable: m.Unavailable,
 	}
 }
 
@@ -1388,5 +1404,7 @@ func toAPIAnswer(m *model.APIAnswer) *APIAnswer {
 		Status:    m.Status,
 		Truncated: m.Truncated,
 		Body:      m.Body,
+		ChangeID:  m.ChangeID,
+		Hint:      m.Hint,
 	}
 }

@@ -601,6 +601,16 @@ func (s server) InviteMember(ctx context.Context, _ InviteMemberRequestObject) (
 	return (*InviteMember201JSONResponse)(body), err
 }
 
+func (s server) ListInvitations(ctx context.Context, _ ListInvitationsRequestObject) (ListInvitationsResponseObject, error) {
+	body, err := restapi.Serve[Invitations](ctx, s.api, "list_invitations")
+	return (*ListInvitations200JSONResponse)(body), err
+}
+
+func (s server) CancelInvitation(ctx context.Context, _ CancelInvitationRequestObject) (CancelInvitationResponseObject, error) {
+	body, err := restapi.Serve[Invitation](ctx, s.api, "cancel_invitation")
+	return (*CancelInvitation200JSONResponse)(body), err
+}
+
 func (s server) UpdateWorkspace(ctx context.Context, _ UpdateWorkspaceRequestObject) (UpdateWorkspaceResponseObject, error) {
 	body, err := restapi.Serve[Workspace](ctx, s.api, "update_workspace")
 	return (*UpdateWorkspace200JSONResponse)(body), err

@@ -19,6 +19,8 @@ type APIAnswer struct {
 	Status    int64           `json:"status"`
 	Truncated bool            `json:"truncated"`
 	Body      json.RawMessage `json:"body"`
+	ChangeID  *int64          `json:"changeId,omitzero"`
+	Hint      string          `json:"hint,omitzero"`
 }
 
 // App defines model for App.
@@ -112,6 +114,7 @@ type Changes struct {
 	NextCursor *string   `json:"nextCursor"`
 	Total      *int64    `json:"total,omitzero"`
 	Omitted    []string  `json:"omitted,omitzero"`
+	Hint       string    `json:"hint,omitzero"`
 }
 
 // ChecklistItem defines model for ChecklistItem.
@@ -475,11 +478,19 @@ type Integrations struct {
 
 // Invitation defines model for Invitation.
 type Invitation struct {
+	ID        int64       `json:"id,omitzero"`
 	Email     string      `json:"email"`
 	Role      string      `json:"role"`
 	URL       string      `json:"url,omitzero"`
+	InvitedBy string      `json:"invitedBy"`
 	ExpiresAt record.Time `json:"expiresAt"`
 	DryRun    bool        `json:"dryRun,omitzero"`
+}
+
+// Invitations defines model for Invitations.
+type Invitations struct {
+	Items      []*Invitation `json:"items"`
+	NextCursor *string       `json:"nextCursor"`
 }
 
 // Login defines model for Login.
@@ -851,6 +862,7 @@ type Toolset struct {
 	Description string `json:"description,omitzero"`
 	Tools       int64  `json:"tools"`
 	Tokens      int64  `json:"tokens"`
+	Unavailable bool   `json:"unavailable,omitzero"`
 }
 
 // Toolsets defines model for Toolsets.
@@ -1098,8 +1110,14 @@ type ServerInterface interface {
 	// (POST /api/v1/integrations/{id}/regenerate)
 	RegenerateIntegration(c *gin.Context, id string)
 
+	// (GET /api/v1/invitations)
+	ListInvitations(c *gin.Context)
+
 	// (POST /api/v1/invitations)
 	InviteMember(c *gin.Context)
+
+	// (DELETE /api/v1/invitations/{id})
+	CancelInvitation(c *gin.Context, id string)
 
 	// (GET /api/v1/me)
 	Whoami(c *gin.Context)
@@ -2421,6 +2439,19 @@ func (siw *ServerInterfaceWrapper) RegenerateIntegration(c *gin.Context) {
 	siw.Handler.RegenerateIntegration(c, id)
 }
 
+// ListInvitations operation middleware
+func (siw *ServerInterfaceWrapper) ListInvitations(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.ListInvitations(c)
+}
+
 // InviteMember operation middleware
 func (siw *ServerInterfaceWrapper) InviteMember(c *gin.Context) {
 
@@ -2432,6 +2463,27 @@ func (siw *ServerInterfaceWrapper) InviteMember(c *gin.Context) {
 	}
 
 	siw.Handler.InviteMember(c)
+}
+
+// CancelInvitation operation middleware
+func (siw *ServerInterfaceWrapper) CancelInvitation(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id string
+
+	id = c.Param("id")
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.CancelInvitation(c, id)
 }
 
 // Whoami operation middleware
@@ -3503,7 +3555,9 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.POST(options.BaseURL+"/api/v1/integrations", wrapper.CreateIntegration)
 	router.DELETE(options.BaseURL+"/api/v1/integrations/:id", wrapper.RevokeIntegration)
 	router.POST(options.BaseURL+"/api/v1/integrations/:id/regenerate", wrapper.RegenerateIntegration)
+	router.GET(options.BaseURL+"/api/v1/invitations", wrapper.ListInvitations)
 	router.POST(options.BaseURL+"/api/v1/invitations", wrapper.InviteMember)
+	router.DELETE(options.BaseURL+"/api/v1/invitations/:id", wrapper.CancelInvitation)
 	router.GET(options.BaseURL+"/api/v1/me", wrapper.Whoami)
 	router.GET(options.BaseURL+"/api/v1/members", wrapper.ListMembers)
 	router.DELETE(options.BaseURL+"/api/v1/members/:id", wrapper.RemoveMember)
@@ -4946,6 +5000,27 @@ func (response RegenerateIntegration200JSONResponse) VisitRegenerateIntegrationR
 	return err
 }
 
+type ListInvitationsRequestObject struct {
+}
+
+type ListInvitationsResponseObject interface {
+	VisitListInvitationsResponse(w http.ResponseWriter) error
+}
+
+type ListInvitations200JSONResponse Invitations
+
+func (response ListInvitations200JSONResponse) VisitListInvitationsResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
 type InviteMemberRequestObject struct {
 }
 
@@ -4963,6 +5038,28 @@ func (response InviteMember201JSONResponse) VisitInviteMemberResponse(w http.Res
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CancelInvitationRequestObject struct {
+	Id string `json:"id"`
+}
+
+type CancelInvitationResponseObject interface {
+	VisitCancelInvitationResponse(w http.ResponseWriter) error
+}
+
+type CancelInvitation200JSONResponse Invitation
+
+func (response CancelInvitation200JSONResponse) VisitCancelInvitationResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
 }
@@ -6408,8 +6505,14 @@ type StrictServerInterface interface {
 	// (POST /api/v1/integrations/{id}/regenerate)
 	RegenerateIntegration(ctx context.Context, request RegenerateIntegrationRequestObject) (RegenerateIntegrationResponseObject, error)
 
+	// (GET /api/v1/invitations)
+	ListInvitations(ctx context.Context, request ListInvitationsRequestObject) (ListInvitationsResponseObject, error)
+
 	// (POST /api/v1/invitations)
 	InviteMember(ctx context.Context, request InviteMemberRequestObject) (InviteMemberResponseObject, error)
+
+	// (DELETE /api/v1/invitations/{id})
+	CancelInvitation(ctx context.Context, request CancelInvitationRequestObject) (CancelInvitationResponseObject, error)
 
 	// (GET /api/v1/me)
 	Whoami(ctx context.Context, request WhoamiRequestObject) (WhoamiResponseObject, error)
@@ -8258,6 +8361,30 @@ func (sh *strictHandler) RegenerateIntegration(ctx *gin.Context, id string) {
 	}
 }
 
+// ListInvitations operation middleware
+func (sh *strictHandler) ListInvitations(ctx *gin.Context) {
+	var request ListInvitationsRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.ListInvitations(ctx, request.(ListInvitationsRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListInvitations")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(ListInvitationsResponseObject); ok {
+		if err := validResponse.VisitListInvitationsResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // InviteMember operation middleware
 func (sh *strictHandler) InviteMember(ctx *gin.Context) {
 	var request InviteMemberRequestObject
@@ -8275,6 +8402,32 @@ func (sh *strictHandler) InviteMember(ctx *gin.Context) {
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(InviteMemberResponseObject); ok {
 		if err := validResponse.VisitInviteMemberResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CancelInvitation operation middleware
+func (sh *strictHandler) CancelInvitation(ctx *gin.Context, id string) {
+	var request CancelInvitationRequestObject
+
+	request.Id = id
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.CancelInvitation(ctx, request.(CancelInvitationRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CancelInvitation")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(CancelInvitationResponseObject); ok {
+		if err := validResponse.VisitCancelInvitationResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

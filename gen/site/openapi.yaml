@@ -5844,6 +5844,7 @@ paths:
                     revertedBy: 1
                 nextCursor: null
                 total: 1
+                hint: <hint>
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6416,9 +6417,70 @@ paths:
               schema:
                 $ref: '#/components/schemas/Invitation'
               example:
+                id: 1
                 email: designer@example.com
                 role: editor
                 url: https://example.com/
+                invitedBy: owner@localhost
+                expiresAt: "2030-04-01T09:30:00.000Z"
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+    get:
+      operationId: listInvitations
+      tags: [Membership]
+      summary: List invitations
+      description: |-
+        List the invitations whose links still work, newest first.
+
+        Needs the scope `membership:read` and the admin role.
+      responses:
+        "200":
+          description: Invitations.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Invitations'
+              example:
+                items:
+                  - id: 1
+                    email: <email>
+                    role: viewer
+                    invitedBy: owner@localhost
+                    expiresAt: "2030-04-01T09:30:00.000Z"
+                nextCursor: null
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+  /api/v1/invitations/{id}:
+    delete:
+      operationId: cancelInvitation
+      tags: [Membership]
+      summary: Cancel invitation
+      description: |-
+        End an invitation's link.
+
+        Needs the scope `membership:write` and the admin role.
+      parameters:
+        - $ref: '#/components/parameters/Id'
+        - $ref: '#/components/parameters/DryRun'
+      responses:
+        "200":
+          description: Invitation.
+          headers:
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Invitation'
+              example:
+                id: 1
+                email: <email>
+                role: viewer
+                invitedBy: owner@localhost
                 expiresAt: "2030-04-01T09:30:00.000Z"
         4XX:
           $ref: '#/components/responses/Refused'
@@ -7234,6 +7296,9 @@ components:
           type: array
           items:
             type: string
+        hint:
+          type: string
+          description: Over MCP, how to read the values that were cut.
       required: [items, nextCursor]
     ChecklistItem:
       type: object
@@ -8847,6 +8912,9 @@ components:
     Invitation:
       type: object
       properties:
+        id:
+          type: integer
+          format: int64
         email:
           type: string
         role:
@@ -8855,13 +8923,26 @@ components:
         url:
           type: string
           description: A single-use link; shown once.
+        invitedBy:
+          type: string
+          examples: [owner@localhost]
         expiresAt:
           type: string
           format: date-time
         dryRun:
           type: boolean
           description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-      required: [email, role, expiresAt]
+      required: [id, email, role, invitedBy, expiresAt]
+    Invitations:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/Invitation'
+        nextCursor:
+          type: [string, "null"]
+      required: [items, nextCursor]
     InviteMemberBody:
       type: object
       properties:

@@ -67,6 +67,9 @@ func (p *Principal) Permit(op *schema.Operation) error {
 		return fault.New(fault.Forbidden, fmt.Sprintf("This needs the %s role; yours is %s.", op.Role, p.Role),
 			"Ask an owner or admin of the workspace to do it, or to change your role.")
 	}
+	if op.Write && len(op.Scopes) == 0 && !p.Scopes.AllowWriting() {
+		return fault.New(fault.Forbidden, "This credential's scopes only read.", "Ask for a key that has the write scope of these records.")
+	}
 	return p.Require(op.Write, op.Scopes...)
 }
 

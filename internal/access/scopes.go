@@ -71,3 +71,6 @@ func (s Scopes) Cover(others Scopes) bool {
 	}
 	return true
 }
+
+// AllowWriting reports whether the scopes let a caller write any family.
+func (s Scopes) AllowWriting() bool { return !(Scopes{ReadEverything}).Cover(s) }

@@ -61,6 +61,9 @@ func (s *Service) Authenticate(ctx context.Context, token string) (p *access.Pri
 	return p, err
 }
 
+// keyed starts the credential of a caller who holds a key.
+const keyed = "key:"
+
 const keyQuery = "SELECT " + principalColumns + ", i.name, i.scopes, i.key_hash, i.id, i.last_used_at FROM " +
 	integrationTables + " WHERE i.prefix = ?"
 
@@ -79,7 +82,7 @@ func (s *Service) authenticateKey(ctx context.Context, key string) (*access.Prin
 	if !Matches(key, digest) {
 		return nil, sql.ErrNoRows
 	}
-	p.Scopes, p.Credential, p.CredentialName = strings.Fields(scopes), "key:"+prefix, name
+	p.Scopes, p.Credential, p.CredentialName = strings.Fields(scopes), keyed+prefix, name
 	s.touch(ctx, used, lastUse)
 	return p, nil
 }

@@ -155,7 +155,7 @@ func (tx *Tx) CreateIntegration(name, user string, scopes []string) (i Integrati
 	return i, err
 }
 
-// RegenerateIntegration replaces the key and the client secret, ends the tokens, and binds the integration to the user.
+// RegenerateIntegration replaces the key and the client secret, ends the tokens and invitations, and binds the integration to the user.
 func (tx *Tx) RegenerateIntegration(i Integration, user string) (Integration, error) {
 	old := i.describe()
 	holder, err := tx.issue(&i, user)
@@ -165,6 +165,9 @@ func (tx *Tx) RegenerateIntegration(i Integration, user string) (Integration, er
 	i.LastUsedAt = ""
 	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "regenerate", Old: old, New: i.describe()})
 	if _, err := tx.Exec("DELETE FROM oauth_tokens WHERE integration_id = ?", i.ID); err != nil {
+		return i, err
+	}
+	if err := tx.endInvitations("l.credential = ?", keyed+i.Prefix); err != nil {
 		return i, err
 	}
 	_, err = tx.Exec("UPDATE integrations SET member_id = ?, key_hash = ?, client_secret_hash = ?, last_used_at = NULL WHERE id = ?",
@@ -189,11 +192,19 @@ func (tx *Tx) issue(i *Integration, user string) (holder sql.NullInt64, err erro
 	return holder, nil
 }
 
-// mayHandOut refuses to let a credential lead to a stronger one.
-func (tx *Tx) mayHandOut(scopes access.Scopes) error {
-	if strings.HasPrefix(tx.Actor.Credential, delegated) {
+// MayMakeCredentials decides whether a caller may be given a secret that works without them.
+func MayMakeCredentials(p *access.Principal) error {
+	if strings.HasPrefix(p.Credential, delegated) {
 		return fault.New(fault.Forbidden, "An OAuth token cannot make a credential, which would outlive it.",
 			"Use the console, a key, or a token from /auth/login.")
+	}
+	return nil
+}
+
+// mayHandOut refuses to let a credential lead to a stronger one.
+func (tx *Tx) mayHandOut(scopes access.Scopes) error {
+	if err := MayMakeCredentials(tx.Actor); err != nil {
+		return err
 	}
 	if !tx.Actor.Scopes.Cover(scopes) {
 		return fault.New(fault.Forbidden, "This would give out the scopes "+strings.Join(scopes, ", ")+
@@ -202,9 +213,12 @@ func (tx *Tx) mayHandOut(scopes access.Scopes) error {
 	return nil
 }
 
-// RevokeIntegration ends an integration and its tokens.
+// RevokeIntegration ends an integration, its tokens and its invitations.
 func (tx *Tx) RevokeIntegration(i Integration) error {
 	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "delete", Old: i.describe()})
+	if err := tx.endInvitations("l.credential = ?", keyed+i.Prefix); err != nil {
+		return err
+	}
 	_, err := tx.Exec("DELETE FROM integrations WHERE id = ?", i.ID)
 	return err
 }

@@ -23,33 +23,19 @@ const (
 
 // Link is a single-use invitation or, when it has no role, a way to set one's password.
 type Link struct {
+	ID        int64
 	Email     string
 	Role      access.Role
 	Workspace access.Workspace
 	ExpiresAt record.Time
+	// InvitedBy is the email of the member who made it.
+	InvitedBy string
 	// URL is known only to the call that makes the link.
 	URL string
 	// Known marks an invitation to someone who has an account, and so must give its password.
 	Known bool
 
-	id     int64
 	issuer *access.Principal
-}
-
-// Invite makes a link that lets a person join the workspace. It ends earlier invitations to the same email.
-func (tx *Tx) Invite(email string, role access.Role) (link Link, err error) {
-	// Whoever holds the link can sign in with it, and a session has every scope.
-	if err := tx.mayHandOut(access.Scopes{access.Everything}); err != nil {
-		return link, err
-	}
-	if email, err = tx.checkNewcomer(email, role); err != nil {
-		return link, err
-	}
-	if link, err = tx.makeLink(tx.Actor.User, email, role, invitationLifetime); err != nil {
-		return link, err
-	}
-	tx.Note(Change{Kind: "invitation", ID: link.id, Title: email, Action: "create", New: values{"email": email, "role": string(role)}})
-	return link, nil
 }
 
 // PasswordLink makes a link that sets a member's password. It is for the command line on the host.
@@ -58,7 +44,7 @@ func (tx *Tx) PasswordLink(email string) (Link, error) {
 }
 
 func (tx *Tx) makeLink(issuer, email string, role access.Role, lifetime time.Duration) (Link, error) {
-	link := Link{Email: email, Role: role, Workspace: tx.Actor.Workspace, ExpiresAt: tx.service.after(lifetime)}
+	link := Link{Email: email, Role: role, InvitedBy: issuer, Workspace: tx.Actor.Workspace, ExpiresAt: tx.service.after(lifetime)}
 	m, err := tx.MemberByEmail(issuer)
 	if err != nil {
 		return link, err
@@ -70,8 +56,8 @@ func (tx *Tx) makeLink(issuer, email string, role access.Role, lifetime time.Dur
 	}
 	token := NewSecret()
 	link.URL = tx.service.options.PublicURL + LinkPath + "?token=" + token
-	link.id, err = tx.Insert("INSERT INTO links (token_hash, member_id, email, role, expires_at) VALUES (?, ?, ?, ?, ?)",
-		Digest(token), m.ID, email, string(role), link.ExpiresAt)
+	link.ID, err = tx.Insert("INSERT INTO links (token_hash, member_id, credential, email, role, expires_at) VALUES (?, ?, ?, ?, ?, ?)",
+		Digest(token), m.ID, tx.Actor.Credential, email, string(role), link.ExpiresAt)
 	return link, err
 }
 
@@ -87,7 +73,7 @@ func (s *Service) Link(ctx context.Context, token string) (link Link, err error)
 func (s *Service) findLink(c *store.Conn, token string) (link Link, err error) {
 	link.issuer, err = scanPrincipal(c.Row("SELECT "+principalColumns+", l.id, l.email, l.role, l.expires_at FROM "+memberTables+
 		" JOIN links l ON l.member_id = m.id WHERE l.token_hash = ? AND l.expires_at > ?", Digest(token), s.stamp()),
-		&link.id, &link.Email, &link.Role, &link.ExpiresAt)
+		&link.ID, &link.Email, &link.Role, &link.ExpiresAt)
 	// An invitation holds only while its issuer could still make it.
 	if errors.Is(err, sql.ErrNoRows) || err == nil && link.Role != "" && s.In(c, link.issuer).mayManage(link.Role) != nil {
 		return link, fault.New(fault.NotFound, "This link has been used, has expired or was withdrawn.", "Ask for a new one.")
@@ -124,7 +110,7 @@ func (s *Service) Redeem(ctx context.Context, token, password string) (Proof, er
 			if err != nil {
 				return err
 			}
-			return s.storePassword(c, link.Email, proof.hash, link.issuer)
+			return s.resetPassword(c, link.Email, proof.hash, link.issuer)
 		}
 		if err := c.Hold(seen.Workspace.ID); err != nil {
 			return err
@@ -139,7 +125,7 @@ func (s *Service) join(c *store.Conn, token string, proof Proof, known bool) err
 		return err
 	}
 	if !known {
-		if err := s.ensureUser(c, link.Email, proof.hash); err != nil {
+		if err := s.ensureUser(c, link.Email, proof.hash, link.Workspace.Slug); err != nil {
 			return err
 		}
 	}

@@ -82,7 +82,7 @@ func (tx *Tx) AddMember(email string, role access.Role) (m Member, err error) {
 		return m, err
 	}
 	m.Role = role
-	if err := tx.service.ensureUser(tx.Conn, m.Email, ""); err != nil {
+	if err := tx.service.ensureUser(tx.Conn, m.Email, "", ""); err != nil {
 		return m, err
 	}
 	// Or else an old invitation would let them back in after a removal.
@@ -100,9 +100,9 @@ func (tx *Tx) AddMember(email string, role access.Role) (m Member, err error) {
 }
 
 // ensureUser leaves an existing user as they are.
-func (s *Service) ensureUser(c *store.Conn, email string, hash PasswordHash) error {
-	_, err := c.Exec("INSERT INTO users (email, password_hash, created_at) VALUES (?, ?, ?) ON CONFLICT (email) DO NOTHING",
-		email, string(hash), s.stamp())
+func (s *Service) ensureUser(c *store.Conn, email string, hash PasswordHash, claimedIn string) error {
+	_, err := c.Exec("INSERT INTO users (email, password_hash, claimed_in, created_at) VALUES (?, ?, ?, ?) ON CONFLICT (email) DO NOTHING",
+		email, string(hash), claimedIn, s.stamp())
 	return err
 }
 
@@ -136,8 +136,10 @@ func (tx *Tx) SetRole(m Member, role access.Role) (Member, error) {
 	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "update",
 		Old: values{"role": string(m.Role)}, New: values{"role": string(role)}})
 	m.Role = role
-	_, err := tx.Exec("UPDATE members SET role = ? WHERE id = ?", string(role), m.ID)
-	return m, err
+	if _, err := tx.Exec("UPDATE members SET role = ? WHERE id = ?", string(role), m.ID); err != nil {
+		return m, err
+	}
+	return m, tx.endInvitationsBeyond(m)
 }
 
 // RemoveMember ends a membership and every credential that hangs on it. A user who is left with no workspace goes too.
@@ -149,6 +151,9 @@ func (tx *Tx) RemoveMember(m Member) error {
 		return err
 	}
 	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "delete", Old: values{"email": m.Email, "role": string(m.Role)}})
+	if err := tx.endInvitations("l.member_id = ?", m.ID); err != nil {
+		return err
+	}
 	if _, err := tx.Exec("DELETE FROM members WHERE id = ?", m.ID); err != nil {
 		return err
 	}

@@ -121,13 +121,6 @@ func (s *Service) HasPassword(ctx context.Context, email string) (bool, error) {
 	return hash != "", err
 }
 
-// SetPassword is for the command line on the host.
-func (s *Service) SetPassword(ctx context.Context, email string, hash PasswordHash) error {
-	return s.db.Write(ctx, 0, func(c *store.Conn) error {
-		return s.storePassword(c, foldEmail(email), hash, &access.Principal{Credential: LocalCredential, CredentialName: "Command line"})
-	})
-}
-
 // ChangePassword is for a signed-in user, who must know the present one.
 func (s *Service) ChangePassword(ctx context.Context, user *access.Principal, present, wanted string) (Proof, error) {
 	proof, err := s.Verify(ctx, user.User, present)
@@ -148,7 +141,8 @@ func (s *Service) ChangePassword(ctx context.Context, user *access.Principal, pr
 	})
 }
 
-// storePassword ends the user's sessions, JWTs and password links, and tells each of their workspaces' histories.
+// storePassword ends the user's sessions and JWTs, the invitations made with them, and their password links.
+// It tells each of their workspaces' histories.
 func (s *Service) storePassword(c *store.Conn, email string, hash PasswordHash, by *access.Principal) error {
 	workspaces, err := workspacesOf(c, email)
 	if err != nil {
@@ -178,6 +172,9 @@ func (tx *Tx) endSessions(email string) error {
 	}
 	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "set-password"})
 	if _, err := tx.Exec("DELETE FROM sessions WHERE member_id = ?", m.ID); err != nil {
+		return err
+	}
+	if err := tx.endInvitations("l.member_id = ? AND l.credential NOT LIKE ?", m.ID, keyed+"%"); err != nil {
 		return err
 	}
 	_, err = tx.Exec("DELETE FROM links WHERE member_id = ? AND role = ''", m.ID)

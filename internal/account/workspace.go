@@ -68,6 +68,9 @@ func (s *Service) CreateWorkspace(ctx context.Context, w access.Workspace, owner
 		if slices.Contains(Slugs(existing), w.Slug) {
 			return fault.New(fault.Conflict, "The workspace "+fault.Quote(w.Slug)+" exists already.", "Choose another slug.")
 		}
+		if err := requireVouched(c, foldEmail(ownerEmail)); err != nil {
+			return err
+		}
 		if ownerEmail == "" && len(existing) > 0 {
 			first, err := localOwner(c, existing[0].ID)
 			if err != nil {

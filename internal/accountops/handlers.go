@@ -46,6 +46,10 @@ func showIntegration(i account.Integration) *model.Integration {
 	}
 }
 
+func showInvitation(l account.Link) *model.Invitation {
+	return &model.Invitation{ID: l.ID, Email: l.Email, Role: string(l.Role), URL: l.URL, InvitedBy: l.InvitedBy, ExpiresAt: l.ExpiresAt}
+}
+
 func showGrant(g oauth.Grant) *model.Grant {
 	return &model.Grant{ID: g.ID, ClientName: g.ClientName, ClientID: g.ClientID, Scopes: g.Scopes, CreatedAt: g.CreatedAt, LastUsedAt: g.LastUsedAt}
 }
@@ -54,7 +58,7 @@ func (h handlers) Whoami(tx *operation.Tx) (*model.Identity, error) {
 	p := tx.Caller
 	identity := &model.Identity{
 		User: p.User, Role: string(p.Role), Credential: p.Credential, Scopes: p.Scopes, Workspace: showWorkspace(p.Workspace), Today: tx.Today(),
-		CanWrite: p.PermitWriting() == nil && !(access.Scopes{access.ReadEverything}).Cover(p.Scopes) && !catalog.ReadOnly(tx.Ctx),
+		CanWrite: p.PermitWriting() == nil && p.Scopes.AllowWriting() && !catalog.ReadOnly(tx.Ctx),
 	}
 	if !p.CanRead(family) {
 		identity.Omitted = []string{"member"}
@@ -97,9 +101,19 @@ func (h handlers) InviteMember(tx *operation.Tx, in ops.InviteMemberInput) (*mod
 		return accounts.Invite(in.Email, access.Role(in.Role))
 	})
 	if tx.DryRun {
-		link.URL = ""
+		link.ID, link.URL = 0, ""
 	}
-	return &model.Invitation{Email: link.Email, Role: string(link.Role), URL: link.URL, ExpiresAt: link.ExpiresAt}, err
+	return showInvitation(link), err
+}
+
+func (h handlers) ListInvitations(tx *operation.Tx) (*model.Invitations, error) {
+	links, err := h.accounts.In(tx.Conn, tx.Caller).Invitations()
+	return &model.Invitations{Items: record.Map(links, showInvitation)}, err
+}
+
+func (h handlers) CancelInvitation(tx *operation.Tx, in ops.CancelInvitationInput) (*model.Invitation, error) {
+	link, err := change(h, tx, func(accounts *account.Tx) (account.Link, error) { return accounts.CancelInvitation(in.InvitationID) })
+	return showInvitation(link), err
 }
 
 func (h handlers) UpdateWorkspace(tx *operation.Tx, in ops.UpdateWorkspaceInput) (*model.Workspace, error) {

@@ -2,7 +2,6 @@ package app
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"log/slog"
@@ -18,6 +17,7 @@ import (
 	"github.com/project-apps/project-apps/internal/connect"
 	"github.com/project-apps/project-apps/internal/gate"
 	"github.com/project-apps/project-apps/internal/oauth"
+	"github.com/project-apps/project-apps/internal/privatefile"
 	"github.com/project-apps/project-apps/internal/signin"
 )
 
@@ -55,7 +55,13 @@ func (a *App) announce(ctx context.Context, out io.Writer) error {
 		if err != nil {
 			return err
 		}
-		return writePrivately(keyFile, made.Key+"\n")
+		if err := os.MkdirAll(filepath.Dir(keyFile), 0o700); err != nil {
+			return err
+		}
+		return privatefile.Write(keyFile, func(file io.Writer) error {
+			_, err := fmt.Fprintln(file, made.Key)
+			return err
+		})
 	})
 	if err != nil {
 		return fmt.Errorf("write %s: %w", keyFile, err)
@@ -109,23 +115,4 @@ func (a *App) holdsKey(ctx context.Context, path string) bool {
 	key := strings.TrimSpace(string(text))
 	integration, err := a.Accounts.IntegrationByPrefix(ctx, key)
 	return err == nil && integration.HasKey(key)
-}
-
-// writePrivately replaces a file with one that only this user can read, whatever mode the old one had.
-func writePrivately(path, text string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".owner-*")
-	if err != nil {
-		return err
-	}
-	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync(), file.Close()); err == nil {
-		err = os.Rename(file.Name(), path)
-	}
-	if err != nil {
-		return errors.Join(err, os.Remove(file.Name()))
-	}
-	return nil
 }

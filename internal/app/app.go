@@ -73,5 +73,5 @@ func (a *App) Handler() (http.Handler, error) {
 			return nil, err
 		}
 	}
-	return mux, nil
+	return a.withoutRedirects(mux), nil
 }

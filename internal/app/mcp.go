@@ -37,6 +37,9 @@ func (a *App) mountMCP(mux *http.ServeMux) error {
 	for _, path := range a.Gate.MCPPaths() {
 		mux.Handle(path, handler)
 		mux.Handle(path+"/{$}", handler) // clients do not follow a redirected POST
+		mux.HandleFunc(path+"/", func(w http.ResponseWriter, r *http.Request) {
+			refusePath(w, r, "MCP is served at "+path+"; a profile is chosen with ?profile=NAME.")
+		})
 	}
 	return nil
 }
@@ -69,7 +72,7 @@ func (h catalogHandlers) Toolsets(tx *operation.Tx) (*model.Toolsets, error) {
 		view = &catalog.View{Slice: process, Process: process}
 	}
 	show := func(set catalog.Toolset) *model.Toolset {
-		return &model.Toolset{Name: set.Name, Description: set.Description, Tools: int64(set.Tools), Tokens: int64(set.Tokens)}
+		return &model.Toolset{Name: set.Name, Description: set.Description, Tools: int64(set.Tools), Tokens: int64(set.Tokens), Unavailable: set.Unavailable}
 	}
 	return &model.Toolsets{Current: show(view.Current(tx.Caller)), Profiles: record.Map(view.Profiles(tx.Caller), show), HowToSwitch: view.HowToSwitch()}, nil
 }

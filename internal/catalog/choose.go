@@ -22,10 +22,11 @@ func choiceOf(p *schema.Profile) choice { return choice{p.Name, p.Families, p.Al
 // Start gives a process its slice. Families win over the profile, and with neither it has everything.
 func (c *Catalog) Start(profile string, families []string, writeEnabled bool) (*Slice, error) {
 	s := c.unsliced(!writeEnabled)
-	if listed := strings.Join(families, ","); strings.TrimSpace(listed) != "" {
-		profile = listed + "," // the comma makes even one name a family
+	byProfile, err := s.Narrow("", profile) // an unknown name is an error even where it would lose
+	if listed := strings.Join(families, ","); err == nil && strings.TrimSpace(listed) != "" {
+		return s.Narrow("", listed+",") // the comma makes even one name a family
 	}
-	return s.Narrow("", profile)
+	return byProfile, err
 }
 
 func (c *Catalog) unsliced(writesOff bool) *Slice {

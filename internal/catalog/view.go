@@ -37,6 +37,8 @@ func ReadOnly(ctx context.Context) bool {
 type Toolset struct {
 	Name, Description string
 	Cost
+	// Unavailable marks a profile that the process was started without.
+	Unavailable bool
 }
 
 // Current describes the request's own slice.
@@ -53,13 +55,14 @@ func (v *View) Profiles(caller *access.Principal) []Toolset {
 	var sets []Toolset
 	for _, profile := range v.catalog.schema.Profiles {
 		from, description := v.Process, profile.Doc
-		if from != nil && from.lacks(profile.Families) != "" {
+		unavailable := from != nil && from.lacks(profile.Families) != ""
+		if unavailable {
 			from, description = nil, description+" This server was started without it."
 		}
 		if from == nil {
 			from = v.catalog.unsliced(v.writesOff)
 		}
-		sets = append(sets, Toolset{profile.Name, description, from.keep(choiceOf(profile)).Cost(caller, v.Camel)})
+		sets = append(sets, Toolset{profile.Name, description, from.keep(choiceOf(profile)).Cost(caller, v.Camel), unavailable})
 	}
 	return sets
 }

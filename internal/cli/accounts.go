@@ -94,7 +94,11 @@ func (p *program) createWorkspace() *cobra.Command {
 	cmd := &cobra.Command{Use: "create SLUG", Short: "Make a workspace", Args: cobra.ExactArgs(1)}
 	addWorkspaceFlags(cmd, &wanted)
 	cmd.Flags().StringVar(&ownerEmail, "owner", "", "its owner's `email`; the first workspace's owner by default")
+	vouch := addKeepPassword(cmd)
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
+		if err := vouch(a, ownerEmail); err != nil {
+			return err
+		}
 		wanted.Slug = args[0]
 		owner, err := a.Accounts.CreateWorkspace(cmd.Context(), wanted, ownerEmail, a.SeedWorkspace)
 		if err == nil {

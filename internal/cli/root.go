@@ -58,11 +58,23 @@ func (p *program) rootCommand() *cobra.Command {
 	return root
 }
 
-// readEnvironment fills in the flags that were not given. --force is a decision, never a standing setting.
+// decisions are the flags that are never a standing setting.
+var decisions = []string{"help", "force", "keep-password"}
+
+// alternatives are flags that make one choice in different ways, so that giving one sets aside the variables of all.
+var alternatives = [][]string{{"profile", "families"}, {"user", "service"}, {"password-stdin", "keep-password", "link"}}
+
+// readEnvironment fills in the flags that were not given.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
+	settled := slices.Clone(decisions)
+	for _, group := range alternatives {
+		if slices.ContainsFunc(group, flags.Changed) {
+			settled = append(settled, group...)
+		}
+	}
 	flags.VisitAll(func(flag *pflag.Flag) {
 		variable := variablePrefix + strings.ToUpper(strings.ReplaceAll(flag.Name, "-", "_"))
-		if value := os.Getenv(variable); value != "" && !flag.Changed && flag.Name != "help" && flag.Name != "force" {
+		if value := os.Getenv(variable); value != "" && !flag.Changed && !slices.Contains(settled, flag.Name) {
 			if problem := flags.Set(flag.Name, value); problem != nil {
 				err = errors.Join(err, fmt.Errorf("%s: %w", variable, problem))
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -83,7 +84,9 @@ func (p *program) addUser() *cobra.Command {
 	cmd := &cobra.Command{Use: "add EMAIL --role ROLE", Short: "Add a member to a workspace", Args: cobra.ExactArgs(1)}
 	cmd.Flags().StringVar(&typedRole, "role", "", "their `role`: viewer, editor, admin or owner")
 	cmd.Flags().StringVar(&workspace, "workspace", "", "the `slug` of the workspace; the first by default")
-	cmd.Flags().BoolVar(&withPassword, "password-stdin", false, "read their password from standard input")
+	cmd.Flags().BoolVar(&withPassword, "password-stdin", false, "read their password from standard input; it replaces any that they have")
+	vouch := addKeepPassword(cmd)
+	cmd.MarkFlagsMutuallyExclusive("keep-password", "password-stdin")
 	cobra.CheckErr(cmd.MarkFlagRequired("role"))
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *app.App, args []string) error {
 		role, err := account.ParseRole(typedRole)
@@ -94,28 +97,40 @@ func (p *program) addUser() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		var m account.Member
-		err = changeAccounts(cmd, a, workspace, func(tx *account.Tx) (err error) {
-			workspace = tx.Actor.Workspace.Slug
-			m, err = tx.AddMember(args[0], role)
-			return err
-		})
+		owner, err := a.Accounts.LocalOwner(cmd.Context(), cmp.Or(workspace, account.MainWorkspace))
+		if err == nil {
+			err = vouch(a, args[0])
+		}
 		if err != nil {
 			return err
 		}
-		tellPerson(cmd, "Added %s to %s as %s.", m.Email, workspace, role)
-		if withPassword {
-			return a.Accounts.SetPassword(cmd.Context(), m.Email, hash)
+		m, hadPassword, err := a.Accounts.Enroll(cmd.Context(), owner, args[0], role, hash)
+		if err != nil {
+			return err
 		}
-		has, err := a.Accounts.HasPassword(cmd.Context(), m.Email)
-		advice := "To let them sign in, run user set-password."
-		if has {
-			advice = "They had an account already, and its password stays."
+		tellPerson(cmd, "Added %s to %s as %s.", m.Email, owner.Workspace.Slug, role)
+		switch {
+		case hadPassword && withPassword:
+			tellPerson(cmd, "They had an account already. Its password is replaced, in all of their workspaces, and their sessions have ended.")
+		case hadPassword:
+			tellPerson(cmd, "They had an account already, and its password stays.")
+		case !withPassword:
+			tellPerson(cmd, "To let them sign in, run user set-password.")
 		}
-		tellPerson(cmd, "%s", advice)
-		return err
+		return nil
 	})
 	return cmd
+}
+
+// addKeepPassword is for a command that gives an account a place. What it returns acts on the flag.
+func addKeepPassword(cmd *cobra.Command) (vouch func(a *app.App, email string) error) {
+	keep := cmd.Flags().Bool("keep-password", false, "trust a password that was chosen through an invitation")
+	return func(a *app.App, email string) error {
+		if !*keep {
+			return nil
+		}
+		return a.Accounts.Vouch(cmd.Context(), email)
+	}
 }
 
 func (p *program) listUsers() *cobra.Command {

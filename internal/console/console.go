@@ -48,6 +48,7 @@ func (c *Console) Mount(mux *http.ServeMux) (err error) {
 		"POST /settings/members":                      (*visit).invite,
 		"POST /settings/members/{id}/role":            (*visit).changeRole,
 		"POST /settings/members/{id}/remove":          (*visit).removeMember,
+		"POST /settings/invitations/{id}/cancel":      (*visit).cancelInvitation,
 		"GET /settings/sources":                       (*visit).showSources,
 		"POST /settings/sources/{id}/secret":          (*visit).makeWebhookSecret,
 		"GET /settings/grants":                        (*visit).showGrants,

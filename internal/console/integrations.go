@@ -2,14 +2,12 @@ package console
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/connect"
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/operation"
-	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/wire"
 )
 
@@ -105,15 +103,10 @@ type connectPage struct {
 	// Made is an integration whose secrets are being shown. Without one, clients sign in by OAuth.
 	Made          *model.Integration
 	Endpoint, API string
-	Profiles      []profile
+	Profiles      []*model.Toolset
 	Clients       []clientSetup
 	MayMakeKeys   bool
 	MostTokens    int64
-}
-
-type profile struct {
-	*model.Toolset
-	Unavailable bool
 }
 
 // clientSetup has a client's configuration for every profile, so that choosing needs no second request,
@@ -143,9 +136,7 @@ func (v *visit) renderConnect(made *model.Integration) error {
 	}
 	toolsets, _ := result.Value.(*model.Toolsets)
 	page := connectPage{Made: made, Endpoint: origin + "/mcp", API: origin + v.schema.BasePath, MayMakeKeys: v.mayRun(v.schema.Operation("create_integration"))}
-	page.Profiles = record.Map(toolsets.Profiles, func(t *model.Toolset) profile {
-		return profile{t, strings.Contains(t.Description, "started without")}
-	})
+	page.Profiles = toolsets.Profiles
 	for _, client := range connect.Clients {
 		shown := clientSetup{Client: client}
 		for i, p := range page.Profiles {

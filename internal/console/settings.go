@@ -88,6 +88,7 @@ func (v *visit) renderMembers(invitation *model.Invitation) error {
 	}
 	var page struct {
 		Members    []memberRow
+		Pending    []settingsRow
 		Invite     []*control
 		Invitation *model.Invitation
 		Expires    value
@@ -104,6 +105,9 @@ func (v *visit) renderMembers(invitation *model.Invitation) error {
 		}
 		page.Members = append(page.Members, row)
 	}
+	if page.Pending, err = v.pendingInvitations(); err != nil {
+		return err
+	}
 	if op := v.schema.Operation("invite_member"); v.mayRun(op) {
 		typed := texts{"role": string(access.Editor)}
 		if v.problem != nil && v.r.PostForm.Has("email") {
@@ -118,6 +122,31 @@ func (v *visit) renderMembers(invitation *model.Invitation) error {
 		page.Expires = v.moment(invitation.ExpiresAt)
 	}
 	return v.render("members", v.settingsTop("/settings/members"), page)
+}
+
+func (v *visit) pendingInvitations() ([]settingsRow, error) {
+	if !v.mayRun(v.schema.Operation("list_invitations")) {
+		return nil, nil
+	}
+	found, err := ask[*model.Invitations](v, "list_invitations", nil)
+	if err != nil {
+		return nil, err
+	}
+	return record.Map(found.Items, func(i *model.Invitation) settingsRow {
+		row := settingsRow{Cells: []fact{
+			{"Email", plain(i.Email)}, {"Role", plain(valueLabel(i.Role))}, {"Invited by", plain(i.InvitedBy)}, {"Expires", plain(v.moment(i.ExpiresAt).Exact)},
+		}}
+		if v.caller.Role.AtLeast(access.Role(i.Role)) {
+			row.Tools = v.button("cancel_invitation", action{
+				Label: "Withdraw", Class: "danger", URL: "/settings/invitations/" + id(i.ID) + "/cancel", Confirm: "End the link that invites " + i.Email + "?",
+			})
+		}
+		return row
+	}), nil
+}
+
+func (v *visit) cancelInvitation() error {
+	return v.perform("cancel_invitation", arguments("invitation_id", v.r.PathValue("id")), "/settings/members", v.showMembers)
 }
 
 func (v *visit) grantableRoles(chosen string) (roles []option) {

@@ -88,6 +88,8 @@ func TestMembersWorkspaceSecretsAndGrants(t *testing.T) {
 	p.open("/settings").form("Save").with("timezone", "America/Bogota").send().shows(http.StatusOK, "Workspace updated.")
 	s.REST("GET", "/me", nil).Want("workspace.timezone", "America/Bogota").Want("workspace.currency", "USD")
 
+	p.open("/settings/members").form("Make").with("email", "mistake@example.com").send().shows(http.StatusOK, "Pending invitations")
+	p.open("/settings/members").press("Withdraw").shows(http.StatusOK).lacks("Pending invitations")
 	invited := p.open("/settings/members").form("Make").with("email", "designer@example.com", "role", "admin").send().shows(http.StatusOK)
 	admin := person{accounttest.NewVisitor(t, s.URL), t}
 	admin.Redeem(textOf(elements(invited.root, "pre")[0]), accounttest.Password).Is(http.StatusSeeOther)

@@ -14,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/operation"
+	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/restapi"
 	"github.com/project-apps/project-apps/internal/schema"
 	"github.com/project-apps/project-apps/internal/wire"
@@ -56,7 +57,16 @@ func (h Handlers) APICall(tx *operation.Tx, in ops.APICallInput) (*model.APIAnsw
 		return nil, err
 	}
 	body := shrink(gjson.ParseBytes(reply.Body), mostAnswerBytes)
-	return &model.APIAnswer{Status: int64(reply.Status), Truncated: truncated, Body: json.RawMessage(body)}, nil
+	answer := &model.APIAnswer{Status: int64(reply.Status), Truncated: truncated, Body: json.RawMessage(body)}
+	if reply.ChangeID != 0 {
+		answer.ChangeID = &reply.ChangeID
+	}
+	if len(reply.Body) > mostAnswerBytes {
+		s := tx.Engine.Schema
+		answer.Hint = "What is marked " + record.CutMark + " lacks data: write none of it back, and PATCH only the fields that you change. " +
+			s.Operation("open").Tool + " reads a record whole, given kind:id."
+	}
+	return answer, nil
 }
 
 func isPaged(op *schema.Operation) bool {

@@ -7,15 +7,23 @@ import (
 	"unicode/utf8"
 
 	"github.com/tidwall/gjson"
+
+	"github.com/project-apps/project-apps/internal/record"
 )
 
-const ellipsis = `…"`
+const (
+	ellipsis = `…"`
+	// Writes refuse a field that they do not know, so what holds one of these cannot be stored as if it were whole.
+	cutMember = `"` + record.CutMark + `":true`
+	cutItem   = "{" + cutMember + "}"
+)
 
 // smallestRoom holds any number, and the shortest form of anything else.
 const smallestRoom = 32
 
 // shrink cuts compact JSON down to room bytes and keeps it valid. A list loses its last items, a text its end,
 // and an object shares the room among its members, so that short ones, such as ids and cursors, stay whole.
+// An object that loses anything gets the cut mark, and so does the end of a list that loses items.
 func shrink(value gjson.Result, room int) string {
 	switch {
 	case len(value.Raw) <= room:
@@ -33,6 +41,9 @@ func shrink(value gjson.Result, room int) string {
 func shrinkList(items []gjson.Result, room int) string {
 	var kept []string
 	left := room - len("[]")
+	if len(items) > 1 {
+		left -= len(cutItem) + len(",")
+	}
 	for _, item := range items {
 		if len(item.Raw) > left {
 			break
@@ -41,6 +52,9 @@ func shrinkList(items []gjson.Result, room int) string {
 	}
 	if len(kept) == 0 && left >= smallestRoom {
 		kept = []string{shrink(items[0], left)}
+	}
+	if len(kept) < len(items) {
+		kept = append(kept, cutItem)
 	}
 	return "[" + strings.Join(kept, ",") + "]"
 }
@@ -51,7 +65,7 @@ func shrinkObject(object gjson.Result, room int) string {
 		value     gjson.Result
 	}
 	var members []*member
-	left, promised := room-len("{}"), 0
+	left, promised := room-len(cutItem), 0
 	object.ForEach(func(key, value gjson.Result) bool {
 		keySize, least := len(key.Raw)+len(":,"), min(len(value.Raw), smallestRoom)
 		if keySize+least > left-promised {
@@ -65,9 +79,9 @@ func shrinkObject(object gjson.Result, room int) string {
 		m.text = shrink(m.value, left/(len(bySize)-i))
 		left -= len(m.text)
 	}
-	texts := make([]string, len(members))
-	for i, m := range members {
-		texts[i] = m.key + ":" + m.text
+	texts := []string{cutMember}
+	for _, m := range members {
+		texts = append(texts, m.key+":"+m.text)
 	}
 	return "{" + strings.Join(texts, ",") + "}"
 }

@@ -38,6 +38,9 @@ func TestShrunkJSONIsValidAndWithinItsRoom(t *testing.T) {
 		if len(shrunk) > room || !json.Valid([]byte(shrunk)) || !utf8.ValidString(shrunk) {
 			t.Fatalf("%d bytes for a room of %d: %s", len(shrunk), room, shrunk)
 		}
+		if len(whole) > room && whole[0] == '{' && !strings.HasPrefix(shrunk, "{"+cutMember) {
+			t.Fatalf("a cut object has no mark: %s", shrunk)
+		}
 		if len(whole) <= room && shrunk != string(whole) {
 			t.Fatalf("what fitted was changed to %s", shrunk)
 		}
@@ -46,8 +49,8 @@ func TestShrunkJSONIsValidAndWithinItsRoom(t *testing.T) {
 
 func TestShrinkingKeepsShortMembersWhole(t *testing.T) {
 	page := `{"items":[{"id":7,"text":"` + strings.Repeat("я", 500) + `","version":3}],"nextCursor":"abc"}`
-	want := `{"items":[{"id":7,"text":"` + strings.Repeat("я", 17) + `…","version":3}],"nextCursor":"abc"}`
-	if got := shrink(gjson.Parse(page), 100); got != want {
+	want := `{"cutDoNotWriteBack":true,"items":[{"cutDoNotWriteBack":true,"id":7,"text":"` + strings.Repeat("я", 17) + `…","version":3}],"nextCursor":"abc"}`
+	if got := shrink(gjson.Parse(page), 148); got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

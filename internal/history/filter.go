@@ -20,6 +20,9 @@ type Filter struct {
 
 	HiddenFamilies []string
 	HiddenKinds    []string
+	// Of the PrivateKinds, only the entries that Reader made are selected.
+	PrivateKinds []string
+	Reader       string
 }
 
 func (f Filter) where() (string, []any) {
@@ -44,6 +47,9 @@ func (f Filter) where() (string, []any) {
 	}
 	for _, kind := range f.HiddenKinds {
 		add(true, "kind <> ?", kind)
+	}
+	for _, kind := range f.PrivateKinds {
+		add(true, "(kind <> ? OR user_email = ?)", kind, f.Reader)
 	}
 	return strings.Join(conditions, " AND "), args
 }

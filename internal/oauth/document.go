@@ -42,7 +42,6 @@ func (n Network) client() *http.Client {
 		n.Dial = new(net.Dialer).DialContext
 	}
 	return &http.Client{
-		Timeout:       cmp.Or(n.Timeout, 5*time.Second),
 		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
 		Transport: &http.Transport{
 			DialContext: n.dialPublic, DisableKeepAlives: true, MaxResponseHeaderBytes: largestMetadata,
@@ -112,6 +111,8 @@ func (s *Server) documentClient(ctx context.Context, id string) (client, error) 
 }
 
 func (s *Server) fetch(ctx context.Context, address string) (metadata, error) {
+	ctx, cancel := context.WithTimeout(ctx, s.fetchTimeout)
+	defer cancel()
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return metadata{}, err
@@ -125,7 +126,9 @@ func (s *Server) fetch(ctx context.Context, address string) (metadata, error) {
 	if response.StatusCode != http.StatusOK {
 		return metadata{}, fmt.Errorf("%s answered %d", address, response.StatusCode)
 	}
-	return readMetadata(http.MaxBytesReader(nil, response.Body, largestMetadata))
+	m, err := readMetadata(http.MaxBytesReader(nil, response.Body, largestMetadata))
+	// Giving up tells the publisher so over TLS before the socket closes, and it may answer by ending the body properly.
+	return m, cmp.Or(ctx.Err(), err)
 }
 
 func readMetadata(body io.Reader) (m metadata, err error) {

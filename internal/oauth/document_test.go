@@ -47,6 +47,11 @@ func (f *fakeInternet) expectDialed(t *testing.T, want ...string) {
 	}
 }
 
+// slowToClose stays open until the test ends, so that a publisher's answer to being hung up on always arrives.
+type slowToClose struct{ net.Conn }
+
+func (slowToClose) Close() error { return nil }
+
 func newDocumentStage(t *testing.T, timeout time.Duration) (*stage, *fakeInternet) {
 	f := &fakeInternet{}
 	publisher := httptest.NewTLSServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
@@ -70,7 +75,12 @@ func newDocumentStage(t *testing.T, timeout time.Duration) (*stage, *fakeInterne
 			f.mu.Lock()
 			defer f.mu.Unlock()
 			f.dialed = append(f.dialed, address)
-			return new(net.Dialer).DialContext(ctx, "tcp", publisher.Listener.Addr().String())
+			conn, err := new(net.Dialer).DialContext(ctx, "tcp", publisher.Listener.Addr().String())
+			if err != nil {
+				return nil, err
+			}
+			t.Cleanup(func() { _ = conn.Close() })
+			return slowToClose{conn}, nil
 		},
 	}
 	network.Roots.AddCert(publisher.Certificate())

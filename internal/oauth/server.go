@@ -3,11 +3,13 @@
 package oauth
 
 import (
+	"cmp"
 	"encoding/json"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-oauth2/oauth2/v4"
 
@@ -35,19 +37,21 @@ const publicMethod = "none"
 
 // Server is the authorization server of one database.
 type Server struct {
-	db        *store.DB
-	accounts  *account.Service
-	gate      *gate.Gate
-	site      *signin.Site
-	documents *http.Client
-	scopes    []string // every scope there is, widest first
+	db           *store.DB
+	accounts     *account.Service
+	gate         *gate.Gate
+	site         *signin.Site
+	documents    *http.Client
+	fetchTimeout time.Duration
+	scopes       []string // every scope there is, widest first
 }
 
 // New makes a Server. The zero Network is the real one.
 func New(db *store.DB, accounts *account.Service, g *gate.Gate, site *signin.Site, network Network) *Server {
 	return &Server{
 		db: db, accounts: accounts, gate: g, site: site, documents: network.client(),
-		scopes: access.KnownScopes(accounts.Schema().ScopeFamilies()),
+		fetchTimeout: cmp.Or(network.Timeout, 5*time.Second),
+		scopes:       access.KnownScopes(accounts.Schema().ScopeFamilies()),
 	}
 }
 

@@ -14,7 +14,6 @@ import (
 	"github.com/project-apps/project-apps/internal/history"
 	"github.com/project-apps/project-apps/internal/operation"
 	"github.com/project-apps/project-apps/internal/record"
-	"github.com/project-apps/project-apps/internal/store"
 )
 
 // A cursor is one of these letters and an entry's id.
@@ -50,6 +49,9 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 		if err != nil {
 			return nil, err
 		}
+		if tx.Agent() && filter.ChangeID == 0 && abridge(change) {
+			answer.Hint = "Long values are cut. Ask with an entry's change_id to read them whole."
+		}
 		answer.Items, from = append(answer.Items, change), entry.ID
 	}
 	// A follower needs a cursor even when nothing more has happened yet.
@@ -83,15 +85,46 @@ func changeFilter(tx *operation.Tx, in ops.ListChangesInput) (filter history.Fil
 			omitted = append(omitted, r.Name)
 		}
 	}
-	if filter.Kind == "" || s.Resource(filter.Kind) != nil {
-		return filter, omitted, nil
+	for _, kind := range accountKinds {
+		kinds = append(kinds, kind.name)
+		if withheld := kind.guard(tx, &filter); withheld && (filter.Kind == "" || filter.Kind == kind.name) {
+			omitted = append(omitted, kind.name)
+		}
 	}
-	// History also has kinds that are no resource, such as members.
-	others, err := store.Column[string](tx.Conn, "SELECT kind FROM changes WHERE workspace_id = ? AND kind = ? LIMIT 1", tx.WorkspaceID(), filter.Kind)
-	if err == nil && len(others) == 0 {
+	if filter.Kind != "" && !slices.Contains(kinds, filter.Kind) {
 		err = fault.Invalid("$.kind", "History has no kind "+fault.Quote(in.Kind)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
 	}
 	return filter, omitted, err
+}
+
+// accountKind is a kind in history that is no resource.
+type accountKind struct {
+	name string
+	// seenWith is the operation that a caller must be allowed in order to see all of its entries.
+	seenWith string
+	// own lets others see the entries that they made themselves.
+	own bool
+}
+
+var accountKinds = []accountKind{
+	{name: "member", seenWith: "list_members"},
+	{name: "workspace", seenWith: "list_members"},
+	{name: "invitation", seenWith: "list_invitations"},
+	{name: "integration", seenWith: "list_integrations"},
+	{name: "grant", seenWith: "list_integrations", own: true},
+}
+
+// guard takes out of a filter what the caller may not see of the kind, and reports whether that is anything.
+func (k accountKind) guard(tx *operation.Tx, filter *history.Filter) (withheld bool) {
+	switch {
+	case tx.Caller.Permit(tx.Engine.Schema.Operation(k.seenWith)) == nil:
+		return false
+	case k.own && tx.Caller.UserID != 0:
+		filter.PrivateKinds, filter.Reader = append(filter.PrivateKinds, k.name), tx.Caller.User
+	default:
+		filter.HiddenKinds = append(filter.HiddenKinds, k.name)
+	}
+	return true
 }
 
 // startOf reads cursor or since, which is a cursor or a change's id.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"net/url"
+	"strconv"
 
 	"github.com/project-apps/project-apps/internal/access"
 	"github.com/project-apps/project-apps/internal/fault"
@@ -28,6 +29,8 @@ type Call struct {
 type Reply struct {
 	Status int
 	Body   []byte
+	// ChangeID is 0 unless the call stored something.
+	ChangeID int64
 }
 
 type screenKey struct{}
@@ -52,7 +55,8 @@ func (a *API) Do(ctx context.Context, call Call) (Reply, error) {
 	}
 	answer := &recorder{header: http.Header{}}
 	guarded(a.route)(answer, request.WithContext(ctx))
-	return Reply{answer.status, bytes.TrimSpace(answer.body.Bytes())}, refusal
+	changeID, _ := strconv.ParseInt(answer.header.Get(ChangeIDHeader), 10, 64) // 0 without the header
+	return Reply{answer.status, bytes.TrimSpace(answer.body.Bytes()), changeID}, refusal
 }
 
 // Match finds the operation behind a method and a path, in which {id} may stand for itself.

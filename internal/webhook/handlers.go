@@ -10,6 +10,7 @@ import (
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/account"
 	"github.com/project-apps/project-apps/internal/fault"
 	"github.com/project-apps/project-apps/internal/history"
 	"github.com/project-apps/project-apps/internal/metrics"
@@ -29,6 +30,9 @@ func Register(engine *operation.Engine, baseURL string) {
 
 // CreateWebhookSecret replaces a source's secret. History says that it happened, and cannot revert it.
 func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecretInput) (*model.WebhookSecret, error) {
+	if err := account.MayMakeCredentials(tx.Caller); err != nil {
+		return nil, err
+	}
 	source, err := operation.As[*model.Source](tx.Get("source", in.SourceID, in.SourceSlug))
 	if err != nil {
 		return nil, err

@@ -3,6 +3,7 @@ CREATE TABLE users (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     email TEXT NOT NULL UNIQUE,
     password_hash TEXT NOT NULL, -- empty until a password is set
+    claimed_in TEXT NOT NULL DEFAULT '', -- the workspace whose invitation set the password, until the operator vouches for it
     created_at TEXT NOT NULL
 );
 
@@ -43,6 +44,7 @@ CREATE TABLE links (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     token_hash TEXT NOT NULL UNIQUE,
     member_id INTEGER NOT NULL REFERENCES members (id) ON DELETE CASCADE,
+    credential TEXT NOT NULL, -- the one that made it
     email TEXT NOT NULL,
     role TEXT NOT NULL,
     expires_at TEXT NOT NULL

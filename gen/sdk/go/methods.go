@@ -1250,6 +1250,23 @@ func (c *Client) InviteMember(ctx context.Context, body InviteMemberBody, option
 	})
 }
 
+// ListInvitations calls GET /invitations. List the invitations whose links still work, newest first. Needs the scope `membership:read` and the admin role.
+func (c *Client) ListInvitations(ctx context.Context) (*Invitations, error) {
+	return call[Invitations](ctx, c, request{
+		method: "GET", path: "/invitations", repeat: always,
+	})
+}
+
+// CancelInvitation calls DELETE /invitations/{id}. End an invitation's link. Needs the scope `membership:write` and the admin role.
+//
+// Options: [DryRun].
+func (c *Client) CancelInvitation(ctx context.Context, id int64, options ...Option) (*Invitation, error) {
+	return call[Invitation](ctx, c, request{
+		method: "DELETE", path: strings.Replace("/invitations/{id}", "{id}", ID(id), 1), repeat: never,
+		options: options, takes: []string{dryRun},
+	})
+}
+
 // UpdateWorkspace calls PATCH /workspace. Change the workspace's name, time zone or currency. Needs the scope `membership:write` and the admin role.
 //
 // Options: [DryRun].

@@ -484,6 +484,8 @@ type Change struct {
 
 // Changes defines model for Changes.
 type Changes struct {
+	// Hint Over MCP, how to read the values that were cut.
+	Hint       string                    `json:"hint,omitzero"`
 	Items      []Change                  `json:"items"`
 	NextCursor nullable.Nullable[string] `json:"nextCursor"`
 	Omitted    []string                  `json:"omitted,omitzero"`
@@ -1534,10 +1536,18 @@ type Invitation struct {
 	DryRun    *bool      `json:"dryRun,omitempty"`
 	Email     string     `json:"email"`
 	ExpiresAt time.Time  `json:"expiresAt"`
+	ID        int64      `json:"id"`
+	InvitedBy string     `json:"invitedBy"`
 	Role      MemberRole `json:"role"`
 
 	// URL A single-use link; shown once.
 	URL string `json:"url,omitzero"`
+}
+
+// Invitations defines model for Invitations.
+type Invitations struct {
+	Items      []Invitation              `json:"items"`
+	NextCursor nullable.Nullable[string] `json:"nextCursor"`
 }
 
 // InviteMemberBody defines model for InviteMemberBody.

@@ -1680,7 +1680,13 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        get?: never;
+        /**
+         * List invitations
+         * @description List the invitations whose links still work, newest first.
+         *
+         *     Needs the scope `membership:read` and the admin role.
+         */
+        get: operations["listInvitations"];
         put?: never;
         /**
          * Invite member
@@ -1690,6 +1696,28 @@ export interface paths {
          */
         post: operations["inviteMember"];
         delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/invitations/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Cancel invitation
+         * @description End an invitation's link.
+         *
+         *     Needs the scope `membership:write` and the admin role.
+         */
+        delete: operations["cancelInvitation"];
         options?: never;
         head?: never;
         patch?: never;
@@ -2142,6 +2170,8 @@ export interface components {
             /** Format: int64 */
             total?: number;
             omitted?: string[];
+            /** @description Over MCP, how to read the values that were cut. */
+            hint?: string;
         };
         ChecklistItem: {
             text: string;
@@ -3422,15 +3452,23 @@ export interface components {
             nextCursor: string | null;
         };
         Invitation: {
+            /** Format: int64 */
+            id: number;
             email: string;
             /** @enum {string} */
             role: "viewer" | "editor" | "admin" | "owner";
             /** @description A single-use link; shown once. */
             url?: string;
+            /** @example owner@localhost */
+            invitedBy: string;
             /** Format: date-time */
             expiresAt: string;
             /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
             dryRun?: boolean;
+        };
+        Invitations: {
+            items: components["schemas"]["Invitation"][];
+            nextCursor: string | null;
         };
         InviteMemberBody: {
             email: string;
@@ -5003,6 +5041,7 @@ export type ImportMetricsBody = components['schemas']['ImportMetricsBody'];
 export type Integration = components['schemas']['Integration'];
 export type Integrations = components['schemas']['Integrations'];
 export type Invitation = components['schemas']['Invitation'];
+export type Invitations = components['schemas']['Invitations'];
 export type InviteMemberBody = components['schemas']['InviteMemberBody'];
 export type Login = components['schemas']['Login'];
 export type LoginBody = components['schemas']['LoginBody'];
@@ -9008,6 +9047,28 @@ export interface operations {
             "5XX": components["responses"]["Failed"];
         };
     };
+    listInvitations: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Invitations. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitations"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
     inviteMember: {
         parameters: {
             query?: {
@@ -9032,6 +9093,35 @@ export interface operations {
                 headers: {
                     "X-Change-Id": components["headers"]["X-Change-Id"];
                     "Idempotent-Replayed": components["headers"]["Idempotent-Replayed"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Invitation"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    cancelInvitation: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: never;
+            path: {
+                /** @description The record's id. */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Invitation. */
+            200: {
+                headers: {
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
                     [name: string]: unknown;
                 };
                 content: {

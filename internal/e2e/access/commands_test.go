@@ -194,3 +194,15 @@ func TestLimitsReachEverySurface(t *testing.T) {
 		}
 	}
 }
+
+func TestAFlagBeatsItsAlternativesVariable(t *testing.T) {
+	t.Parallel()
+	instance := testbed.New(t)
+	instance.Env = []string{"PROJECT_APPS_FAMILIES=tasks"}
+	s := studio{instance.Serve("--profile", "readonly"), t}
+	equal(t, lists(s.Client, "create_task"), false)
+	equal(t, lists(s.Client, "list_pages"), true)
+	s.fails(`"zz"`, "mcp", "--profile", "zz", "--families", "tasks")
+	instance.Env = []string{"PROJECT_APPS_PROFILE=zz"}
+	instance.Run("mcp", "--families", "tasks")
+}

@@ -87,6 +87,7 @@ func TestNoCredentialMakesAStrongerOne(t *testing.T) {
 		s.As(token).REST("POST", "/invitations", invitation).Refused("Forbidden", "OAuth token")
 		s.visitor().Get(client.Address(), "Authorization", "Bearer "+token).Is(http.StatusSeeOther)
 	}
+	s.bearer(client.Connect(person)).REST("POST", "/sources/1/webhook-secret", nil).Refused("Forbidden", "OAuth token")
 	reading := client.Connect(person, "scope", "tasks:read")
 	s.expect("Forbidden", client.Refresh(reading, "scope", "*").Gives("scope", "tasks:read").Field("access_token"))
 	client.Refresh(reading, "scope", "canon:write").Refuses(400, "invalid_scope")

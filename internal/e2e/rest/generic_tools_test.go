@@ -144,7 +144,7 @@ func TestATruncatedAnswerLosesNoRow(t *testing.T) {
 			more = query["cursor"] != nil
 		}
 		server.REST("GET", path, nil).Want("items.#."+key, got)
-		if cuts < 3 {
+		if cuts < 3 && key == "id" || cuts == 0 { // history's rows are abridged, so more of them fit
 			t.Errorf("%s was cut only %d times", path, cuts)
 		}
 	}
@@ -187,4 +187,54 @@ func TestEveryRouteIsListedAndItsSampleRuns(t *testing.T) {
 		Want("path", "/api/v1/tasks/{id}").Want("parameters.body.dueAt", "date, or null").Want("parameters.query.dryRun", "bool")
 	server.Tool("describe_endpoint", call{Method: "GET", Path: "/api/v1/prodcts"}).Refused("NotFound", "/api/v1/products")
 	server.Tool("api_call", `{"method": "GET", "path": "/api/v1/tasks", "query": {"status": {"is": "open"}}}`).Refused("ValidationFailed", "flat")
+}
+
+func TestACutRecordCannotBeWrittenBack(t *testing.T) {
+	t.Parallel()
+	server := testbed.New(t).Serve()
+	description := strings.Repeat("x", 100_000)
+	server.REST("POST", "/tasks", map[string]string{"title": "Long", "description": description}).OK()
+	section := map[string]string{"heading": description[:5000]}
+	server.REST("POST", "/pages", map[string]any{"title": "Long", "sections": slices.Repeat([]any{section}, 20)}).OK()
+	for path, methods := range map[string][]string{"/api/v1/tasks/1": {"PATCH"}, "/api/v1/pages/1": {"PUT", "PATCH"}} {
+		read := server.Tool("api_call", call{Method: "GET", Path: path}).OK().Want("truncated", true)
+		if !strings.Contains(read.Get("hint").String(), "project_apps_open") {
+			t.Errorf("the hint is %s", read.Get("hint"))
+		}
+		for _, method := range methods {
+			relayed(server.Tool("api_call", call{Method: method, Path: path, Body: read.Get("body").Value()})).Refused("ValidationFailed", "cutDoNotWriteBack")
+		}
+		if sections := read.Get("body.sections"); sections.Exists() {
+			relayed(server.Tool("api_call", call{Method: "PUT", Path: path, Body: map[string]any{"title": "Long", "sections": sections.Value()}})).
+				Refused("ValidationFailed", "cutDoNotWriteBack")
+		}
+	}
+	server.Tool("open", `{"ref": "task:1"}`).Want("record.description", description)
+	server.Tool("open", `{"ref": "page:1"}`).Want("record.sections.#", 20)
+}
+
+func TestAPICallSaysWhichChangeItMade(t *testing.T) {
+	t.Parallel()
+	server := testbed.New(t).Serve()
+	create := call{Method: "POST", Path: "/api/v1/tasks", Body: map[string]string{"title": "Undo me"}}
+	change := server.Tool("api_call", create).OK().Get("change_id").Int()
+	server.Tool("api_call", call{Method: "GET", Path: "/api/v1/tasks/1"}).OK().Want("change_id", nil)
+	server.Tool("revert_changes", map[string]any{"change_ids": []int64{change}}).OK().Want("records.0.title", "Undo me")
+	create.Path += "?dryRun=true"
+	server.Tool("api_call", create).OK().Want("change_id", nil)
+}
+
+func TestAgentsGetLongHistoryValuesOnlyByChange(t *testing.T) {
+	t.Parallel()
+	server := testbed.New(t).Serve()
+	first, second := strings.Repeat("я", 99_000), strings.Repeat("b", 99_000)
+	server.REST("POST", "/tasks", map[string]string{"title": first, "description": first}).OK()
+	server.REST("PATCH", "/tasks/1", map[string]string{"description": second}).OK()
+	listed := server.Tool("list_changes", `{"limit": 2}`).OK().Want("items.#", 2).Want("items.0.old.description.characters", 99_000)
+	if len(listed.Body) > 5000 || !strings.Contains(listed.Get("hint").String(), "change_id") {
+		t.Errorf("%d bytes, with the hint %s", len(listed.Body), listed.Get("hint"))
+	}
+	server.Tool("update_task", map[string]any{"task_id": 1, "description": listed.Get("items.0.old.description").Value()}).Refused("ValidationFailed")
+	server.Tool("list_changes", map[string]any{"change_id": listed.Get("items.0.change_id").Int()}).Want("items.0.old.description", first).Want("hint", nil)
+	server.REST("GET", "/changes?limit=2", nil).Want("items.0.new.description", second)
 }

@@ -145,3 +145,15 @@ func testRouting(t *testing.T, c testbed.Client) {
 	}
 	c.As("").Do("GET", "/openapi.json", nil).OK().Want("openapi", "3.1.0").Want(`paths./api/v1/tasks.post.operationId`, "createTask")
 }
+
+func TestAnUntidyPathGetsTheEnvelopeAndNoRedirect(t *testing.T) {
+	t.Parallel()
+	server := testbed.New(t).Serve()
+	for _, path := range []string{"/api/v1//tasks", "//api/v1/tasks", "/api/v1/./tasks", "/api/v1/tasks//", "/mcp//", "//mcp", "/mcp/tasks", "/mcp/project-apps/x"} {
+		for _, method := range []string{"GET", "POST"} {
+			server.Do(method, path, nil).Refused("NotFound", "no route")
+		}
+	}
+	server.Do("POST", "/oauth//token", nil).Refused("NotFound", "/oauth/token")
+	server.Do("POST", "/mcp/", `{"jsonrpc": "2.0", "id": 1, "method": "ping"}`).OK().Want("id", 1)
+}

@@ -145,6 +145,10 @@ func inLists(f *schema.Field, value any) any {
 
 // runnable is an operation's example, except that a delete or a save gets a new record, since the sample's are in use.
 func runnable(owner testbed.Client, op *schema.Operation) wire.Members {
+	if op.ID == "cancel_invitation" {
+		invite := spec.Operation("invite_member")
+		return with(nil, "invitation_id", callRoute(owner, invite, example(invite)).OK().ID())
+	}
 	if op.Verb != schema.Save && op.Verb != schema.Delete || creatorOf(op.Resource) == nil {
 		return example(op)
 	}

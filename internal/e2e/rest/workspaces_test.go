@@ -231,10 +231,11 @@ func TestTheExamplesReachNothingFromAnotherWorkspace(t *testing.T) {
 	t.Parallel()
 	server := testbed.Demo(t)
 	keyFor(server.Client, "*")
+	server.REST("POST", "/invitations", `{"email": "pending@example.com", "role": "viewer"}`).OK()
 	stranger, db := newWorkspace(server, "empty"), databaseOf(t, server)
 	before := db.snapshot("main")
 	secrets := onlyIn(before.phrases(func(string, row) bool { return true }), specText(), fmt.Sprint(db.snapshot("empty")))
-	secrets = append(secrets, "viewer@example.com")
+	secrets = append(secrets, "viewer@example.com", "pending@example.com")
 	for op, over := range everyCall {
 		for _, args := range readings(op, "push") {
 			answer := over.call(stranger, op, args)

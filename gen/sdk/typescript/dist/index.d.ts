@@ -289,6 +289,10 @@ export declare class Client {
     removeMember(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Member>;
     /** Make a single-use link that lets a person join the workspace. Needs the scope `membership:write` and the admin role. */
     inviteMember(body: api.InviteMemberBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Invitation>;
+    /** List the invitations whose links still work, newest first. Needs the scope `membership:read` and the admin role. */
+    listInvitations(options?: CallOptions): Promise<api.Invitations>;
+    /** End an invitation's link. Needs the scope `membership:write` and the admin role. */
+    cancelInvitation(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Invitation>;
     /** Change the workspace's name, time zone or currency. Needs the scope `membership:write` and the admin role. */
     updateWorkspace(body: api.UpdateWorkspaceBody, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Workspace>;
     /** Trade an email and password for a short-lived token. */

@@ -561,6 +561,14 @@ export class Client {
     inviteMember(body, options = {}) {
         return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/invitations", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
+    /** List the invitations whose links still work, newest first. Needs the scope `membership:read` and the admin role. */
+    listInvitations(options = {}) {
+        return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/invitations", { ...init }));
+    }
+    /** End an invitation's link. Needs the scope `membership:write` and the admin role. */
+    cancelInvitation(id, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.DELETE("/api/v1/invitations/{id}", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
+    }
     /** Change the workspace's name, time zone or currency. Needs the scope `membership:write` and the admin role. */
     updateWorkspace(body, options = {}) {
         return send(this.#options, "never", options, (init) => this.raw.PATCH("/api/v1/workspace", { ...init, params: { query: { dryRun: options.dryRun } }, body }));

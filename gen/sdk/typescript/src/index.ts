@@ -822,6 +822,18 @@ export class Client {
       this.raw.POST("/api/v1/invitations", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
   }
 
+  /** List the invitations whose links still work, newest first. Needs the scope `membership:read` and the admin role. */
+  listInvitations(options: CallOptions = {}): Promise<api.Invitations> {
+    return send(this.#options, "always", options, (init) =>
+      this.raw.GET("/api/v1/invitations", { ...init }));
+  }
+
+  /** End an invitation's link. Needs the scope `membership:write` and the admin role. */
+  cancelInvitation(id: number, options: CallOptions & Pick<WriteOptions, "dryRun"> = {}): Promise<api.Invitation> {
+    return send(this.#options, "never", options, (init) =>
+      this.raw.DELETE("/api/v1/invitations/{id}", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
+  }
+
   /** Change the workspace's name, time zone or currency. Needs the scope `membership:write` and the admin role. */
   updateWorkspace(body: api.UpdateWorkspaceBody, options: CallOptions & Pick<WriteOptions, "dryRun"> = {}): Promise<api.Workspace> {
     return send(this.#options, "never", options, (init) =>

@@ -8824,7 +8824,7 @@ components:
           description: Columns of the file that were not stored.
         note:
           type: string
-          description: Why a valid file stored nothing.
+          description: What was skipped or rounded.
         dryRun:
           type: boolean
           description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.

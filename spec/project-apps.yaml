@@ -411,7 +411,7 @@ types:
     updated: int!
     unchanged: int!
     ignored_columns: {type: "string[]", doc: Columns of the file that were not stored.}
-    note: {type: string, doc: Why a valid file stored nothing.}
+    note: {type: string, doc: What was skipped or rounded.}
 
   attention_item:
     kind:

@@ -98,7 +98,7 @@ type ImportCounts struct {
 	Updated        int64    `json:"updated,omitzero"`
 	Unchanged      int64    `json:"unchanged,omitzero"`
 	IgnoredColumns []string `json:"ignored_columns,omitzero"` // Columns of the file that were not stored.
-	Note           string   `json:"note,omitzero"`            // Why a valid file stored nothing.
+	Note           string   `json:"note,omitzero"`            // What was skipped or rounded.
 }
 
 // AttentionItem is the spec's type attention_item.

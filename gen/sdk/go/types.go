@@ -1465,7 +1465,7 @@ type ImportCounts struct {
 	// IgnoredColumns Columns of the file that were not stored.
 	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
 
-	// Note Why a valid file stored nothing.
+	// Note What was skipped or rounded.
 	Note      string `json:"note,omitzero"`
 	Rows      int64  `json:"rows"`
 	Unchanged int64  `json:"unchanged"`

@@ -3384,7 +3384,7 @@ export interface components {
             unchanged: number;
             /** @description Columns of the file that were not stored. */
             ignoredColumns?: string[];
-            /** @description Why a valid file stored nothing. */
+            /** @description What was skipped or rounded. */
             note?: string;
             /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
             dryRun?: boolean;

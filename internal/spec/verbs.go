@@ -143,8 +143,10 @@ func (x *draft) inputFor(verb schema.Verb) *schema.Shape {
 // describe writes a standard operation's description. It says only what the schema beside it cannot.
 func (x *draft) describe(verb schema.Verb, input *schema.Shape) string {
 	one, many := naming.Words(x.resource.Name), naming.Words(x.resource.Plural)
-	if one = "a " + one; strings.ContainsAny(one[2:3], "aeiou") {
-		one = "an" + one[1:]
+	if strings.IndexAny(one, "aeiou") == 0 {
+		one = "an " + one
+	} else {
+		one = "a " + one
 	}
 	switch verb {
 	case schema.List:

@@ -246,4 +246,6 @@ func TestFilesGoUpAndComeDown(t *testing.T) {
 	s.REST("GET", "/metrics?dateTo=2001-02-03", nil).Want("items.#.installs", []int{77})
 	p.open("/import").form("Import").with("source_id", "1", "csv", "date,product_slug,installs\n2001-02-04,push-ups,many").send().
 		shows(http.StatusUnprocessableEntity, "many")
+	p.open("/import").form("Import").with("source_id", "1", "csv", "February\ndate,product_slug,installs\n2001-02-04,push-ups,5").send().
+		shows(http.StatusOK, "Skipped above the header: row 1")
 }

@@ -1,6 +1,11 @@
 package console
 
-import "github.com/project-apps/project-apps/internal/schema"
+import (
+	"fmt"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/schema"
+)
 
 const importPath = "/import"
 
@@ -14,7 +19,11 @@ func (v *visit) importing(fileID string) []action {
 	return []action{{Label: "Import metrics", Icon: "metric", URL: withQuery(importPath, "file_id", fileID)}}
 }
 
-func (v *visit) showImport() (err error) {
+func (v *visit) showImport() error {
+	return v.importPage("Paste CSV, or choose an uploaded file. Its columns are date, product_slug or mobile_app_slug, and the measures.")
+}
+
+func (v *visit) importPage(about string) (err error) {
 	op, all := v.importOperation(), listLink(v.schema.Resource("metric"))
 	if err := v.caller.Permit(op); err != nil {
 		return err
@@ -23,10 +32,7 @@ func (v *visit) showImport() (err error) {
 	if page.Controls, err = v.controls(op, nil, v.entered(op)); err != nil {
 		return err
 	}
-	return v.render("edit", heading{
-		Title: "Import metrics", Trail: []*link{all},
-		About: "Paste CSV, or choose an uploaded file. Its columns are date, product_slug or mobile_app_slug, and the measures.",
-	}, page)
+	return v.render("edit", heading{Title: "Import metrics", Trail: []*link{all}, About: about}, page)
 }
 
 func (v *visit) runImport() error {
@@ -35,5 +41,14 @@ func (v *visit) runImport() error {
 	if err != nil {
 		return err
 	}
-	return v.perform(op.ID, sent, "/metrics", v.showImport)
+	result, err := v.run(op, sent)
+	if err != nil {
+		v.refused(err)
+		return v.showImport()
+	}
+	// History does not keep the note, so the page after a redirect could not show it.
+	if counts, ok := result.Value.(*model.ImportCounts); ok && counts.Note != "" {
+		return v.importPage(fmt.Sprintf("Rows created: %d, updated: %d, unchanged: %d. %s", counts.Created, counts.Updated, counts.Unchanged, counts.Note))
+	}
+	return v.finish("/metrics", result.ChangeID)
 }

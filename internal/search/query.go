@@ -57,6 +57,9 @@ func (q Query) matches(i int, word string) bool {
 
 // excerpt takes about length characters, starting a little before the byte at, on one line.
 func excerpt(text string, at, before, length int) string {
+	if len(text) <= length && !strings.ContainsAny(text, "\t\r\n") {
+		return text
+	}
 	start := at
 	for ; before > 0 && start > 0; before-- {
 		_, size := utf8.DecodeLastRuneInString(text[:start])

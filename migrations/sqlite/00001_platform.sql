@@ -52,4 +52,8 @@ CREATE TABLE idempotency_keys (
 CREATE INDEX idempotency_keys_by_age ON idempotency_keys (workspace_id, created_at);
 
 -- Terms arrive folded and stemmed, so the tokenizer only splits them at spaces.
-CREATE VIRTUAL TABLE search_index USING fts5(terms, content='', contentless_delete=1, detail=none, tokenize='ascii');
+-- detail=none would be smaller, but makes each prefix query copy its matches dozens of times.
+CREATE VIRTUAL TABLE search_index USING fts5(terms, content='', contentless_delete=1, detail=column, tokenize='ascii');
+-- Every lookup seeks in each segment, so they are merged early.
+INSERT INTO search_index (search_index, rank) VALUES ('automerge', 2);
+INSERT INTO search_index (search_index, rank) VALUES ('crisismerge', 4);

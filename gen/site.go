@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "10930718279a80e9"
+const SiteDigest = "969d8211904836de"

@@ -75,6 +75,9 @@ const blockEnd = "=== the end of a block ==="
 // run gives each block's output. They share one shell, so a variable set in one holds in the next.
 func (term terminal) run(t *testing.T, examples []example, variables ...string) []string {
 	t.Helper()
+	if _, err := exec.LookPath("curl"); err != nil && os.Getenv("CI") == "" {
+		t.Skip("the examples need curl")
+	}
 	var script string
 	for _, e := range examples {
 		script += strings.ReplaceAll(e.script, docsite.SampleURL, term.URL) + "\necho '" + blockEnd + "'\n"

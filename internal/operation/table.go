@@ -40,12 +40,14 @@ func newTable(r *schema.Resource, dialect store.Dialect, kind int, newRecord fun
 	choose := func(wanted func(*schema.Field) bool) selection {
 		var chosen selection
 		var columns []string
+		from := []string{fmt.Sprintf("%q t", r.Table)}
 		for _, f := range r.Record.Fields {
 			if f.Storage != schema.Children && f.Storage != schema.Computed && wanted(f) {
-				chosen.fields, columns = append(chosen.fields, f), append(columns, t.expression(f, dialect))
+				expression, join := t.expression(f, dialect)
+				chosen.fields, columns, from = append(chosen.fields, f), append(columns, expression), append(from, join)
 			}
 		}
-		chosen.sql = "SELECT " + strings.Join(columns, ", ") + ` FROM "` + r.Table + `" t WHERE `
+		chosen.sql = "SELECT " + strings.Join(columns, ", ") + " FROM " + strings.Join(from, "") + " WHERE "
 		return chosen
 	}
 	t.whole = choose(func(*schema.Field) bool { return true })
@@ -69,17 +71,21 @@ func newTable(r *schema.Resource, dialect store.Dialect, kind int, newRecord fun
 	return t
 }
 
-func (t *table) expression(f *schema.Field, dialect store.Dialect) string {
+// expression is the SQL that reads a field, and the join that it needs, if any. SQLite opens a subquery's
+// tables anew for every row, so they are avoided.
+func (t *table) expression(f *schema.Field, dialect store.Dialect) (expression, join string) {
 	switch ref := t.RefOf(f); f.Storage {
 	case schema.RefSlug:
-		// The CASE spares the lookup for an empty reference, which most are.
-		return fmt.Sprintf(`CASE WHEN t.%[2]q IS NOT NULL THEN (SELECT slug FROM %[1]q WHERE id = t.%[2]q) END`, ref.Target.Table, ref.IDField())
+		// The joined columns are renamed, so that conditions may name the record's own without a prefix.
+		return f.Name, fmt.Sprintf(" LEFT JOIN (SELECT id AS %[1]s_key, slug AS %[1]s FROM %[2]q) AS %[1]s_source ON %[1]s_key = t.%[3]q", f.Name, ref.Target.Table, ref.IDField())
 	case schema.Names:
-		aggregate := map[store.Dialect]string{store.SQLite: "nullif(json_group_array(n.%q), '[]')", store.Postgres: "json_agg(n.%q)::text"}[dialect]
-		return fmt.Sprintf(`(SELECT `+aggregate+` FROM %q j JOIN %q n ON n.id = j.target_id WHERE j.record_id = t.id)`,
-			ref.Target.TitleField, ref.JoinTable, ref.Target.Table)
+		names := fmt.Sprintf("FROM %q j JOIN %q n ON n.id = j.target_id WHERE j.record_id = t.id", ref.JoinTable, ref.Target.Table)
+		if dialect == store.Postgres {
+			return fmt.Sprintf("(SELECT json_agg(n.%q)::text %s)", ref.Target.TitleField, names), ""
+		}
+		return fmt.Sprintf("CASE WHEN t.id IN (SELECT record_id FROM %q) THEN (SELECT json_group_array(n.%q) %s) END", ref.JoinTable, ref.Target.TitleField, names), ""
 	default:
-		return fmt.Sprintf("t.%q", f.Name)
+		return column(f.Name), ""
 	}
 }
 

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "969d8211904836de"
+const SiteDigest = "9490649aca96ff55"

@@ -124,9 +124,17 @@ func (t *table) familyOf(r record.Record) string {
 	return t.Scopes[0]
 }
 
+// RefuseRaw is the error for an agent that asks to read a raw resource, and nil for anything else.
+func (tx *Tx) RefuseRaw(r *schema.Resource) error {
+	if r.Raw && tx.Agent() {
+		return fault.New(fault.Forbidden, naming.Sentence(r.Plural)+" are raw rows, which agents do not read.", "Ask for a summary instead.")
+	}
+	return nil
+}
+
 func (tx *Tx) require(t *table, r record.Record, write bool) error {
-	if t.Raw && tx.Agent() && !write {
-		return fault.New(fault.Forbidden, naming.Sentence(t.Plural)+" are raw rows, which agents do not read.", "Ask for a summary instead.")
+	if err := tx.RefuseRaw(t.Resource); err != nil && !write {
+		return err
 	}
 	return tx.Caller.Require(write, t.familyOf(r))
 }

@@ -113,8 +113,9 @@ func (tx *Tx) load(t *table, fields selection, condition string, args ...any) (r
 			if err := record.Set(r, f.Name, values[i]); err != nil {
 				return err
 			}
-			if names, ok := r.Field(f.Name).(*[]string); f.Storage == schema.Names && ok {
-				slices.Sort(*names)
+			if f.Storage == schema.Names {
+				names, _ := record.Get(r, f.Name).([]string)
+				slices.Sort(names)
 			}
 		}
 		records = append(records, r)

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/fault"
+	"github.com/project-apps/project-apps/internal/naming"
 	"github.com/project-apps/project-apps/internal/record"
 	"github.com/project-apps/project-apps/internal/schema"
 	"github.com/project-apps/project-apps/internal/wire"
@@ -189,7 +190,7 @@ func (tx *Tx) refuseInUse(t *table, r record.Record, countOwned bool) error {
 }
 
 func (tx *Tx) describeUsers(t *table, found []record.Record, mostNamed int) (names []string) {
-	plural := strings.ReplaceAll(t.Plural, "_", " ")
+	plural := naming.Words(t.Plural)
 	for i, user := range found {
 		switch {
 		case !tx.Caller.CanRead(t.familyOf(user)):

@@ -40,8 +40,8 @@ func (Handlers) Open(tx *operation.Tx, in ops.OpenInput) (*model.OpenedRecord, e
 		return nil, fault.Invalid("$.ref", fault.Quote(in.Ref)+" is not a link to a record.",
 			"Write kind:id or kind:slug, such as task:7. The kinds are: "+strings.Join(kinds, ", ")+".")
 	}
-	if resource.Raw && tx.Agent() {
-		return nil, fault.New(fault.Forbidden, naming.Sentence(resource.Plural)+" are raw rows, which agents do not read.", "Ask for a summary instead.")
+	if err := tx.RefuseRaw(resource); err != nil {
+		return nil, err
 	}
 	id, err := strconv.ParseInt(name, 10, 64)
 	switch {

@@ -1,8 +1,8 @@
 package wire
 
 import (
+	"bytes"
 	"fmt"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -180,7 +180,7 @@ func (c *checker) take(o *Object, f *schema.Field, sent any) bool {
 func sameValue(a, b any) bool {
 	first, _ := Of("value", a).MarshalJSON()
 	second, _ := Of("value", b).MarshalJSON()
-	return reflect.DeepEqual(first, second)
+	return bytes.Equal(first, second)
 }
 
 func (c *checker) refuseClearing(f *schema.Field, path string) {

@@ -27,37 +27,72 @@ linters:
     nolintlint:
       require-explanation: true
       require-specific: true
-    # Imports point one way: surfaces, then operations, then the store.
+    # A wing imports only the wings on lower rows, and nothing imports dev. See docs/architecture.md.
     depguard:
       rules:
-        generic code knows no product:
-          files:
-            - "**/internal/{access,account,catalog,codegen,fault,gate,history,mcpserver,naming,operation,record,restapi,schema,search,spec,store,wire}/*.go"
-            - "!$test"
+        app:
+          files: ["**/internal/app/**", "!$test"]
           deny:
-            - pkg: github.com/project-apps/project-apps/gen
-              desc: a second spec must work with this package
-        nothing below a surface imports one:
-          files:
-            - "**/internal/{access,account,fault,history,metrics,naming,operation,pages,portfolio,record,records,schema,search,store,wire}/*.go"
-            - "!$test"
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+        studio:
+          files: ["**/internal/studio/**", "!$test"]
           deny:
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
             - {pkg: github.com/project-apps/project-apps/gen/rest, desc: a surface's own types}
             - {pkg: github.com/project-apps/project-apps/gen/mcp, desc: a surface's own types}
-            - {pkg: github.com/project-apps/project-apps/internal/restapi, desc: a surface}
-            - {pkg: github.com/project-apps/project-apps/internal/mcpserver, desc: a surface}
-            - {pkg: github.com/project-apps/project-apps/internal/console, desc: a surface}
-            - {pkg: github.com/project-apps/project-apps/internal/app, desc: the wiring}
-        the store is at the bottom:
-          files:
-            - "**/internal/{history,record,schema,search,store,wire}/*.go"
-            - "!$test"
+        surface:
+          files: ["**/internal/surface/**", "!$test"]
           deny:
-            - {pkg: github.com/project-apps/project-apps/internal/operation, desc: operations use this package}
-        the server uses no SDK and no tokenizer:
-          files:
-            - "**/internal/{app,catalog,cli,console,mcpserver,restapi}/*.go"
-            - "!$test"
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/studio, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+        builtin:
+          files: ["**/internal/builtin/**", "!$test"]
+          deny:
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/studio, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/surface, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+            - {pkg: github.com/project-apps/project-apps/gen/rest, desc: a surface's own types}
+            - {pkg: github.com/project-apps/project-apps/gen/mcp, desc: a surface's own types}
+        auth:
+          files: ["**/internal/auth/**", "!$test"]
+          deny:
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/studio, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/surface, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/builtin, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/generator, desc: a wing on the same row}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+            - {pkg: github.com/project-apps/project-apps/gen, desc: any spec must work with this wing}
+        generator:
+          files: ["**/internal/generator/**", "!$test"]
+          deny:
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/studio, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/surface, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/builtin, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/auth, desc: a wing on the same row}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+            - {pkg: github.com/project-apps/project-apps/gen, desc: any spec must work with this wing}
+        engine:
+          files: ["**/internal/engine/**", "!$test"]
+          deny:
+            - {pkg: github.com/project-apps/project-apps/internal/app, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/studio, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/surface, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/builtin, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/auth, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/generator, desc: a higher wing}
+            - {pkg: github.com/project-apps/project-apps/internal/dev, desc: only for tests and tools}
+            - {pkg: github.com/project-apps/project-apps/gen, desc: any spec must work with this wing}
+        rest and mcp:
+          files: ["**/internal/surface/{rest,mcp}/**", "!$test"]
+          deny:
+            - {pkg: github.com/project-apps/project-apps/gen, desc: any spec must work with these surfaces}
+        the server:
+          files: ["**/internal/{app,studio,surface,builtin,auth,engine}/**", "!$test"]
           deny:
             - {pkg: github.com/project-apps/project-apps/gen/sdk, desc: the SDK is for users}
             - {pkg: github.com/tiktoken-go/tokenizer, desc: tokens are counted by the generator}

@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "5f1af62d905f6e4b"
+const SiteDigest = "e28ad265472cb1a8"

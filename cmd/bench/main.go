@@ -12,7 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/project-apps/project-apps/internal/bench"
+	"github.com/project-apps/project-apps/internal/dev/bench"
 )
 
 func main() {

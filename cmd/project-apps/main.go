@@ -5,7 +5,7 @@ import (
 	"os"
 	"runtime/debug"
 
-	"github.com/project-apps/project-apps/internal/cli"
+	"github.com/project-apps/project-apps/internal/app/cli"
 )
 
 // version is set by make. go install leaves it empty and records the module's version instead.

@@ -13,8 +13,8 @@ import (
 	"github.com/tiktoken-go/tokenizer/codec"
 
 	"github.com/project-apps/project-apps/gen/ops"
-	"github.com/project-apps/project-apps/internal/catalog"
-	"github.com/project-apps/project-apps/internal/schema"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
 )
 
 const heading = "| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |"
@@ -23,7 +23,7 @@ var tokenizer = sync.OnceValue(codec.NewCl100kBase)
 
 type row struct {
 	*schema.Profile
-	catalog.Cost
+	toolset.Cost
 }
 
 func measureProfiles(ctx context.Context, address, key string) ([]row, error) {
@@ -39,7 +39,7 @@ func measureProfiles(ctx context.Context, address, key string) ([]row, error) {
 }
 
 // measure counts what the server sends, and takes no figure from it or from the generator.
-func measure(ctx context.Context, endpoint, key string) (cost catalog.Cost, err error) {
+func measure(ctx context.Context, endpoint, key string) (cost toolset.Cost, err error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, endpoint, strings.NewReader(`{"jsonrpc":"2.0","id":1,"method":"tools/list"}`))
 	if err != nil {
 		return cost, err

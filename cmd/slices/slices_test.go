@@ -8,8 +8,8 @@ import (
 
 	"github.com/tidwall/gjson"
 
-	"github.com/project-apps/project-apps/internal/catalog"
-	"github.com/project-apps/project-apps/internal/testbed"
+	"github.com/project-apps/project-apps/internal/dev/testbed"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
 )
 
 func TestProfilesKeepUnderTheirCeilingsAndTheDocsSaySo(t *testing.T) {
@@ -55,7 +55,7 @@ func TestToolsetsAgreesWithACountOfTheLiveList(t *testing.T) {
 			answer := c.server.In(t).As(c.key).Do(http.MethodPost, "/mcp?"+c.query, call).Want("result.structuredContent.current.name", c.wantCurrent)
 			compare := func(set gjson.Result, endpoint string) {
 				counted, err := measure(t.Context(), endpoint, c.key)
-				if said := (catalog.Cost{Tools: int(set.Get("tools").Int()), Tokens: int(set.Get("tokens").Int())}); err != nil || said != counted {
+				if said := (toolset.Cost{Tools: int(set.Get("tools").Int()), Tokens: int(set.Get("tokens").Int())}); err != nil || said != counted {
 					t.Errorf("%s: toolsets says %v, the list counts %v (%v)", set.Get("name"), said, counted, err)
 				}
 			}

@@ -8,8 +8,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/project-apps/project-apps/internal/codegen"
-	"github.com/project-apps/project-apps/internal/spec"
+	"github.com/project-apps/project-apps/internal/generator/codegen"
+	"github.com/project-apps/project-apps/internal/generator/spec"
 )
 
 const (

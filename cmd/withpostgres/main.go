@@ -13,8 +13,8 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/project-apps/project-apps/internal/pgcluster"
-	"github.com/project-apps/project-apps/internal/store/storetest"
+	"github.com/project-apps/project-apps/internal/dev/pgcluster"
+	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 )
 
 func main() {
@@ -29,7 +29,7 @@ func main() {
 
 func run(args []string) (err error) {
 	if len(args) == 0 {
-		return errors.New("give a command to run, such as: go test ./internal/store")
+		return errors.New("give a command to run, such as: go test ./internal/engine/store")
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

@@ -6,7 +6,7 @@ import (
 	"encoding/json"
 
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
 var _ json.RawMessage

@@ -7,7 +7,7 @@ package model
 import (
 	"encoding/json"
 
-	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
 var _ json.RawMessage

@@ -5,7 +5,7 @@ package model
 import (
 	"encoding/json"
 
-	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
 var (

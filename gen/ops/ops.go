@@ -9,10 +9,10 @@ import (
 	"sync"
 
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/internal/operation"
-	"github.com/project-apps/project-apps/internal/record"
-	"github.com/project-apps/project-apps/internal/schema"
-	"github.com/project-apps/project-apps/internal/wire"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 var (

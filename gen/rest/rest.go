@@ -9,645 +9,645 @@ import (
 
 	"github.com/gin-gonic/gin"
 
-	"github.com/project-apps/project-apps/internal/restapi"
+	"github.com/project-apps/project-apps/internal/surface/rest"
 )
 
 //go:embed openapi.json
 var document []byte
 
-// Generated is what restapi.New needs of this package.
-var Generated = restapi.Generated{Register: register, Convert: Convert, Document: document}
+// Generated is what rest.New needs of this package.
+var Generated = rest.Generated{Register: register, Convert: Convert, Document: document}
 
-func register(router gin.IRouter, api *restapi.API) {
+func register(router gin.IRouter, api *rest.API) {
 	RegisterHandlers(router, NewStrictHandlerWithOptions(server{api}, nil, StrictGinServerOptions{
-		RequestErrorHandlerFunc: restapi.Refuse, HandlerErrorFunc: restapi.Refuse, ResponseErrorHandlerFunc: restapi.Refuse,
+		RequestErrorHandlerFunc: rest.Refuse, HandlerErrorFunc: rest.Refuse, ResponseErrorHandlerFunc: rest.Refuse,
 	}))
 }
 
-type server struct{ api *restapi.API }
+type server struct{ api *rest.API }
 
 func (s server) ListDirections(ctx context.Context, _ ListDirectionsRequestObject) (ListDirectionsResponseObject, error) {
-	body, err := restapi.Serve[DirectionList](ctx, s.api, "list_directions")
+	body, err := rest.Serve[DirectionList](ctx, s.api, "list_directions")
 	return (*ListDirections200JSONResponse)(body), err
 }
 
 func (s server) GetDirection(ctx context.Context, _ GetDirectionRequestObject) (GetDirectionResponseObject, error) {
-	body, err := restapi.Serve[Direction](ctx, s.api, "get_direction")
+	body, err := rest.Serve[Direction](ctx, s.api, "get_direction")
 	return (*GetDirection200JSONResponse)(body), err
 }
 
 func (s server) CreateDirection(ctx context.Context, _ CreateDirectionRequestObject) (CreateDirectionResponseObject, error) {
-	body, err := restapi.Serve[Direction](ctx, s.api, "create_direction")
+	body, err := rest.Serve[Direction](ctx, s.api, "create_direction")
 	return (*CreateDirection201JSONResponse)(body), err
 }
 
 func (s server) UpdateDirection(ctx context.Context, _ UpdateDirectionRequestObject) (UpdateDirectionResponseObject, error) {
-	body, err := restapi.Serve[Direction](ctx, s.api, "update_direction")
+	body, err := rest.Serve[Direction](ctx, s.api, "update_direction")
 	return (*UpdateDirection200JSONResponse)(body), err
 }
 
 func (s server) DeleteDirection(ctx context.Context, _ DeleteDirectionRequestObject) (DeleteDirectionResponseObject, error) {
-	body, err := restapi.Serve[Direction](ctx, s.api, "delete_direction")
+	body, err := rest.Serve[Direction](ctx, s.api, "delete_direction")
 	return (*DeleteDirection200JSONResponse)(body), err
 }
 
 func (s server) ListProducts(ctx context.Context, _ ListProductsRequestObject) (ListProductsResponseObject, error) {
-	body, err := restapi.Serve[ProductList](ctx, s.api, "list_products")
+	body, err := rest.Serve[ProductList](ctx, s.api, "list_products")
 	return (*ListProducts200JSONResponse)(body), err
 }
 
 func (s server) GetProduct(ctx context.Context, _ GetProductRequestObject) (GetProductResponseObject, error) {
-	body, err := restapi.Serve[Product](ctx, s.api, "get_product")
+	body, err := rest.Serve[Product](ctx, s.api, "get_product")
 	return (*GetProduct200JSONResponse)(body), err
 }
 
 func (s server) CreateProduct(ctx context.Context, _ CreateProductRequestObject) (CreateProductResponseObject, error) {
-	body, err := restapi.Serve[Product](ctx, s.api, "create_product")
+	body, err := rest.Serve[Product](ctx, s.api, "create_product")
 	return (*CreateProduct201JSONResponse)(body), err
 }
 
 func (s server) UpdateProduct(ctx context.Context, _ UpdateProductRequestObject) (UpdateProductResponseObject, error) {
-	body, err := restapi.Serve[Product](ctx, s.api, "update_product")
+	body, err := rest.Serve[Product](ctx, s.api, "update_product")
 	return (*UpdateProduct200JSONResponse)(body), err
 }
 
 func (s server) DeleteProduct(ctx context.Context, _ DeleteProductRequestObject) (DeleteProductResponseObject, error) {
-	body, err := restapi.Serve[Product](ctx, s.api, "delete_product")
+	body, err := rest.Serve[Product](ctx, s.api, "delete_product")
 	return (*DeleteProduct200JSONResponse)(body), err
 }
 
 func (s server) ListApps(ctx context.Context, _ ListAppsRequestObject) (ListAppsResponseObject, error) {
-	body, err := restapi.Serve[AppList](ctx, s.api, "list_apps")
+	body, err := rest.Serve[AppList](ctx, s.api, "list_apps")
 	return (*ListApps200JSONResponse)(body), err
 }
 
 func (s server) GetApp(ctx context.Context, _ GetAppRequestObject) (GetAppResponseObject, error) {
-	body, err := restapi.Serve[App](ctx, s.api, "get_app")
+	body, err := rest.Serve[App](ctx, s.api, "get_app")
 	return (*GetApp200JSONResponse)(body), err
 }
 
 func (s server) CreateApp(ctx context.Context, _ CreateAppRequestObject) (CreateAppResponseObject, error) {
-	body, err := restapi.Serve[App](ctx, s.api, "create_app")
+	body, err := rest.Serve[App](ctx, s.api, "create_app")
 	return (*CreateApp201JSONResponse)(body), err
 }
 
 func (s server) UpdateApp(ctx context.Context, _ UpdateAppRequestObject) (UpdateAppResponseObject, error) {
-	body, err := restapi.Serve[App](ctx, s.api, "update_app")
+	body, err := rest.Serve[App](ctx, s.api, "update_app")
 	return (*UpdateApp200JSONResponse)(body), err
 }
 
 func (s server) DeleteApp(ctx context.Context, _ DeleteAppRequestObject) (DeleteAppResponseObject, error) {
-	body, err := restapi.Serve[App](ctx, s.api, "delete_app")
+	body, err := rest.Serve[App](ctx, s.api, "delete_app")
 	return (*DeleteApp200JSONResponse)(body), err
 }
 
 func (s server) ListDecisions(ctx context.Context, _ ListDecisionsRequestObject) (ListDecisionsResponseObject, error) {
-	body, err := restapi.Serve[DecisionList](ctx, s.api, "list_decisions")
+	body, err := rest.Serve[DecisionList](ctx, s.api, "list_decisions")
 	return (*ListDecisions200JSONResponse)(body), err
 }
 
 func (s server) GetDecision(ctx context.Context, _ GetDecisionRequestObject) (GetDecisionResponseObject, error) {
-	body, err := restapi.Serve[Decision](ctx, s.api, "get_decision")
+	body, err := rest.Serve[Decision](ctx, s.api, "get_decision")
 	return (*GetDecision200JSONResponse)(body), err
 }
 
 func (s server) CreateDecision(ctx context.Context, _ CreateDecisionRequestObject) (CreateDecisionResponseObject, error) {
-	body, err := restapi.Serve[Decision](ctx, s.api, "create_decision")
+	body, err := rest.Serve[Decision](ctx, s.api, "create_decision")
 	return (*CreateDecision201JSONResponse)(body), err
 }
 
 func (s server) UpdateDecision(ctx context.Context, _ UpdateDecisionRequestObject) (UpdateDecisionResponseObject, error) {
-	body, err := restapi.Serve[Decision](ctx, s.api, "update_decision")
+	body, err := rest.Serve[Decision](ctx, s.api, "update_decision")
 	return (*UpdateDecision200JSONResponse)(body), err
 }
 
 func (s server) DeleteDecision(ctx context.Context, _ DeleteDecisionRequestObject) (DeleteDecisionResponseObject, error) {
-	body, err := restapi.Serve[Decision](ctx, s.api, "delete_decision")
+	body, err := rest.Serve[Decision](ctx, s.api, "delete_decision")
 	return (*DeleteDecision200JSONResponse)(body), err
 }
 
 func (s server) ListCanonRules(ctx context.Context, _ ListCanonRulesRequestObject) (ListCanonRulesResponseObject, error) {
-	body, err := restapi.Serve[CanonRuleList](ctx, s.api, "list_canon_rules")
+	body, err := rest.Serve[CanonRuleList](ctx, s.api, "list_canon_rules")
 	return (*ListCanonRules200JSONResponse)(body), err
 }
 
 func (s server) GetCanonRule(ctx context.Context, _ GetCanonRuleRequestObject) (GetCanonRuleResponseObject, error) {
-	body, err := restapi.Serve[CanonRule](ctx, s.api, "get_canon_rule")
+	body, err := rest.Serve[CanonRule](ctx, s.api, "get_canon_rule")
 	return (*GetCanonRule200JSONResponse)(body), err
 }
 
 func (s server) CreateCanonRule(ctx context.Context, _ CreateCanonRuleRequestObject) (CreateCanonRuleResponseObject, error) {
-	body, err := restapi.Serve[CanonRule](ctx, s.api, "create_canon_rule")
+	body, err := rest.Serve[CanonRule](ctx, s.api, "create_canon_rule")
 	return (*CreateCanonRule201JSONResponse)(body), err
 }
 
 func (s server) UpdateCanonRule(ctx context.Context, _ UpdateCanonRuleRequestObject) (UpdateCanonRuleResponseObject, error) {
-	body, err := restapi.Serve[CanonRule](ctx, s.api, "update_canon_rule")
+	body, err := rest.Serve[CanonRule](ctx, s.api, "update_canon_rule")
 	return (*UpdateCanonRule200JSONResponse)(body), err
 }
 
 func (s server) DeleteCanonRule(ctx context.Context, _ DeleteCanonRuleRequestObject) (DeleteCanonRuleResponseObject, error) {
-	body, err := restapi.Serve[CanonRule](ctx, s.api, "delete_canon_rule")
+	body, err := rest.Serve[CanonRule](ctx, s.api, "delete_canon_rule")
 	return (*DeleteCanonRule200JSONResponse)(body), err
 }
 
 func (s server) ListPages(ctx context.Context, _ ListPagesRequestObject) (ListPagesResponseObject, error) {
-	body, err := restapi.Serve[PageList](ctx, s.api, "list_pages")
+	body, err := rest.Serve[PageList](ctx, s.api, "list_pages")
 	return (*ListPages200JSONResponse)(body), err
 }
 
 func (s server) GetPage(ctx context.Context, _ GetPageRequestObject) (GetPageResponseObject, error) {
-	body, err := restapi.Serve[Page](ctx, s.api, "get_page")
+	body, err := rest.Serve[Page](ctx, s.api, "get_page")
 	return (*GetPage200JSONResponse)(body), err
 }
 
 func (s server) CreatePage(ctx context.Context, _ CreatePageRequestObject) (CreatePageResponseObject, error) {
-	body, err := restapi.Serve[Page](ctx, s.api, "create_page")
+	body, err := rest.Serve[Page](ctx, s.api, "create_page")
 	return (*CreatePage201JSONResponse)(body), err
 }
 
 func (s server) SavePage(ctx context.Context, _ SavePageRequestObject) (SavePageResponseObject, error) {
-	body, err := restapi.Serve[Page](ctx, s.api, "save_page")
+	body, err := rest.Serve[Page](ctx, s.api, "save_page")
 	return (*SavePage200JSONResponse)(body), err
 }
 
 func (s server) UpdatePage(ctx context.Context, _ UpdatePageRequestObject) (UpdatePageResponseObject, error) {
-	body, err := restapi.Serve[Page](ctx, s.api, "update_page")
+	body, err := rest.Serve[Page](ctx, s.api, "update_page")
 	return (*UpdatePage200JSONResponse)(body), err
 }
 
 func (s server) DeletePage(ctx context.Context, _ DeletePageRequestObject) (DeletePageResponseObject, error) {
-	body, err := restapi.Serve[Page](ctx, s.api, "delete_page")
+	body, err := rest.Serve[Page](ctx, s.api, "delete_page")
 	return (*DeletePage200JSONResponse)(body), err
 }
 
 func (s server) GetSection(ctx context.Context, _ GetSectionRequestObject) (GetSectionResponseObject, error) {
-	body, err := restapi.Serve[Section](ctx, s.api, "get_section")
+	body, err := rest.Serve[Section](ctx, s.api, "get_section")
 	return (*GetSection200JSONResponse)(body), err
 }
 
 func (s server) CreateSection(ctx context.Context, _ CreateSectionRequestObject) (CreateSectionResponseObject, error) {
-	body, err := restapi.Serve[Section](ctx, s.api, "create_section")
+	body, err := rest.Serve[Section](ctx, s.api, "create_section")
 	return (*CreateSection201JSONResponse)(body), err
 }
 
 func (s server) UpdateSection(ctx context.Context, _ UpdateSectionRequestObject) (UpdateSectionResponseObject, error) {
-	body, err := restapi.Serve[Section](ctx, s.api, "update_section")
+	body, err := rest.Serve[Section](ctx, s.api, "update_section")
 	return (*UpdateSection200JSONResponse)(body), err
 }
 
 func (s server) DeleteSection(ctx context.Context, _ DeleteSectionRequestObject) (DeleteSectionResponseObject, error) {
-	body, err := restapi.Serve[Section](ctx, s.api, "delete_section")
+	body, err := rest.Serve[Section](ctx, s.api, "delete_section")
 	return (*DeleteSection200JSONResponse)(body), err
 }
 
 func (s server) GetElement(ctx context.Context, _ GetElementRequestObject) (GetElementResponseObject, error) {
-	body, err := restapi.Serve[Element](ctx, s.api, "get_element")
+	body, err := rest.Serve[Element](ctx, s.api, "get_element")
 	return (*GetElement200JSONResponse)(body), err
 }
 
 func (s server) CreateElement(ctx context.Context, _ CreateElementRequestObject) (CreateElementResponseObject, error) {
-	body, err := restapi.Serve[Element](ctx, s.api, "create_element")
+	body, err := rest.Serve[Element](ctx, s.api, "create_element")
 	return (*CreateElement201JSONResponse)(body), err
 }
 
 func (s server) UpdateElement(ctx context.Context, _ UpdateElementRequestObject) (UpdateElementResponseObject, error) {
-	body, err := restapi.Serve[Element](ctx, s.api, "update_element")
+	body, err := rest.Serve[Element](ctx, s.api, "update_element")
 	return (*UpdateElement200JSONResponse)(body), err
 }
 
 func (s server) DeleteElement(ctx context.Context, _ DeleteElementRequestObject) (DeleteElementResponseObject, error) {
-	body, err := restapi.Serve[Element](ctx, s.api, "delete_element")
+	body, err := rest.Serve[Element](ctx, s.api, "delete_element")
 	return (*DeleteElement200JSONResponse)(body), err
 }
 
 func (s server) ListSprints(ctx context.Context, _ ListSprintsRequestObject) (ListSprintsResponseObject, error) {
-	body, err := restapi.Serve[SprintList](ctx, s.api, "list_sprints")
+	body, err := rest.Serve[SprintList](ctx, s.api, "list_sprints")
 	return (*ListSprints200JSONResponse)(body), err
 }
 
 func (s server) GetSprint(ctx context.Context, _ GetSprintRequestObject) (GetSprintResponseObject, error) {
-	body, err := restapi.Serve[Sprint](ctx, s.api, "get_sprint")
+	body, err := rest.Serve[Sprint](ctx, s.api, "get_sprint")
 	return (*GetSprint200JSONResponse)(body), err
 }
 
 func (s server) CreateSprint(ctx context.Context, _ CreateSprintRequestObject) (CreateSprintResponseObject, error) {
-	body, err := restapi.Serve[Sprint](ctx, s.api, "create_sprint")
+	body, err := rest.Serve[Sprint](ctx, s.api, "create_sprint")
 	return (*CreateSprint201JSONResponse)(body), err
 }
 
 func (s server) UpdateSprint(ctx context.Context, _ UpdateSprintRequestObject) (UpdateSprintResponseObject, error) {
-	body, err := restapi.Serve[Sprint](ctx, s.api, "update_sprint")
+	body, err := rest.Serve[Sprint](ctx, s.api, "update_sprint")
 	return (*UpdateSprint200JSONResponse)(body), err
 }
 
 func (s server) DeleteSprint(ctx context.Context, _ DeleteSprintRequestObject) (DeleteSprintResponseObject, error) {
-	body, err := restapi.Serve[Sprint](ctx, s.api, "delete_sprint")
+	body, err := rest.Serve[Sprint](ctx, s.api, "delete_sprint")
 	return (*DeleteSprint200JSONResponse)(body), err
 }
 
 func (s server) ListFolders(ctx context.Context, _ ListFoldersRequestObject) (ListFoldersResponseObject, error) {
-	body, err := restapi.Serve[FolderList](ctx, s.api, "list_folders")
+	body, err := rest.Serve[FolderList](ctx, s.api, "list_folders")
 	return (*ListFolders200JSONResponse)(body), err
 }
 
 func (s server) GetFolder(ctx context.Context, _ GetFolderRequestObject) (GetFolderResponseObject, error) {
-	body, err := restapi.Serve[Folder](ctx, s.api, "get_folder")
+	body, err := rest.Serve[Folder](ctx, s.api, "get_folder")
 	return (*GetFolder200JSONResponse)(body), err
 }
 
 func (s server) CreateFolder(ctx context.Context, _ CreateFolderRequestObject) (CreateFolderResponseObject, error) {
-	body, err := restapi.Serve[Folder](ctx, s.api, "create_folder")
+	body, err := rest.Serve[Folder](ctx, s.api, "create_folder")
 	return (*CreateFolder201JSONResponse)(body), err
 }
 
 func (s server) UpdateFolder(ctx context.Context, _ UpdateFolderRequestObject) (UpdateFolderResponseObject, error) {
-	body, err := restapi.Serve[Folder](ctx, s.api, "update_folder")
+	body, err := rest.Serve[Folder](ctx, s.api, "update_folder")
 	return (*UpdateFolder200JSONResponse)(body), err
 }
 
 func (s server) DeleteFolder(ctx context.Context, _ DeleteFolderRequestObject) (DeleteFolderResponseObject, error) {
-	body, err := restapi.Serve[Folder](ctx, s.api, "delete_folder")
+	body, err := rest.Serve[Folder](ctx, s.api, "delete_folder")
 	return (*DeleteFolder200JSONResponse)(body), err
 }
 
 func (s server) ListForms(ctx context.Context, _ ListFormsRequestObject) (ListFormsResponseObject, error) {
-	body, err := restapi.Serve[FormList](ctx, s.api, "list_forms")
+	body, err := rest.Serve[FormList](ctx, s.api, "list_forms")
 	return (*ListForms200JSONResponse)(body), err
 }
 
 func (s server) GetForm(ctx context.Context, _ GetFormRequestObject) (GetFormResponseObject, error) {
-	body, err := restapi.Serve[Form](ctx, s.api, "get_form")
+	body, err := rest.Serve[Form](ctx, s.api, "get_form")
 	return (*GetForm200JSONResponse)(body), err
 }
 
 func (s server) CreateForm(ctx context.Context, _ CreateFormRequestObject) (CreateFormResponseObject, error) {
-	body, err := restapi.Serve[Form](ctx, s.api, "create_form")
+	body, err := rest.Serve[Form](ctx, s.api, "create_form")
 	return (*CreateForm201JSONResponse)(body), err
 }
 
 func (s server) SaveForm(ctx context.Context, _ SaveFormRequestObject) (SaveFormResponseObject, error) {
-	body, err := restapi.Serve[Form](ctx, s.api, "save_form")
+	body, err := rest.Serve[Form](ctx, s.api, "save_form")
 	return (*SaveForm200JSONResponse)(body), err
 }
 
 func (s server) UpdateForm(ctx context.Context, _ UpdateFormRequestObject) (UpdateFormResponseObject, error) {
-	body, err := restapi.Serve[Form](ctx, s.api, "update_form")
+	body, err := rest.Serve[Form](ctx, s.api, "update_form")
 	return (*UpdateForm200JSONResponse)(body), err
 }
 
 func (s server) DeleteForm(ctx context.Context, _ DeleteFormRequestObject) (DeleteFormResponseObject, error) {
-	body, err := restapi.Serve[Form](ctx, s.api, "delete_form")
+	body, err := rest.Serve[Form](ctx, s.api, "delete_form")
 	return (*DeleteForm200JSONResponse)(body), err
 }
 
 func (s server) GetFormField(ctx context.Context, _ GetFormFieldRequestObject) (GetFormFieldResponseObject, error) {
-	body, err := restapi.Serve[FormField](ctx, s.api, "get_form_field")
+	body, err := rest.Serve[FormField](ctx, s.api, "get_form_field")
 	return (*GetFormField200JSONResponse)(body), err
 }
 
 func (s server) CreateFormField(ctx context.Context, _ CreateFormFieldRequestObject) (CreateFormFieldResponseObject, error) {
-	body, err := restapi.Serve[FormField](ctx, s.api, "create_form_field")
+	body, err := rest.Serve[FormField](ctx, s.api, "create_form_field")
 	return (*CreateFormField201JSONResponse)(body), err
 }
 
 func (s server) UpdateFormField(ctx context.Context, _ UpdateFormFieldRequestObject) (UpdateFormFieldResponseObject, error) {
-	body, err := restapi.Serve[FormField](ctx, s.api, "update_form_field")
+	body, err := rest.Serve[FormField](ctx, s.api, "update_form_field")
 	return (*UpdateFormField200JSONResponse)(body), err
 }
 
 func (s server) DeleteFormField(ctx context.Context, _ DeleteFormFieldRequestObject) (DeleteFormFieldResponseObject, error) {
-	body, err := restapi.Serve[FormField](ctx, s.api, "delete_form_field")
+	body, err := rest.Serve[FormField](ctx, s.api, "delete_form_field")
 	return (*DeleteFormField200JSONResponse)(body), err
 }
 
 func (s server) ListFormResponses(ctx context.Context, _ ListFormResponsesRequestObject) (ListFormResponsesResponseObject, error) {
-	body, err := restapi.Serve[FormResponseList](ctx, s.api, "list_form_responses")
+	body, err := rest.Serve[FormResponseList](ctx, s.api, "list_form_responses")
 	return (*ListFormResponses200JSONResponse)(body), err
 }
 
 func (s server) GetFormResponse(ctx context.Context, _ GetFormResponseRequestObject) (GetFormResponseResponseObject, error) {
-	body, err := restapi.Serve[FormResponse](ctx, s.api, "get_form_response")
+	body, err := rest.Serve[FormResponse](ctx, s.api, "get_form_response")
 	return (*GetFormResponse200JSONResponse)(body), err
 }
 
 func (s server) DeleteFormResponse(ctx context.Context, _ DeleteFormResponseRequestObject) (DeleteFormResponseResponseObject, error) {
-	body, err := restapi.Serve[FormResponse](ctx, s.api, "delete_form_response")
+	body, err := rest.Serve[FormResponse](ctx, s.api, "delete_form_response")
 	return (*DeleteFormResponse200JSONResponse)(body), err
 }
 
 func (s server) ListFiles(ctx context.Context, _ ListFilesRequestObject) (ListFilesResponseObject, error) {
-	body, err := restapi.Serve[FileList](ctx, s.api, "list_files")
+	body, err := rest.Serve[FileList](ctx, s.api, "list_files")
 	return (*ListFiles200JSONResponse)(body), err
 }
 
 func (s server) GetFile(ctx context.Context, _ GetFileRequestObject) (GetFileResponseObject, error) {
-	body, err := restapi.Serve[File](ctx, s.api, "get_file")
+	body, err := rest.Serve[File](ctx, s.api, "get_file")
 	return (*GetFile200JSONResponse)(body), err
 }
 
 func (s server) UpdateFile(ctx context.Context, _ UpdateFileRequestObject) (UpdateFileResponseObject, error) {
-	body, err := restapi.Serve[File](ctx, s.api, "update_file")
+	body, err := rest.Serve[File](ctx, s.api, "update_file")
 	return (*UpdateFile200JSONResponse)(body), err
 }
 
 func (s server) DeleteFile(ctx context.Context, _ DeleteFileRequestObject) (DeleteFileResponseObject, error) {
-	body, err := restapi.Serve[File](ctx, s.api, "delete_file")
+	body, err := rest.Serve[File](ctx, s.api, "delete_file")
 	return (*DeleteFile200JSONResponse)(body), err
 }
 
 func (s server) ListSources(ctx context.Context, _ ListSourcesRequestObject) (ListSourcesResponseObject, error) {
-	body, err := restapi.Serve[SourceList](ctx, s.api, "list_sources")
+	body, err := rest.Serve[SourceList](ctx, s.api, "list_sources")
 	return (*ListSources200JSONResponse)(body), err
 }
 
 func (s server) GetSource(ctx context.Context, _ GetSourceRequestObject) (GetSourceResponseObject, error) {
-	body, err := restapi.Serve[Source](ctx, s.api, "get_source")
+	body, err := rest.Serve[Source](ctx, s.api, "get_source")
 	return (*GetSource200JSONResponse)(body), err
 }
 
 func (s server) CreateSource(ctx context.Context, _ CreateSourceRequestObject) (CreateSourceResponseObject, error) {
-	body, err := restapi.Serve[Source](ctx, s.api, "create_source")
+	body, err := rest.Serve[Source](ctx, s.api, "create_source")
 	return (*CreateSource201JSONResponse)(body), err
 }
 
 func (s server) UpdateSource(ctx context.Context, _ UpdateSourceRequestObject) (UpdateSourceResponseObject, error) {
-	body, err := restapi.Serve[Source](ctx, s.api, "update_source")
+	body, err := rest.Serve[Source](ctx, s.api, "update_source")
 	return (*UpdateSource200JSONResponse)(body), err
 }
 
 func (s server) DeleteSource(ctx context.Context, _ DeleteSourceRequestObject) (DeleteSourceResponseObject, error) {
-	body, err := restapi.Serve[Source](ctx, s.api, "delete_source")
+	body, err := rest.Serve[Source](ctx, s.api, "delete_source")
 	return (*DeleteSource200JSONResponse)(body), err
 }
 
 func (s server) ListMetrics(ctx context.Context, _ ListMetricsRequestObject) (ListMetricsResponseObject, error) {
-	body, err := restapi.Serve[MetricList](ctx, s.api, "list_metrics")
+	body, err := rest.Serve[MetricList](ctx, s.api, "list_metrics")
 	return (*ListMetrics200JSONResponse)(body), err
 }
 
 func (s server) GetMetric(ctx context.Context, _ GetMetricRequestObject) (GetMetricResponseObject, error) {
-	body, err := restapi.Serve[Metric](ctx, s.api, "get_metric")
+	body, err := rest.Serve[Metric](ctx, s.api, "get_metric")
 	return (*GetMetric200JSONResponse)(body), err
 }
 
 func (s server) CreateMetric(ctx context.Context, _ CreateMetricRequestObject) (CreateMetricResponseObject, error) {
-	body, err := restapi.Serve[Metric](ctx, s.api, "create_metric")
+	body, err := rest.Serve[Metric](ctx, s.api, "create_metric")
 	return (*CreateMetric201JSONResponse)(body), err
 }
 
 func (s server) UpdateMetric(ctx context.Context, _ UpdateMetricRequestObject) (UpdateMetricResponseObject, error) {
-	body, err := restapi.Serve[Metric](ctx, s.api, "update_metric")
+	body, err := rest.Serve[Metric](ctx, s.api, "update_metric")
 	return (*UpdateMetric200JSONResponse)(body), err
 }
 
 func (s server) DeleteMetric(ctx context.Context, _ DeleteMetricRequestObject) (DeleteMetricResponseObject, error) {
-	body, err := restapi.Serve[Metric](ctx, s.api, "delete_metric")
+	body, err := rest.Serve[Metric](ctx, s.api, "delete_metric")
 	return (*DeleteMetric200JSONResponse)(body), err
 }
 
 func (s server) BulkCreateMetrics(ctx context.Context, _ BulkCreateMetricsRequestObject) (BulkCreateMetricsResponseObject, error) {
-	body, err := restapi.Serve[MetricBatch](ctx, s.api, "bulk_create_metrics")
+	body, err := rest.Serve[MetricBatch](ctx, s.api, "bulk_create_metrics")
 	return (*BulkCreateMetrics201JSONResponse)(body), err
 }
 
 func (s server) ListTags(ctx context.Context, _ ListTagsRequestObject) (ListTagsResponseObject, error) {
-	body, err := restapi.Serve[TagList](ctx, s.api, "list_tags")
+	body, err := rest.Serve[TagList](ctx, s.api, "list_tags")
 	return (*ListTags200JSONResponse)(body), err
 }
 
 func (s server) GetTag(ctx context.Context, _ GetTagRequestObject) (GetTagResponseObject, error) {
-	body, err := restapi.Serve[Tag](ctx, s.api, "get_tag")
+	body, err := rest.Serve[Tag](ctx, s.api, "get_tag")
 	return (*GetTag200JSONResponse)(body), err
 }
 
 func (s server) CreateTag(ctx context.Context, _ CreateTagRequestObject) (CreateTagResponseObject, error) {
-	body, err := restapi.Serve[Tag](ctx, s.api, "create_tag")
+	body, err := rest.Serve[Tag](ctx, s.api, "create_tag")
 	return (*CreateTag201JSONResponse)(body), err
 }
 
 func (s server) UpdateTag(ctx context.Context, _ UpdateTagRequestObject) (UpdateTagResponseObject, error) {
-	body, err := restapi.Serve[Tag](ctx, s.api, "update_tag")
+	body, err := rest.Serve[Tag](ctx, s.api, "update_tag")
 	return (*UpdateTag200JSONResponse)(body), err
 }
 
 func (s server) DeleteTag(ctx context.Context, _ DeleteTagRequestObject) (DeleteTagResponseObject, error) {
-	body, err := restapi.Serve[Tag](ctx, s.api, "delete_tag")
+	body, err := rest.Serve[Tag](ctx, s.api, "delete_tag")
 	return (*DeleteTag200JSONResponse)(body), err
 }
 
 func (s server) ListTasks(ctx context.Context, _ ListTasksRequestObject) (ListTasksResponseObject, error) {
-	body, err := restapi.Serve[TaskList](ctx, s.api, "list_tasks")
+	body, err := rest.Serve[TaskList](ctx, s.api, "list_tasks")
 	return (*ListTasks200JSONResponse)(body), err
 }
 
 func (s server) GetTask(ctx context.Context, _ GetTaskRequestObject) (GetTaskResponseObject, error) {
-	body, err := restapi.Serve[Task](ctx, s.api, "get_task")
+	body, err := rest.Serve[Task](ctx, s.api, "get_task")
 	return (*GetTask200JSONResponse)(body), err
 }
 
 func (s server) CreateTask(ctx context.Context, _ CreateTaskRequestObject) (CreateTaskResponseObject, error) {
-	body, err := restapi.Serve[Task](ctx, s.api, "create_task")
+	body, err := rest.Serve[Task](ctx, s.api, "create_task")
 	return (*CreateTask201JSONResponse)(body), err
 }
 
 func (s server) UpdateTask(ctx context.Context, _ UpdateTaskRequestObject) (UpdateTaskResponseObject, error) {
-	body, err := restapi.Serve[Task](ctx, s.api, "update_task")
+	body, err := rest.Serve[Task](ctx, s.api, "update_task")
 	return (*UpdateTask200JSONResponse)(body), err
 }
 
 func (s server) DeleteTask(ctx context.Context, _ DeleteTaskRequestObject) (DeleteTaskResponseObject, error) {
-	body, err := restapi.Serve[Task](ctx, s.api, "delete_task")
+	body, err := rest.Serve[Task](ctx, s.api, "delete_task")
 	return (*DeleteTask200JSONResponse)(body), err
 }
 
 func (s server) BulkCreateTasks(ctx context.Context, _ BulkCreateTasksRequestObject) (BulkCreateTasksResponseObject, error) {
-	body, err := restapi.Serve[TaskBatch](ctx, s.api, "bulk_create_tasks")
+	body, err := rest.Serve[TaskBatch](ctx, s.api, "bulk_create_tasks")
 	return (*BulkCreateTasks201JSONResponse)(body), err
 }
 
 func (s server) BulkUpdateTasks(ctx context.Context, _ BulkUpdateTasksRequestObject) (BulkUpdateTasksResponseObject, error) {
-	body, err := restapi.Serve[TaskBatch](ctx, s.api, "bulk_update_tasks")
+	body, err := rest.Serve[TaskBatch](ctx, s.api, "bulk_update_tasks")
 	return (*BulkUpdateTasks200JSONResponse)(body), err
 }
 
 func (s server) BulkDeleteTasks(ctx context.Context, _ BulkDeleteTasksRequestObject) (BulkDeleteTasksResponseObject, error) {
-	body, err := restapi.Serve[TaskBatch](ctx, s.api, "bulk_delete_tasks")
+	body, err := rest.Serve[TaskBatch](ctx, s.api, "bulk_delete_tasks")
 	return (*BulkDeleteTasks200JSONResponse)(body), err
 }
 
 func (s server) ListComments(ctx context.Context, _ ListCommentsRequestObject) (ListCommentsResponseObject, error) {
-	body, err := restapi.Serve[CommentList](ctx, s.api, "list_comments")
+	body, err := rest.Serve[CommentList](ctx, s.api, "list_comments")
 	return (*ListComments200JSONResponse)(body), err
 }
 
 func (s server) GetComment(ctx context.Context, _ GetCommentRequestObject) (GetCommentResponseObject, error) {
-	body, err := restapi.Serve[Comment](ctx, s.api, "get_comment")
+	body, err := rest.Serve[Comment](ctx, s.api, "get_comment")
 	return (*GetComment200JSONResponse)(body), err
 }
 
 func (s server) CreateComment(ctx context.Context, _ CreateCommentRequestObject) (CreateCommentResponseObject, error) {
-	body, err := restapi.Serve[Comment](ctx, s.api, "create_comment")
+	body, err := rest.Serve[Comment](ctx, s.api, "create_comment")
 	return (*CreateComment201JSONResponse)(body), err
 }
 
 func (s server) UpdateComment(ctx context.Context, _ UpdateCommentRequestObject) (UpdateCommentResponseObject, error) {
-	body, err := restapi.Serve[Comment](ctx, s.api, "update_comment")
+	body, err := rest.Serve[Comment](ctx, s.api, "update_comment")
 	return (*UpdateComment200JSONResponse)(body), err
 }
 
 func (s server) DeleteComment(ctx context.Context, _ DeleteCommentRequestObject) (DeleteCommentResponseObject, error) {
-	body, err := restapi.Serve[Comment](ctx, s.api, "delete_comment")
+	body, err := rest.Serve[Comment](ctx, s.api, "delete_comment")
 	return (*DeleteComment200JSONResponse)(body), err
 }
 
 func (s server) Whoami(ctx context.Context, _ WhoamiRequestObject) (WhoamiResponseObject, error) {
-	body, err := restapi.Serve[Identity](ctx, s.api, "whoami")
+	body, err := rest.Serve[Identity](ctx, s.api, "whoami")
 	return (*Whoami200JSONResponse)(body), err
 }
 
 func (s server) Search(ctx context.Context, _ SearchRequestObject) (SearchResponseObject, error) {
-	body, err := restapi.Serve[SearchHits](ctx, s.api, "search")
+	body, err := rest.Serve[SearchHits](ctx, s.api, "search")
 	return (*Search200JSONResponse)(body), err
 }
 
 func (s server) Open(ctx context.Context, _ OpenRequestObject) (OpenResponseObject, error) {
-	body, err := restapi.Serve[OpenedRecord](ctx, s.api, "open")
+	body, err := rest.Serve[OpenedRecord](ctx, s.api, "open")
 	return (*Open200JSONResponse)(body), err
 }
 
 func (s server) Tree(ctx context.Context, _ TreeRequestObject) (TreeResponseObject, error) {
-	body, err := restapi.Serve[Tree](ctx, s.api, "tree")
+	body, err := rest.Serve[Tree](ctx, s.api, "tree")
 	return (*Tree200JSONResponse)(body), err
 }
 
 func (s server) Overview(ctx context.Context, _ OverviewRequestObject) (OverviewResponseObject, error) {
-	body, err := restapi.Serve[Overview](ctx, s.api, "overview")
+	body, err := rest.Serve[Overview](ctx, s.api, "overview")
 	return (*Overview200JSONResponse)(body), err
 }
 
 func (s server) Attention(ctx context.Context, _ AttentionRequestObject) (AttentionResponseObject, error) {
-	body, err := restapi.Serve[Attention](ctx, s.api, "attention")
+	body, err := rest.Serve[Attention](ctx, s.api, "attention")
 	return (*Attention200JSONResponse)(body), err
 }
 
 func (s server) GetPortfolio(ctx context.Context, _ GetPortfolioRequestObject) (GetPortfolioResponseObject, error) {
-	body, err := restapi.Serve[Tree](ctx, s.api, "get_portfolio")
+	body, err := rest.Serve[Tree](ctx, s.api, "get_portfolio")
 	return (*GetPortfolio200JSONResponse)(body), err
 }
 
 func (s server) GetContext(ctx context.Context, _ GetContextRequestObject) (GetContextResponseObject, error) {
-	body, err := restapi.Serve[Context](ctx, s.api, "get_context")
+	body, err := rest.Serve[Context](ctx, s.api, "get_context")
 	return (*GetContext200JSONResponse)(body), err
 }
 
 func (s server) ListChanges(ctx context.Context, _ ListChangesRequestObject) (ListChangesResponseObject, error) {
-	body, err := restapi.Serve[Changes](ctx, s.api, "list_changes")
+	body, err := rest.Serve[Changes](ctx, s.api, "list_changes")
 	return (*ListChanges200JSONResponse)(body), err
 }
 
 func (s server) RevertChanges(ctx context.Context, _ RevertChangesRequestObject) (RevertChangesResponseObject, error) {
-	body, err := restapi.Serve[Reverted](ctx, s.api, "revert_changes")
+	body, err := rest.Serve[Reverted](ctx, s.api, "revert_changes")
 	return (*RevertChanges200JSONResponse)(body), err
 }
 
 func (s server) GetMetricsSummary(ctx context.Context, _ GetMetricsSummaryRequestObject) (GetMetricsSummaryResponseObject, error) {
-	body, err := restapi.Serve[MetricsSummary](ctx, s.api, "get_metrics_summary")
+	body, err := rest.Serve[MetricsSummary](ctx, s.api, "get_metrics_summary")
 	return (*GetMetricsSummary200JSONResponse)(body), err
 }
 
 func (s server) ImportMetrics(ctx context.Context, _ ImportMetricsRequestObject) (ImportMetricsResponseObject, error) {
-	body, err := restapi.Serve[ImportCounts](ctx, s.api, "import_metrics")
+	body, err := rest.Serve[ImportCounts](ctx, s.api, "import_metrics")
 	return (*ImportMetrics200JSONResponse)(body), err
 }
 
 func (s server) CreateWebhookSecret(ctx context.Context, _ CreateWebhookSecretRequestObject) (CreateWebhookSecretResponseObject, error) {
-	body, err := restapi.Serve[WebhookSecret](ctx, s.api, "create_webhook_secret")
+	body, err := rest.Serve[WebhookSecret](ctx, s.api, "create_webhook_secret")
 	return (*CreateWebhookSecret200JSONResponse)(body), err
 }
 
 func (s server) DescribePageBuilder(ctx context.Context, _ DescribePageBuilderRequestObject) (DescribePageBuilderResponseObject, error) {
-	body, err := restapi.Serve[Prose](ctx, s.api, "describe_page_builder")
+	body, err := rest.Serve[Prose](ctx, s.api, "describe_page_builder")
 	return (*DescribePageBuilder200JSONResponse)(body), err
 }
 
 func (s server) GetFormStats(ctx context.Context, _ GetFormStatsRequestObject) (GetFormStatsResponseObject, error) {
-	body, err := restapi.Serve[FormStats](ctx, s.api, "get_form_stats")
+	body, err := rest.Serve[FormStats](ctx, s.api, "get_form_stats")
 	return (*GetFormStats200JSONResponse)(body), err
 }
 
 func (s server) ReadFile(ctx context.Context, _ ReadFileRequestObject) (ReadFileResponseObject, error) {
-	body, err := restapi.Serve[FileText](ctx, s.api, "read_file")
+	body, err := rest.Serve[FileText](ctx, s.api, "read_file")
 	return (*ReadFile200JSONResponse)(body), err
 }
 
 func (s server) ListMembers(ctx context.Context, _ ListMembersRequestObject) (ListMembersResponseObject, error) {
-	body, err := restapi.Serve[Members](ctx, s.api, "list_members")
+	body, err := rest.Serve[Members](ctx, s.api, "list_members")
 	return (*ListMembers200JSONResponse)(body), err
 }
 
 func (s server) UpdateMember(ctx context.Context, _ UpdateMemberRequestObject) (UpdateMemberResponseObject, error) {
-	body, err := restapi.Serve[Member](ctx, s.api, "update_member")
+	body, err := rest.Serve[Member](ctx, s.api, "update_member")
 	return (*UpdateMember200JSONResponse)(body), err
 }
 
 func (s server) RemoveMember(ctx context.Context, _ RemoveMemberRequestObject) (RemoveMemberResponseObject, error) {
-	body, err := restapi.Serve[Member](ctx, s.api, "remove_member")
+	body, err := rest.Serve[Member](ctx, s.api, "remove_member")
 	return (*RemoveMember200JSONResponse)(body), err
 }
 
 func (s server) InviteMember(ctx context.Context, _ InviteMemberRequestObject) (InviteMemberResponseObject, error) {
-	body, err := restapi.Serve[Invitation](ctx, s.api, "invite_member")
+	body, err := rest.Serve[Invitation](ctx, s.api, "invite_member")
 	return (*InviteMember201JSONResponse)(body), err
 }
 
 func (s server) ListInvitations(ctx context.Context, _ ListInvitationsRequestObject) (ListInvitationsResponseObject, error) {
-	body, err := restapi.Serve[Invitations](ctx, s.api, "list_invitations")
+	body, err := rest.Serve[Invitations](ctx, s.api, "list_invitations")
 	return (*ListInvitations200JSONResponse)(body), err
 }
 
 func (s server) CancelInvitation(ctx context.Context, _ CancelInvitationRequestObject) (CancelInvitationResponseObject, error) {
-	body, err := restapi.Serve[Invitation](ctx, s.api, "cancel_invitation")
+	body, err := rest.Serve[Invitation](ctx, s.api, "cancel_invitation")
 	return (*CancelInvitation200JSONResponse)(body), err
 }
 
 func (s server) UpdateWorkspace(ctx context.Context, _ UpdateWorkspaceRequestObject) (UpdateWorkspaceResponseObject, error) {
-	body, err := restapi.Serve[Workspace](ctx, s.api, "update_workspace")
+	body, err := rest.Serve[Workspace](ctx, s.api, "update_workspace")
 	return (*UpdateWorkspace200JSONResponse)(body), err
 }
 
 func (s server) Login(ctx context.Context, _ LoginRequestObject) (LoginResponseObject, error) {
-	body, err := restapi.Serve[Login](ctx, s.api, "login")
+	body, err := rest.Serve[Login](ctx, s.api, "login")
 	return (*Login200JSONResponse)(body), err
 }
 
 func (s server) ListIntegrations(ctx context.Context, _ ListIntegrationsRequestObject) (ListIntegrationsResponseObject, error) {
-	body, err := restapi.Serve[Integrations](ctx, s.api, "list_integrations")
+	body, err := rest.Serve[Integrations](ctx, s.api, "list_integrations")
 	return (*ListIntegrations200JSONResponse)(body), err
 }
 
 func (s server) CreateIntegration(ctx context.Context, _ CreateIntegrationRequestObject) (CreateIntegrationResponseObject, error) {
-	body, err := restapi.Serve[Integration](ctx, s.api, "create_integration")
+	body, err := rest.Serve[Integration](ctx, s.api, "create_integration")
 	return (*CreateIntegration201JSONResponse)(body), err
 }
 
 func (s server) RegenerateIntegration(ctx context.Context, _ RegenerateIntegrationRequestObject) (RegenerateIntegrationResponseObject, error) {
-	body, err := restapi.Serve[Integration](ctx, s.api, "regenerate_integration")
+	body, err := rest.Serve[Integration](ctx, s.api, "regenerate_integration")
 	return (*RegenerateIntegration200JSONResponse)(body), err
 }
 
 func (s server) RevokeIntegration(ctx context.Context, _ RevokeIntegrationRequestObject) (RevokeIntegrationResponseObject, error) {
-	body, err := restapi.Serve[Integration](ctx, s.api, "revoke_integration")
+	body, err := rest.Serve[Integration](ctx, s.api, "revoke_integration")
 	return (*RevokeIntegration200JSONResponse)(body), err
 }
 
 func (s server) ListGrants(ctx context.Context, _ ListGrantsRequestObject) (ListGrantsResponseObject, error) {
-	body, err := restapi.Serve[Grants](ctx, s.api, "list_grants")
+	body, err := rest.Serve[Grants](ctx, s.api, "list_grants")
 	return (*ListGrants200JSONResponse)(body), err
 }
 
 func (s server) RevokeGrant(ctx context.Context, _ RevokeGrantRequestObject) (RevokeGrantResponseObject, error) {
-	body, err := restapi.Serve[Grant](ctx, s.api, "revoke_grant")
+	body, err := rest.Serve[Grant](ctx, s.api, "revoke_grant")
 	return (*RevokeGrant200JSONResponse)(body), err
 }
 

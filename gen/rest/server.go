@@ -11,7 +11,7 @@ import (
 
 	"github.com/gin-gonic/gin"
 	"github.com/oapi-codegen/runtime"
-	"github.com/project-apps/project-apps/internal/record"
+	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
 // APIAnswer defines model for APIAnswer.

@@ -1,0 +1,75 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/project-apps/project-apps/gen/mcp"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
+	"github.com/project-apps/project-apps/internal/surface/connect"
+)
+
+func (p *program) connectCommand() *cobra.Command {
+	setup := connect.Setup{Name: programName}
+	cmd := &cobra.Command{
+		Use: "connect CLIENT", Short: "Print the configuration for an MCP client", Args: cobra.ExactArgs(1), ValidArgs: connect.Names(),
+		Long: "Print the configuration for an MCP client: " + strings.Join(connect.Names(), ", ") + ".",
+	}
+	flags := cmd.Flags()
+	p.addAddressFlags(flags)
+	flags.StringVar(&setup.Profile, "profile", "", "the `slice` of tools that the client gets")
+	flags.StringVar(&setup.Key, "key", "", "connect with this `key`")
+	flags.BoolVar(&setup.Stdio, "stdio", false, "have the client start this program itself")
+	oauth := flags.Bool("oauth", false, "have the person sign in, which is the default")
+	workspace := flags.String("workspace", "", "over stdio without a key, the `slug` of the workspace when there are several")
+	cmd.MarkFlagsMutuallyExclusive("oauth", "key")
+	cmd.MarkFlagsMutuallyExclusive("oauth", "stdio")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		setup.Client, setup.URL = args[0], p.settings.BaseURL()
+		if flags.Changed("key") && setup.Key == "" {
+			return fmt.Errorf("--key is empty; make one with: %s key create --name NAME", programName)
+		}
+		if _, err := toolset.New(ops.Schema(), mcp.Tools).Start(setup.Profile, nil, true); err != nil {
+			return err
+		}
+		setup.Stdio = setup.Stdio || !*oauth && !connect.Reaches(setup.Client, setup.URL)
+		if err := p.describeProgram(&setup, *workspace); err != nil {
+			return err
+		}
+		config, err := connect.Render(setup)
+		if err != nil {
+			return err
+		}
+		tellPerson(cmd, "Put this in %s:\n", config.Where)
+		_, err = fmt.Fprint(cmd.OutOrStdout(), config.Text)
+		tellPerson(cmd, "\n%s", config.Note)
+		if config.Shell != "" {
+			tellPerson(cmd, "From a shell: %s", config.Shell)
+		}
+		return err
+	}
+	return cmd
+}
+
+// describeProgram says how to start this program on this data from any folder.
+func (p *program) describeProgram(setup *connect.Setup, workspace string) (err error) {
+	if setup.Command, err = os.Executable(); err != nil {
+		return err
+	}
+	if workspace != "" {
+		setup.Args = []string{"--workspace", workspace}
+	}
+	if url := p.settings.Store.URL; url != "" {
+		// It may hold a password, and arguments show in the list of processes.
+		setup.Env = map[string]string{variablePrefix + "DATABASE_URL": url}
+		return nil
+	}
+	folder, err := filepath.Abs(p.settings.Store.DataDir)
+	setup.Args = append(setup.Args, "--data-dir", folder)
+	return err
+}

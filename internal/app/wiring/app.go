@@ -1,0 +1,77 @@
+// Package wiring puts the product together: the generated code, the rules and the surfaces.
+// Each file wires in one part.
+package wiring
+
+import (
+	"context"
+	"errors"
+	"net/http"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/auth/gate"
+	"github.com/project-apps/project-apps/internal/builtin/lookup"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/migrations"
+)
+
+// App is the product on an open database.
+type App struct {
+	Settings Settings
+	Schema   *schema.Schema
+	DB       *store.DB
+	Engine   *operation.Engine
+	Accounts *account.Service
+	// Gate is set once Handler has been called.
+	Gate *gate.Gate
+}
+
+// Open connects, migrates, and gives an empty database its first workspace.
+func Open(ctx context.Context, settings Settings) (*App, error) {
+	db, err := store.Open(ctx, settings.Store)
+	if err != nil {
+		return nil, err
+	}
+	a := &App{Settings: settings, Schema: ops.Schema(), DB: db}
+	if err := a.start(ctx); err != nil {
+		return nil, errors.Join(err, a.Close())
+	}
+	return a, nil
+}
+
+func (a *App) start(ctx context.Context) error {
+	if err := a.DB.Migrate(ctx, migrations.FS); err != nil {
+		return err
+	}
+	a.Engine = operation.New(a.DB, a.Schema, model.New)
+	if err := a.Engine.EnsureSearch(ctx); err != nil {
+		return err
+	}
+	ops.HandleRecords(a.Engine, lookup.Handlers{})
+	a.registerPortfolio()
+	a.registerMetrics()
+	a.registerContent()
+	a.registerEndpoints()
+	a.registerCatalog()
+	return a.openAccounts(ctx)
+}
+
+// Close disconnects from the database.
+func (a *App) Close() error { return a.DB.Close() }
+
+// Handler serves every surface.
+func (a *App) Handler() (http.Handler, error) {
+	mux := http.NewServeMux()
+	// The accounts come first: they make the gate, which the others stand behind.
+	for _, mount := range []func(*http.ServeMux) error{
+		a.mountAccounts, a.mountREST, a.mountMCP, a.mountMetrics, a.mountContent, a.mountConsole, a.mountSite, a.mountHealth,
+	} {
+		if err := mount(mux); err != nil {
+			return nil, err
+		}
+	}
+	return a.withoutRedirects(mux), nil
+}

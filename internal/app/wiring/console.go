@@ -1,0 +1,12 @@
+package wiring
+
+import (
+	"net/http"
+
+	"github.com/project-apps/project-apps/internal/surface/console"
+)
+
+func (a *App) mountConsole(mux *http.ServeMux) error {
+	c := &console.Console{Engine: a.Engine, Accounts: a.Accounts, Gate: a.Gate, Site: a.signIn()}
+	return c.Mount(mux)
+}

@@ -1,0 +1,154 @@
+package account_test
+
+import (
+	"crypto/ed25519"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/golang-jwt/jwt/v5"
+	"golang.org/x/sync/errgroup"
+	"pgregory.net/rapid"
+
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/auth/account/accounttest"
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/engine/store/storetest"
+	"github.com/project-apps/project-apps/migrations"
+)
+
+func expect(t *testing.T, code fault.Code, err error) {
+	t.Helper()
+	if !fault.Is(err, code) {
+		t.Fatalf("got %v, want %s", err, code)
+	}
+}
+
+func second[T any](_ T, err error) error { return err }
+
+func TestBootstrapSeedsOnceWhenProcessesStartTogether(t *testing.T) {
+	config := storetest.Config(t)
+	seeded := make(chan string, 4)
+	var starts errgroup.Group
+	for range cap(seeded) {
+		starts.Go(func() error {
+			db, err := store.Open(t.Context(), config)
+			if err != nil {
+				return err
+			}
+			defer func() { _ = db.Close() }()
+			if err := db.Migrate(t.Context(), migrations.FS); err != nil {
+				return err
+			}
+			return account.New(db, &schema.Schema{}, account.Options{}).Bootstrap(t.Context(), func(_ *store.Conn, owner *access.Principal) error {
+				seeded <- owner.User + " " + owner.Workspace.Slug
+				return nil
+			})
+		})
+	}
+	if err := starts.Wait(); err != nil {
+		t.Fatal(err)
+	}
+	if len(seeded) != 1 || <-seeded != "owner@localhost main" {
+		t.Fatal("the database was not seeded exactly once, as its owner")
+	}
+}
+
+func TestJWTWithAnotherAlgorithmOrKeyIsRefused(t *testing.T) {
+	f := accounttest.NewFixture(t)
+	var key []byte
+	f.Must(f.DB.Peek(t.Context(), func(c *store.Conn) error {
+		return c.Row("SELECT s.value || u.password_hash FROM settings s, users u WHERE s.name = 'signing_key'").Scan(&key)
+	}))
+	claims := jwt.MapClaims{"sub": "1", "exp": f.Now().Add(time.Minute).Unix()}
+	try := func(method jwt.SigningMethod, key any, claims jwt.MapClaims) error {
+		token, err := jwt.NewWithClaims(method, claims).SignedString(key)
+		f.Must(err)
+		return second(f.Authenticate(t.Context(), token))
+	}
+	f.Must(try(jwt.SigningMethodHS256, key, claims))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodHS512, key, claims))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodNone, jwt.UnsafeAllowNoneSignatureType, claims))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodEdDSA, ed25519.NewKeyFromSeed(key[:32]), claims))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodHS256, []byte("another key"), claims))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodHS256, key, jwt.MapClaims{"sub": "1"}))
+	expect(t, fault.Unauthorized, try(jwt.SigningMethodHS256, key, jwt.MapClaims{"sub": "2", "exp": claims["exp"]}))
+}
+
+func TestJWTsSessionsAndLinksExpire(t *testing.T) {
+	f, ctx := accounttest.NewFixture(t), t.Context()
+	login, err := f.Login(ctx, " Owner@LOCALHOST", accounttest.Password, "")
+	f.Must(err)
+	proof, err := f.Verify(ctx, account.FirstOwner, accounttest.Password)
+	f.Must(err)
+	cookie, err := f.OpenSession(ctx, proof, "")
+	f.Must(err)
+	var password, invitation account.Link
+	f.Must(f.Write(ctx, f.Owner, func(tx *account.Tx) (err error) {
+		if password, err = tx.PasswordLink(account.FirstOwner); err == nil {
+			invitation, err = tx.Invite("new@example.com", access.Viewer)
+		}
+		return err
+	}))
+	open := func(link account.Link) func() error {
+		return func() error { return second(f.Link(ctx, strings.TrimPrefix(link.URL, "/welcome?token="))) }
+	}
+	started := f.Now()
+	for _, credential := range []struct {
+		lifetime time.Duration
+		use      func() error
+		after    fault.Code
+	}{
+		{30 * time.Minute, open(password), fault.NotFound},
+		{time.Hour, func() error { return second(f.Authenticate(ctx, login.Token)) }, fault.Unauthorized},
+		{7 * 24 * time.Hour, open(invitation), fault.NotFound},
+		{14 * 24 * time.Hour, func() error { return second(f.Session(ctx, cookie)) }, fault.Unauthorized},
+	} {
+		f.Wait(started.Add(credential.lifetime - time.Second).Sub(f.Now()))
+		f.Must(credential.use())
+		f.Wait(time.Second)
+		expect(t, credential.after, credential.use())
+	}
+}
+
+func TestSignInThatRacesAPasswordChangeGetsNoSession(t *testing.T) {
+	f, ctx := accounttest.NewFixture(t), t.Context()
+	proof, err := f.Verify(ctx, account.FirstOwner, accounttest.Password)
+	f.Must(err)
+	f.Must(second(f.ChangePassword(ctx, f.Owner, accounttest.Password, "пароль ещё один")))
+	expect(t, fault.Unauthorized, second(f.OpenSession(ctx, proof, "")))
+	// The same letters, typed on a keyboard that composes them.
+	f.Must(second(f.Verify(ctx, account.FirstOwner, "пароль еще\u0308 один")))
+}
+
+func TestOnlyTheWholeKeyAuthenticates(t *testing.T) {
+	f := accounttest.NewFixture(t)
+	key := f.Integration().Key
+	f.Must(second(f.Authenticate(t.Context(), key)))
+	rapid.Check(t, func(t *rapid.T) {
+		from := rapid.IntRange(0, len(key)).Draw(t, "from")
+		to := rapid.IntRange(from, min(from+2, len(key))).Draw(t, "to")
+		changed := key[:from] + string(rapid.SliceOfN(rapid.Byte(), 0, 2).Draw(t, "bytes")) + key[to:]
+		if _, err := f.Authenticate(t.Context(), changed); changed != key && !fault.Is(err, fault.Unauthorized) {
+			t.Fatalf("%q gave %v", changed, err)
+		}
+	})
+}
+
+func TestLastUseIsStoredWithoutMakingTheRequestWait(t *testing.T) {
+	f, ctx := accounttest.NewFixture(t), t.Context()
+	key, firstUse := f.Integration().Key, record.TimeOf(f.Now())
+	// While this transaction is open, no other write can finish.
+	f.Must(f.DB.Write(ctx, 0, func(*store.Conn) error { return second(f.Authenticate(ctx, key)) }))
+	var stored record.Time
+	for deadline := time.Now().Add(30 * time.Second); stored == "" && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
+		f.Must(f.DB.Peek(ctx, func(c *store.Conn) error { return c.Row("SELECT last_used_at FROM integrations").Scan(&stored) }))
+	}
+	if stored != firstUse {
+		t.Fatalf("the last use is %q, want %q", stored, firstUse)
+	}
+}

@@ -1,0 +1,125 @@
+package signin
+
+import (
+	"net/http"
+
+	"github.com/project-apps/project-apps/internal/auth/account"
+)
+
+func (s *Site) showLogin(w http.ResponseWriter, r *http.Request) { s.renderLogin(w, r, nil) }
+
+func (s *Site) renderLogin(w http.ResponseWriter, r *http.Request, problem error) {
+	s.Render(w, r, loginPage, struct{ Email, Next, Program string }{
+		r.PostForm.Get("email"), localPath(r.Form.Get("next")), s.accounts.Schema().Name,
+	}, problem)
+}
+
+func (s *Site) login(w http.ResponseWriter, r *http.Request) {
+	err := s.signIn(w, r, "", func() (account.Proof, error) {
+		return s.accounts.Verify(r.Context(), r.PostForm.Get("email"), r.PostForm.Get("password"))
+	})
+	if err != nil {
+		s.renderLogin(w, r, err)
+		return
+	}
+	http.Redirect(w, r, localPath(r.Form.Get("next")), http.StatusSeeOther)
+}
+
+// signIn gives the browser a new session if prove succeeds, and charges an attempt if it does not.
+func (s *Site) signIn(w http.ResponseWriter, r *http.Request, workspace string, prove func() (account.Proof, error)) error {
+	if err := s.gate.AdmitPublic(w, r); err != nil {
+		return err
+	}
+	proof, err := prove()
+	if err != nil {
+		return err
+	}
+	token, err := s.accounts.OpenSession(r.Context(), proof, workspace)
+	if err == nil {
+		s.setCookie(w, token)
+		s.gate.Forgive(r)
+	}
+	return err
+}
+
+func (s *Site) showLogout(w http.ResponseWriter, r *http.Request, session *account.Session) {
+	s.Render(w, r, logoutPage, session, nil)
+}
+
+func (s *Site) logout(w http.ResponseWriter, r *http.Request, session *account.Session) {
+	if err := s.SignOut(w, r, session); err != nil {
+		s.Fail(w, r, err)
+		return
+	}
+	toLogin(w, r, r.PostForm.Get("next"))
+}
+
+// SignOut ends a session and removes its cookie.
+func (s *Site) SignOut(w http.ResponseWriter, r *http.Request, session *account.Session) error {
+	s.setCookie(w, "")
+	return s.accounts.CloseSession(r.Context(), session)
+}
+
+func (s *Site) switchWorkspace(w http.ResponseWriter, r *http.Request, session *account.Session) {
+	if err := s.accounts.SwitchWorkspace(r.Context(), session, r.PostForm.Get("workspace")); err != nil {
+		s.Fail(w, r, err)
+		return
+	}
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+}
+
+type passwordView struct {
+	*account.Session
+	Changed bool
+}
+
+func (s *Site) showPassword(w http.ResponseWriter, r *http.Request, session *account.Session) {
+	s.Render(w, r, passwordPage, passwordView{session, r.Form.Has("changed")}, nil)
+}
+
+func (s *Site) changePassword(w http.ResponseWriter, r *http.Request, session *account.Session) {
+	err := s.signIn(w, r, session.Principal.Workspace.Slug, func() (account.Proof, error) {
+		return s.accounts.ChangePassword(r.Context(), session.Principal, r.PostForm.Get("current"), r.PostForm.Get("password"))
+	})
+	if err != nil {
+		s.Render(w, r, passwordPage, passwordView{Session: session}, err)
+		return
+	}
+	http.Redirect(w, r, "/password?changed", http.StatusSeeOther)
+}
+
+type welcomeView struct {
+	account.Link
+	Token string
+}
+
+// showWelcome leaves the link unused, because chat and mail programs open links to preview them.
+func (s *Site) showWelcome(w http.ResponseWriter, r *http.Request) {
+	if view, ok := s.findLink(w, r); ok {
+		s.Render(w, r, welcomePage, view, nil)
+	}
+}
+
+func (s *Site) redeem(w http.ResponseWriter, r *http.Request) {
+	view, ok := s.findLink(w, r)
+	if !ok {
+		return
+	}
+	err := s.signIn(w, r, view.Workspace.Slug, func() (account.Proof, error) {
+		return s.accounts.Redeem(r.Context(), view.Token, r.PostForm.Get("password"))
+	})
+	if err != nil {
+		s.Render(w, r, welcomePage, view, err)
+		return
+	}
+	http.Redirect(w, r, "/", http.StatusSeeOther)
+}
+
+func (s *Site) findLink(w http.ResponseWriter, r *http.Request) (welcomeView, bool) {
+	token := r.Form.Get("token")
+	link, err := s.accounts.Link(r.Context(), token)
+	if err != nil {
+		s.Fail(w, r, err)
+	}
+	return welcomeView{link, token}, err == nil
+}

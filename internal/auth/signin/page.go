@@ -1,0 +1,71 @@
+package signin
+
+import (
+	"bytes"
+	"embed"
+	"html/template"
+	"io/fs"
+	"net/http"
+	"sync"
+
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+//go:embed pages
+var files embed.FS
+
+var (
+	loginPage    = ParsePage(files, "pages/login.html")
+	logoutPage   = ParsePage(files, "pages/logout.html")
+	welcomePage  = ParsePage(files, "pages/welcome.html")
+	passwordPage = ParsePage(files, "pages/password.html")
+	problemPage  = ParsePage(files, "pages/problem.html")
+)
+
+// contentPolicy has no form-action, which browsers would also apply to the redirect back to an OAuth client.
+const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+
+// Page is a template in the layout that the sign-in pages share.
+type Page func() *template.Template
+
+// ParsePage reads, on first use, an embedded file that defines the templates title and content.
+func ParsePage(from fs.FS, name string) Page {
+	return sync.OnceValue(func() *template.Template {
+		layout := template.New("layout.html").Funcs(template.FuncMap{"shortestPassword": func() int { return account.ShortestPassword }})
+		return template.Must(template.Must(layout.ParseFS(files, "pages/layout.html")).ParseFS(from, name))
+	})
+}
+
+// Render answers with a page. A problem, when there is one, is shown above the content and sets the status.
+func (s *Site) Render(w http.ResponseWriter, r *http.Request, page Page, data any, problem error) {
+	view := struct {
+		Product string
+		Problem *fault.Error
+		Data    any
+	}{Product: s.accounts.Schema().Title, Data: data}
+	status := http.StatusOK
+	if problem != nil {
+		view.Problem = fault.Report(r.Context(), problem)
+		status = view.Problem.Status()
+	}
+	var body bytes.Buffer
+	if err := page().Execute(&body, view); err != nil {
+		fault.Respond(w, r, err)
+		return
+	}
+	header := w.Header()
+	header.Set("Content-Type", "text/html; charset=utf-8")
+	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("X-Frame-Options", "DENY")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Referrer-Policy", "same-origin")
+	header.Set("Cache-Control", "no-store")
+	w.WriteHeader(status)
+	_, _ = body.WriteTo(w) // a client that has gone cannot be told
+}
+
+// Fail answers with a page that shows only a problem.
+func (s *Site) Fail(w http.ResponseWriter, r *http.Request, problem error) {
+	s.Render(w, r, problemPage, nil, problem)
+}

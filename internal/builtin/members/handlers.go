@@ -1,0 +1,196 @@
+// Package members runs the spec's operations on members, workspaces, integrations and OAuth grants.
+package members
+
+import (
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/auth/oauth"
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
+)
+
+type handlers struct{ accounts *account.Service }
+
+// Register gives the engine the handlers.
+func Register(engine *operation.Engine, accounts *account.Service) {
+	ops.HandleAccounts(engine, handlers{accounts})
+	ops.HandleGrants(engine, handlers{accounts})
+}
+
+// change runs work in the operation's transaction, and stores what it did in history.
+func change[T any](h handlers, tx *operation.Tx, work func(*account.Tx) (T, error)) (T, error) {
+	accounts := h.accounts.In(tx.Conn, tx.Caller)
+	result, err := work(accounts)
+	if err != nil {
+		return result, err
+	}
+	return result, note(tx, accounts.Changes)
+}
+
+func showMember(m account.Member) *model.Member {
+	return &model.Member{ID: m.ID, Email: m.Email, Role: string(m.Role)}
+}
+
+func showWorkspace(w access.Workspace) *model.Workspace {
+	return &model.Workspace{Slug: w.Slug, Name: w.Name, Timezone: w.Timezone, Currency: w.Currency}
+}
+
+func showIntegration(i account.Integration) *model.Integration {
+	return &model.Integration{
+		ID: i.ID, Name: i.Name, Prefix: i.Prefix, ClientID: i.ClientID(), User: i.User, Scopes: i.Scopes,
+		CreatedAt: i.CreatedAt, LastUsedAt: i.LastUsedAt, Key: i.Key, ClientSecret: i.ClientSecret,
+	}
+}
+
+func showInvitation(l account.Link) *model.Invitation {
+	return &model.Invitation{ID: l.ID, Email: l.Email, Role: string(l.Role), URL: l.URL, InvitedBy: l.InvitedBy, ExpiresAt: l.ExpiresAt}
+}
+
+func showGrant(g oauth.Grant) *model.Grant {
+	return &model.Grant{ID: g.ID, ClientName: g.ClientName, ClientID: g.ClientID, Scopes: g.Scopes, CreatedAt: g.CreatedAt, LastUsedAt: g.LastUsedAt}
+}
+
+func (h handlers) Whoami(tx *operation.Tx) (*model.Identity, error) {
+	p := tx.Caller
+	identity := &model.Identity{
+		User: p.User, Role: string(p.Role), Credential: p.Credential, Scopes: p.Scopes, Workspace: showWorkspace(p.Workspace), Today: tx.Today(),
+		CanWrite: p.PermitWriting() == nil && p.Scopes.AllowWriting() && !toolset.ReadOnly(tx.Ctx),
+	}
+	if !p.CanRead(family) {
+		identity.Omitted = []string{"member"}
+		return identity, nil
+	}
+	members, err := account.Members(tx.Conn, tx.WorkspaceID())
+	identity.People = record.Map(members, showMember)
+	return identity, err
+}
+
+func (h handlers) ListMembers(tx *operation.Tx) (*model.Members, error) {
+	members, err := account.Members(tx.Conn, tx.WorkspaceID())
+	return &model.Members{Items: record.Map(members, showMember)}, err
+}
+
+func (h handlers) UpdateMember(tx *operation.Tx, in ops.UpdateMemberInput) (*model.Member, error) {
+	m, err := change(h, tx, func(accounts *account.Tx) (account.Member, error) {
+		m, err := accounts.Member(in.MemberID)
+		if err != nil {
+			return m, err
+		}
+		return accounts.SetRole(m, access.Role(in.Role))
+	})
+	return showMember(m), err
+}
+
+func (h handlers) RemoveMember(tx *operation.Tx, in ops.RemoveMemberInput) (*model.Member, error) {
+	m, err := change(h, tx, func(accounts *account.Tx) (account.Member, error) {
+		m, err := accounts.Member(in.MemberID)
+		if err != nil {
+			return m, err
+		}
+		return m, accounts.RemoveMember(m)
+	})
+	return showMember(m), err
+}
+
+func (h handlers) InviteMember(tx *operation.Tx, in ops.InviteMemberInput) (*model.Invitation, error) {
+	link, err := change(h, tx, func(accounts *account.Tx) (account.Link, error) {
+		return accounts.Invite(in.Email, access.Role(in.Role))
+	})
+	if tx.DryRun {
+		link.ID, link.URL = 0, ""
+	}
+	return showInvitation(link), err
+}
+
+func (h handlers) ListInvitations(tx *operation.Tx) (*model.Invitations, error) {
+	links, err := h.accounts.In(tx.Conn, tx.Caller).Invitations()
+	return &model.Invitations{Items: record.Map(links, showInvitation)}, err
+}
+
+func (h handlers) CancelInvitation(tx *operation.Tx, in ops.CancelInvitationInput) (*model.Invitation, error) {
+	link, err := change(h, tx, func(accounts *account.Tx) (account.Link, error) { return accounts.CancelInvitation(in.InvitationID) })
+	return showInvitation(link), err
+}
+
+func (h handlers) UpdateWorkspace(tx *operation.Tx, in ops.UpdateWorkspaceInput) (*model.Workspace, error) {
+	w, err := change(h, tx, func(accounts *account.Tx) (access.Workspace, error) {
+		return accounts.UpdateWorkspace(access.Workspace{Name: in.Name, Timezone: in.Timezone, Currency: in.Currency})
+	})
+	return showWorkspace(w), err
+}
+
+func (h handlers) Login(tx *operation.Tx, in ops.LoginInput) (*model.Login, error) {
+	login, err := h.accounts.Login(tx.Ctx, in.Email, in.Password, in.Workspace)
+	return &model.Login{Token: login.Token, TokenType: "Bearer", ExpiresAt: login.ExpiresAt, Workspace: login.Workspace}, err
+}
+
+func (h handlers) ListIntegrations(tx *operation.Tx) (*model.Integrations, error) {
+	integrations, err := account.Integrations(tx.Conn, tx.WorkspaceID())
+	return &model.Integrations{Items: record.Map(integrations, showIntegration)}, err
+}
+
+func (h handlers) CreateIntegration(tx *operation.Tx, in ops.CreateIntegrationInput) (*model.Integration, error) {
+	user := tx.Caller.User
+	if in.Service {
+		user = ""
+	}
+	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
+		return accounts.CreateIntegration(in.Name, user, in.Scopes)
+	})
+	if tx.DryRun {
+		i.ID, i.Key, i.ClientSecret = 0, "", ""
+	}
+	return showIntegration(i), err
+}
+
+func (h handlers) RegenerateIntegration(tx *operation.Tx, in ops.RegenerateIntegrationInput) (*model.Integration, error) {
+	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
+		i, err := accounts.Integration(in.IntegrationID)
+		if err != nil {
+			return i, err
+		}
+		return accounts.RegenerateIntegration(i, tx.Caller.User)
+	})
+	if tx.DryRun {
+		i.Key, i.ClientSecret = "", ""
+	}
+	return showIntegration(i), err
+}
+
+func (h handlers) RevokeIntegration(tx *operation.Tx, in ops.RevokeIntegrationInput) (*model.Integration, error) {
+	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
+		i, err := accounts.Integration(in.IntegrationID)
+		if err != nil {
+			return i, err
+		}
+		return i, accounts.RevokeIntegration(i)
+	})
+	return showIntegration(i), err
+}
+
+func (h handlers) ListGrants(tx *operation.Tx) (*model.Grants, error) {
+	grants, err := oauth.Grants(tx.Conn, tx.Caller, tx.Now)
+	return &model.Grants{Items: record.Map(grants, showGrant)}, err
+}
+
+// RevokeGrant opens its own transaction, because a viewer may do it. A read-only credential may not.
+func (h handlers) RevokeGrant(tx *operation.Tx, in ops.RevokeGrantInput) (*model.Grant, error) {
+	if err := tx.Caller.Require(true, family); err != nil {
+		return nil, err
+	}
+	var g oauth.Grant
+	err := tx.Engine.DB.Write(tx.Ctx, tx.WorkspaceID(), func(c *store.Conn) error {
+		_, err := tx.Engine.Within(tx.Ctx, c, tx.Origin, func(inner *operation.Tx) (err error) {
+			g, err = change(h, inner, func(accounts *account.Tx) (oauth.Grant, error) {
+				return oauth.RevokeGrant(accounts, in.GrantID, tx.Now)
+			})
+			return err
+		})
+		return err
+	})
+	return showGrant(g), err
+}

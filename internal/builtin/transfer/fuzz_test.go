@@ -1,0 +1,65 @@
+package transfer_test
+
+import (
+	"bytes"
+	"context"
+	"testing"
+
+	"github.com/project-apps/project-apps/internal/app/wiring"
+	"github.com/project-apps/project-apps/internal/builtin/transfer"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/store/storetest"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// FuzzImport holds that any bytes are either counted or refused with a reason.
+func FuzzImport(f *testing.F) {
+	a, err := wiring.Open(f.Context(), wiring.Settings{Store: storetest.Config(f)})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Cleanup(func() { _ = a.Close() })
+	owner, err := a.Accounts.LocalOwner(f.Context(), "")
+	if err != nil {
+		f.Fatal(err)
+	}
+	origin := operation.Origin{Caller: owner, Via: operation.ViaCLI}
+	_, err = a.Engine.Write(f.Context(), origin, func(tx *operation.Tx) (err error) {
+		for _, kind := range []string{"direction", "product", "app", "source", "tag", "task"} {
+			if err == nil {
+				_, err = tx.Create(kind, wire.Of("name", "a", "title", "a", "direction_slug", "a", "platform", "Android", "package_id", "a.b"))
+			}
+		}
+		return err
+	})
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(uint8(0), []byte("id,slug,name,direction,is_favorite,version\n1,a,'=b,a,yes,1\n,,\"c\"\"\",a,\n"))
+	f.Add(uint8(1), []byte("Apps\r\n\r\nName;Platform;Product;Direction;Store URL;slug\r\nb;ios;a;;https://example.com;a\r\n"))
+	f.Add(uint8(2), []byte("\ufeffid\ttitle\ttags\tdue at\tapp\tproduct_id\n1\tb\t\"a, a\"\t15/01/2026\ta\t\n"))
+	f.Add(uint8(3), []byte("date;app;source;installs;revenue;rating;crash_free\n2 Jan 2026;a;a;1.200;($1 234,5);4,125;99%\n"))
+	f.Add(uint8(3), []byte("Date,Package Name,Total Average Rating,source\n2026-01-01,a.b,NA,a\n"))
+	origin.DryRun = true
+	f.Fuzz(func(t *testing.T, kind uint8, content []byte) {
+		resource, err := transfer.ResourceOf(a.Schema, transfer.Kinds[int(kind)%len(transfer.Kinds)])
+		if err != nil {
+			t.Fatal(err)
+		}
+		_, err = a.Engine.Write(context.Background(), origin, func(tx *operation.Tx) error {
+			text, err := transfer.ReadText(bytes.NewReader(content), 0, transfer.Options{})
+			if err != nil {
+				return err
+			}
+			counts, err := transfer.Import(tx, resource, text, transfer.Options{})
+			if err == nil && counts.Rows != counts.Created+counts.Updated+counts.Unchanged {
+				t.Errorf("the counts do not add up: %+v", counts)
+			}
+			return err
+		})
+		if refusal := fault.From(err); err != nil && (refusal.Code == fault.InternalError || refusal.Hint == "") {
+			t.Fatal(err)
+		}
+	})
+}

@@ -1,0 +1,205 @@
+package backup
+
+import (
+	"compress/gzip"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
+)
+
+// A backup is gzip over lines of JSON: the header and then, for each of its tables in turn, one array
+// for each row and a tableEnd. The checksum and length in gzip's trailer show damage.
+const (
+	formatName    = "backup"
+	formatVersion = 1
+)
+
+type header struct {
+	Format    string      `json:"format"`
+	Version   int         `json:"version"`
+	Product   string      `json:"product"`
+	Release   string      `json:"release"`
+	Schema    int64       `json:"schema"`
+	CreatedAt record.Time `json:"created_at"`
+	// Tables come after those that they refer to.
+	Tables []table `json:"tables"`
+}
+
+type tableEnd struct {
+	Table string `json:"table"`
+	Rows  int64  `json:"rows"`
+}
+
+// binary is a value that a JSON string cannot hold: a blob, or text that is not UTF-8.
+type binary struct {
+	Base64 []byte `json:"base64"`
+	Text   bool   `json:"text,omitzero"`
+}
+
+type writer struct {
+	zipped *gzip.Writer
+	lines  *jsontext.Encoder
+}
+
+func newWriter(out io.Writer, h header) (*writer, error) {
+	zipped, err := gzip.NewWriterLevel(out, gzip.BestSpeed)
+	if err != nil {
+		return nil, err
+	}
+	w := &writer{zipped, jsontext.NewEncoder(zipped)}
+	return w, json.MarshalEncode(w.lines, h)
+}
+
+func (w *writer) row(values []any) error {
+	err := w.lines.WriteToken(jsontext.BeginArray)
+	for _, value := range values {
+		err = errors.Join(err, w.value(value))
+	}
+	return errors.Join(err, w.lines.WriteToken(jsontext.EndArray))
+}
+
+func (w *writer) value(value any) error {
+	switch value := value.(type) {
+	case nil:
+		return w.lines.WriteToken(jsontext.Null)
+	case int64:
+		return w.lines.WriteToken(jsontext.Int(value))
+	case float64:
+		return w.lines.WriteToken(jsontext.Float(value))
+	case []byte:
+		return json.MarshalEncode(w.lines, binary{Base64: value})
+	case string:
+		if !utf8.ValidString(value) {
+			return json.MarshalEncode(w.lines, binary{Base64: []byte(value), Text: true})
+		}
+		return w.lines.WriteToken(jsontext.String(value))
+	}
+	return fmt.Errorf("a backup cannot hold a value of the type %T", value)
+}
+
+func (w *writer) endTable(name string, rows int64) error {
+	return json.MarshalEncode(w.lines, tableEnd{name, rows})
+}
+
+func (w *writer) close() error { return w.zipped.Close() }
+
+type reader struct {
+	header
+	path  string
+	lines *jsontext.Decoder
+}
+
+// read opens a backup, and hands it to work with its header read.
+func read(path string, work func(*reader) error) error {
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = file.Close() }() // it was only read
+	r := &reader{path: path}
+	zipped, err := gzip.NewReader(file)
+	if err == nil {
+		r.lines = jsontext.NewDecoder(zipped)
+		err = json.UnmarshalDecode(r.lines, &r.header)
+	}
+	switch {
+	case r.Format == formatName && r.Version > formatVersion:
+		return fault.New(fault.InvalidOperation, path+" is from a newer release, in a format that this one cannot read.", "Restore it with the newer release.")
+	case err != nil || r.Format != formatName:
+		return fault.New(fault.InvalidArgument, path+" is not a backup, or its start is damaged.", "Give a file that the backup command wrote.")
+	}
+	return work(r)
+}
+
+// table calls take with each row of the next table. The row is valid until take returns.
+func (r *reader) table(t table, take func([]any) error) (count int64, err error) {
+	row := make([]any, len(t.Columns))
+	for ; r.lines.PeekKind() == '['; count++ {
+		if err := r.row(row); err != nil {
+			return 0, r.damaged(err)
+		}
+		if err := take(row); err != nil {
+			return 0, err
+		}
+	}
+	var end tableEnd
+	if err := json.UnmarshalDecode(r.lines, &end); err != nil {
+		return 0, r.damaged(err)
+	}
+	if end != (tableEnd{t.Name, count}) {
+		return 0, r.damaged(fmt.Errorf("rows of %s are missing", t.Name))
+	}
+	return count, nil
+}
+
+func (r *reader) row(values []any) error {
+	_, err := r.lines.ReadToken()
+	for at := 0; at < len(values) && err == nil; at++ {
+		values[at], err = r.value()
+	}
+	if err != nil {
+		return err
+	}
+	if token, err := r.lines.ReadToken(); err != nil || token.Kind() != ']' {
+		return errors.Join(err, errors.New("a row does not end where it should"))
+	}
+	return nil
+}
+
+func (r *reader) value() (value any, err error) {
+	if r.lines.PeekKind() == '{' {
+		var b binary
+		if err := json.UnmarshalDecode(r.lines, &b); b.Text {
+			return string(b.Base64), err
+		} else if err != nil {
+			return nil, err
+		}
+		return b.Base64, nil
+	}
+	token, err := r.lines.ReadToken()
+	switch kind := token.Kind(); {
+	case err != nil || kind == 'n':
+		return nil, err
+	case kind == '"':
+		return token.String(), nil
+	}
+	if whole, err := strconv.ParseInt(token.String(), 10, 64); err == nil {
+		return whole, nil
+	}
+	return strconv.ParseFloat(token.String(), 64)
+}
+
+// finish reads to the end, which is where gzip checks its checksum.
+func (r *reader) finish() error {
+	_, err := r.lines.ReadToken()
+	if errors.Is(err, io.EOF) {
+		return nil
+	}
+	if err == nil {
+		err = errors.New("more follows the last table")
+	}
+	return r.damaged(err)
+}
+
+// verify reads the rest of the backup without storing it.
+func (r *reader) verify() error {
+	for _, t := range r.Tables {
+		if _, err := r.table(t, func([]any) error { return nil }); err != nil {
+			return err
+		}
+	}
+	return r.finish()
+}
+
+func (r *reader) damaged(cause error) error {
+	return fault.New(fault.InvalidArgument, r.path+" is damaged or cut short, so nothing was restored.", "Use another copy, or another backup.").Because(cause)
+}

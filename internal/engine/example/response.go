@@ -1,0 +1,195 @@
+package example
+
+import (
+	"cmp"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// Response is what an operation's route could answer to its sample request.
+func Response(s *schema.Schema, op *schema.Operation) wire.Members {
+	return (&maker{schema: s, op: op, rest: true}).answer(RouteArguments(s, op))
+}
+
+// ToolResult is what an operation's tool could answer to its example, without the keys that MCP adds to a write.
+func ToolResult(s *schema.Schema, op *schema.Operation) wire.Members {
+	return (&maker{schema: s, op: op}).answer(Arguments(op))
+}
+
+type maker struct {
+	schema *schema.Schema
+	op     *schema.Operation
+	// rest means camelCase, and whole records in place of rows.
+	rest bool
+	// open are the shapes being filled, outermost first.
+	open []*schema.Shape
+}
+
+// answer echoes the arguments that a write would have stored.
+func (m *maker) answer(args wire.Members) wire.Members {
+	if !m.op.Write {
+		args = nil
+	}
+	return m.object(m.op.Output, args)
+}
+
+func (m *maker) object(shape *schema.Shape, given wire.Members) wire.Members {
+	m.open = append(m.open, shape)
+	defer func() { m.open = m.open[:len(m.open)-1] }()
+	whole := shape
+	if shape.Kind == schema.Row && m.rest {
+		whole = m.schema.Shape(shape.Resource)
+	}
+	members := wire.Members{}
+	for _, f := range whole.Fields {
+		value, sent := given.Get(f.Name)
+		if !sent && f.Example != nil && f.Storage != schema.Computed {
+			value, _ = wire.Parse(f.Example)
+		}
+		switch {
+		case value != nil || f.Required || !f.Nullable && m.worthShowing(shape, f) || linkIsShown(whole, f):
+			members = append(members, wire.Member{Name: f.Key(m.rest), Value: m.value(shape, f, f.List, value)})
+		case f.Nullable:
+			members = append(members, wire.Member{Name: f.Key(m.rest)})
+		}
+	}
+	return members
+}
+
+// worthShowing picks among the fields that an answer may leave out.
+func (m *maker) worthShowing(shape *schema.Shape, f *schema.Field) bool {
+	switch {
+	case f.Type == schema.Object && slices.Contains(m.open, f.Shape), f.Type == schema.String && f.List > 0:
+		return false
+	case f.Storage == schema.Computed:
+		return m.op.Verb == schema.Get && len(m.open) == 1 || m.op.Verb == schema.List && shape.Field(f.Name) != nil
+	case f.Secret:
+		return m.op.Route != nil && m.op.Route.Method == http.MethodPost
+	case f.Storage == schema.Children:
+		return m.op.Verb != schema.List
+	}
+	return shape.Kind == schema.Plain
+}
+
+// linkIsShown reports whether a field is the id of a reference whose slug has an example.
+func linkIsShown(shape *schema.Shape, f *schema.Field) bool {
+	slug := shape.Field(strings.TrimSuffix(f.Name, "_id") + "_slug")
+	return f.Ref != "" && slug != nil && slug.Example != nil
+}
+
+// value completes what was given for a field, or makes one up.
+func (m *maker) value(shape *schema.Shape, f *schema.Field, lists int, given any) any {
+	if lists > 0 {
+		items, known := given.([]any)
+		if !known && f.Storage != schema.Column && f.Storage != schema.Names {
+			items = []any{nil}
+		}
+		values := make([]any, len(items))
+		for i, item := range items {
+			values[i] = m.value(shape, f, lists-1, item)
+		}
+		return values
+	}
+	members, _ := given.(wire.Members)
+	switch {
+	case f.Type == schema.Object:
+		if r := m.schema.Resource(f.Name); r != nil && f.Shape.Kind == schema.Plain && given == nil {
+			members = wire.Members{{Name: "kind", Value: r.Name}, {Name: schema.Slug, Value: slugOfExample(r)}, {Name: "title", Value: titleOf(r)}}
+		}
+		return m.object(f.Shape, members)
+	case given != nil:
+		return given
+	case f.Type == schema.Record:
+		return m.object(m.resourceOfKind(shape).Record, nil)
+	case f.Name == schema.Slug && shape.Resource != "":
+		return slugOfExample(m.schema.Resource(shape.Resource))
+	case f.Name == schema.Slug:
+		return m.sampleSlug(m.resourceOfKind(shape))
+	case f.Type == schema.String && strings.HasSuffix(f.Name, "_slug"):
+		return m.sampleSlug(cmp.Or(m.schema.Resource(f.Ref), m.schema.Resource(strings.TrimSuffix(f.Name, "_slug")), m.resourceOfKind(shape)))
+	case f.Type == schema.String && shape.Kind == schema.Plain:
+		return m.borrow(shape, f)
+	}
+	return invent(f)
+}
+
+// borrow takes the example of a record's field of the same name, preferring the records that the shape speaks of.
+func (m *maker) borrow(shape *schema.Shape, f *schema.Field) any {
+	for _, r := range slices.Concat([]*schema.Resource{m.resourceOfKind(shape)}, m.schema.Resources) {
+		if same := r.Record.Field(f.Name); same != nil && same.Type == schema.Enum {
+			return same.Enum[0]
+		} else if same != nil && same.Type == f.Type && same.Example != nil {
+			return same.Example
+		}
+	}
+	return invent(f)
+}
+
+// resourceOfKind is the resource that a shape's examples or ids name, or else the first one.
+func (m *maker) resourceOfKind(shape *schema.Shape) *schema.Resource {
+	for _, f := range shape.Fields {
+		if r := cmp.Or(m.schema.Resource(strings.Trim(string(f.Example), `"`)), m.schema.Resource(strings.TrimSuffix(f.Name, "_id"))); r != nil {
+			return r
+		}
+	}
+	return m.schema.Resources[0]
+}
+
+// sampleSlug is the slug by which the examples name a record of the sample data.
+func (m *maker) sampleSlug(r *schema.Resource) any {
+	if slug, named := identityOf(m.schema, r).Get(r.Key + "_slug"); named {
+		return slug
+	}
+	return slugOfExample(r)
+}
+
+// slugOfExample is the slug that a record made from the examples would get.
+func slugOfExample(r *schema.Resource) string {
+	if slug := strings.ToLower(strings.Join(strings.Fields(titleOf(r)), "-")); wire.IsSlug(slug) {
+		return slug
+	}
+	return naming.Kebab(r.Name) + "-1"
+}
+
+func titleOf(r *schema.Resource) string {
+	if title := r.Record.Field(r.TitleField); title != nil && title.Example != nil {
+		return strings.Trim(string(title.Example), `"`)
+	}
+	return naming.Sentence(r.Name)
+}
+
+func invent(f *schema.Field) any {
+	switch f.Type {
+	case schema.Enum:
+		return f.Enum[0]
+	case schema.Int:
+		if strings.HasSuffix(f.Name, "left_out") {
+			return 0
+		}
+		return max(1, *cmp.Or(f.Min, new(1.0)))
+	case schema.Float:
+		return min(4.5, *cmp.Or(f.Max, new(4.5)))
+	case schema.Decimal:
+		return "129.9"
+	case schema.Bool:
+		return false
+	case schema.Date:
+		return "2030-04-20"
+	case schema.Time:
+		return "2030-04-01T09:30:00.000Z"
+	case schema.JSON, schema.Values:
+		return wire.Members{}
+	}
+	switch {
+	case f.Format == "url" || strings.HasSuffix(f.Name, "url"):
+		return "https://example.com/"
+	case f.Format == "email" || f.Stamp != "":
+		return "name@example.com"
+	}
+	return "<" + naming.Words(f.Name) + ">"
+}

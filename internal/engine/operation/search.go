@@ -1,0 +1,148 @@
+package operation
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/search"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// Hit is a record that a search found.
+type Hit struct {
+	Link
+	Snippet string
+
+	tier search.Tier
+}
+
+// Search finds records: those whose title is the query, then those with its words in the title, then
+// the rest. It also names the kinds that the caller's scopes withheld. An empty kind means any.
+func (tx *Tx) Search(text, kind string, limit int) (hits []Hit, omitted []string, err error) {
+	query, err := search.ParseQuery(text)
+	if err != nil {
+		return nil, nil, err
+	}
+	s := &searcher{Tx: tx, query: query, limit: limit, highest: math.MaxInt64}
+	var kinds []string
+	for _, r := range tx.Engine.Schema.Resources {
+		t := tx.Engine.table(r.Name)
+		if !t.indexed() {
+			continue
+		}
+		if kinds = append(kinds, t.Name); kind == t.Name {
+			s.lowest, s.highest = search.Key(t.kind, 0), search.Key(t.kind+1, 0)
+		}
+		if (kind == "" || kind == t.Name) && slices.ContainsFunc(t.Scopes, func(family string) bool { return !tx.Caller.CanRead(family) }) {
+			omitted = append(omitted, t.Name)
+		}
+	}
+	if kind != "" && !slices.Contains(kinds, kind) {
+		return nil, nil, fault.Invalid("$.kind", "Search knows no kind "+fault.Quote(kind)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
+	}
+	err = s.run()
+	return s.hits, omitted, err
+}
+
+type searcher struct {
+	*Tx
+	query           search.Query
+	limit           int
+	lowest, highest int64
+	seen            []int64
+	hits            []Hit
+}
+
+// run asks the index once when all the matches fit, and ranks them here. Otherwise the index picks the best.
+func (s *searcher) run() error {
+	newest, err := s.matchesBelow(s.highest, search.Anywhere)
+	if err != nil {
+		return err
+	}
+	if len(newest) < s.limit {
+		_, err := s.take(newest)
+		slices.SortStableFunc(s.hits, func(a, b Hit) int { return cmp.Compare(a.tier, b.tier) })
+		return err
+	}
+	for tier := search.ExactTitle; tier <= search.Anywhere; tier++ {
+		for below, more := s.highest, true; more && len(s.hits) < s.limit; {
+			keys := newest
+			if tier != search.Anywhere || below != s.highest {
+				if keys, err = s.matchesBelow(below, tier); err != nil {
+					return err
+				}
+			}
+			if below, err = s.take(keys); err != nil {
+				return err
+			}
+			more = len(keys) == s.limit
+		}
+	}
+	return nil
+}
+
+func (s *searcher) matchesBelow(key int64, tier search.Tier) ([]int64, error) {
+	match, arg := s.query.Match(s.Dialect, s.WorkspaceID(), tier)
+	return store.Column[int64](s.Conn, "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+		arg, s.lowest, key, s.limit)
+}
+
+// take adds the records that the caller may see, and returns the key to go on below.
+func (s *searcher) take(keys []int64) (below int64, err error) {
+	for len(keys) > 0 && len(s.hits) < s.limit && err == nil {
+		kind, _ := search.Split(keys[0])
+		run := 1
+		for run < len(keys) && keys[run] > search.Key(kind, 0) {
+			run++
+		}
+		if t := s.Engine.byKind[kind]; t != nil && s.CanRead(t.Name) {
+			below, err = keys[run-1], s.addHits(t, keys[:run])
+		} else {
+			below = search.Key(kind, 0) // nothing else of this kind will be shown either
+		}
+		keys = keys[run:]
+	}
+	return below, err
+}
+
+func (s *searcher) addHits(t *table, keys []int64) error {
+	var ids []int64
+	for _, key := range keys {
+		if _, id := search.Split(key); !slices.Contains(s.seen, key) {
+			ids = append(ids, id)
+		}
+	}
+	if len(ids) == 0 {
+		return nil
+	}
+	condition, arg := s.In("t.id", ids)
+	records, err := s.load(t, t.searchable, s.hideUnreadable(t)+condition+" ORDER BY t.id DESC", arg)
+	if err != nil {
+		return err
+	}
+	records = records[:min(len(records), s.limit-len(s.hits))]
+	if err := s.loadChildren(t, records); err != nil {
+		return err
+	}
+	for _, r := range records {
+		s.seen = append(s.seen, search.Key(t.kind, r.Base().ID))
+		s.hits = append(s.hits, s.hit(t, r))
+	}
+	return nil
+}
+
+// hit takes its snippet from the body if there is one, since the title is shown beside it.
+func (s *searcher) hit(t *table, r record.Record) Hit {
+	d := s.document(t, r)
+	if t.HasSlug {
+		d.Body = d.Body[:len(d.Body)-1]
+	}
+	if len(d.Body) == 0 {
+		d.Body = []string{d.Title}
+	}
+	return Hit{s.Engine.LinkTo(r), s.query.Snippet(d.Body), s.query.TierOf(d.Title)}
+}

@@ -1,0 +1,153 @@
+package operation
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+	_ "time/tzdata" // a workspace's zone must work on a machine without a zone database
+
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// Origin is who does something, and through what. History records it.
+type Origin struct {
+	Caller    *access.Principal
+	Via       Via
+	Operation string
+	// DryRun undoes the transaction at its end. New records then have negative ids.
+	DryRun bool
+}
+
+// Tx is one operation's transaction. Its record methods keep to the caller's workspace and scopes;
+// SQL of a rule's own must do that itself. In a standalone operation, Conn is nil.
+type Tx struct {
+	*store.Conn
+	Origin
+	Ctx    context.Context
+	Engine *Engine
+	Now    time.Time
+
+	changeID  int64
+	changed   bool
+	lastDraft int64
+	overruled []string
+	// selecting is set in a bulk update, whose arguments are meant as sent: they are no read sent back.
+	selecting bool
+	// targets remembers what references point to, by id and by slug, until their table is written.
+	targets map[*table]map[any]record.Record
+	// slugSuffix remembers the last number put after a slug, so that many equal names stay linear.
+	slugSuffix map[string]int
+	trees      treeChanges
+}
+
+var errDryRun = errors.New("dry run")
+
+func (e *Engine) newTx(ctx context.Context, c *store.Conn, origin Origin) *Tx {
+	ctx, origin.Via = surfaceOf(ctx, origin.Via)
+	return &Tx{Conn: c, Origin: origin, Ctx: ctx, Engine: e, Now: e.Now()}
+}
+
+// Read runs work on a snapshot.
+func (e *Engine) Read(ctx context.Context, origin Origin, work func(*Tx) error) error {
+	return e.DB.Read(ctx, func(c *store.Conn) error { return work(e.newTx(ctx, c, origin)) })
+}
+
+// Write runs work as one change, all or nothing, and returns the change's id.
+func (e *Engine) Write(ctx context.Context, origin Origin, work func(*Tx) error) (changeID int64, err error) {
+	if err := origin.Caller.PermitWriting(); err != nil {
+		return 0, err
+	}
+	err = e.DB.Write(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
+		if changeID, err = e.Within(ctx, c, origin, work); err == nil && origin.DryRun {
+			return errDryRun
+		}
+		return err
+	})
+	if errors.Is(err, errDryRun) {
+		return 0, nil
+	}
+	return changeID, err
+}
+
+// Within is Write inside a transaction that is already open. Each call is a change of its own.
+func (e *Engine) Within(ctx context.Context, c *store.Conn, origin Origin, work func(*Tx) error) (changeID int64, err error) {
+	tx := e.newTx(ctx, c, origin)
+	if err := work(tx); err != nil {
+		return 0, err
+	}
+	err = tx.finish()
+	return tx.changeID, err
+}
+
+// WorkspaceID is the caller's workspace.
+func (tx *Tx) WorkspaceID() int64 { return tx.Caller.Workspace.ID }
+
+// Agent reports whether the answer goes to an agent, which never sees raw records.
+func (tx *Tx) Agent() bool { return tx.Via == ViaMCP }
+
+var zones sync.Map
+
+// Zone is the workspace's time zone.
+func (tx *Tx) Zone() *time.Location {
+	name := tx.Caller.Workspace.Timezone
+	cached, _ := zones.Load(name)
+	if zone, ok := cached.(*time.Location); ok {
+		return zone
+	}
+	zone, err := time.LoadLocation(name)
+	if err != nil {
+		panic(err) // a zone is checked when it is set, against the database that is built in
+	}
+	zones.Store(name, zone)
+	return zone
+}
+
+// Today is the date in the workspace's time zone.
+func (tx *Tx) Today() record.Date { return record.DateOf(tx.Now.In(tx.Zone())) }
+
+// Note adds an entry to this transaction's change. The caller fills in what happened to which record;
+// who did it and when are filled in here. An action that no AddUndo knows cannot be reverted.
+func (tx *Tx) Note(entry history.Entry) error {
+	if tx.changed = true; tx.DryRun {
+		return nil
+	}
+	entry.ChangeID, entry.WorkspaceID, entry.CreatedAt = tx.changeID, tx.WorkspaceID(), record.TimeOf(tx.Now)
+	entry.Operation, entry.Via = tx.Operation, string(tx.Via)
+	entry.User, entry.Credential, entry.CredentialName = tx.Caller.User, tx.Caller.Credential, tx.Caller.CredentialName
+	err := history.Append(tx.Conn, &entry)
+	tx.changeID = entry.ChangeID
+	return err
+}
+
+// Overrule reports arguments as ignored, because they were sent back unchanged and gave way to a changed link.
+func (tx *Tx) Overrule(names ...string) { tx.overruled = append(tx.overruled, names...) }
+
+// hideDraftIDs blanks the negative ids that a dry run's new records, and references to them, were given.
+func hideDraftIDs(value any) { hideNegativeIDs(reflect.ValueOf(value), "") }
+
+func hideNegativeIDs(value reflect.Value, name string) {
+	held := reflect.Indirect(value)
+	switch held.Kind() {
+	case reflect.Int64:
+		if strings.HasSuffix(name, "ID") && held.Int() < 0 {
+			value.SetZero()
+		}
+	case reflect.Interface:
+		hideNegativeIDs(held.Elem(), name)
+	case reflect.Slice:
+		for i := range held.Len() {
+			hideNegativeIDs(held.Index(i), "")
+		}
+	case reflect.Struct:
+		for field, inner := range held.Fields() {
+			hideNegativeIDs(inner, field.Name)
+		}
+	default:
+	}
+}

@@ -1,0 +1,90 @@
+package search
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+const mostQueryWords = 64
+
+// Query is what a caller typed. No character in it is syntax: every word must match, as a prefix or
+// in another form.
+type Query struct {
+	words, stems []string
+}
+
+// ParseQuery splits text into words. Text without any matches nothing.
+func ParseQuery(text string) (Query, error) {
+	var q Query
+	for _, word := range words(text) {
+		if len(q.words) == mostQueryWords {
+			return q, fault.New(fault.TooLarge, fmt.Sprintf("The query is over the limit of %d words.", mostQueryWords),
+				"Search for a few telling words.").At("$.query")
+		}
+		q.words, q.stems = append(q.words, word), append(q.stems, stem(word))
+	}
+	return q, nil
+}
+
+// Snippet cuts the passage around the first match out of the texts, or else their beginning.
+func (q Query) Snippet(texts []string) string {
+	const before, length = 40, 160
+	for _, text := range texts {
+		for at, word := range words(text) {
+			for i := range q.words {
+				if q.matches(i, word) {
+					return excerpt(text, at, before, length)
+				}
+			}
+		}
+	}
+	if len(texts) == 0 {
+		return ""
+	}
+	return excerpt(texts[0], 0, 0, length)
+}
+
+// matches reports whether the index would find a word by the query's word number i.
+func (q Query) matches(i int, word string) bool {
+	// A word and its stem start alike, which spares most words the stemmer.
+	return word[0] == q.words[i][0] &&
+		(strings.HasPrefix(word, q.words[i]) || word == q.stems[i] || stem(word) == q.stems[i] || strings.HasPrefix(stem(word), q.words[i]))
+}
+
+// excerpt takes about length characters, starting a little before the byte at, on one line.
+func excerpt(text string, at, before, length int) string {
+	if len(text) <= length && !strings.ContainsAny(text, "\t\r\n") {
+		return text
+	}
+	start := at
+	for ; before > 0 && start > 0; before-- {
+		_, size := utf8.DecodeLastRuneInString(text[:start])
+		start -= size
+	}
+	end := start
+	for ; length > 0 && end < len(text); length-- {
+		_, size := utf8.DecodeRuneInString(text[end:])
+		end += size
+	}
+	parts := strings.Fields(text[start:end])
+	if start > 0 {
+		parts = slices.Insert(parts, 0, "…")
+	}
+	if end < len(text) {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, " ")
+}
+
+// Shorten cuts a long title down for use in a list or a message.
+func Shorten(title string) string {
+	const longest = 120
+	if len(title) <= longest || utf8.RuneCountInString(title) <= longest {
+		return title
+	}
+	return excerpt(title, 0, 0, longest)
+}

@@ -1,0 +1,181 @@
+// Package sheet reads CSV as people and spreadsheets save it, and writes CSV that is safe to open in one.
+package sheet
+
+import (
+	"errors"
+	"fmt"
+	"iter"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+const (
+	// mostColumns is what a spreadsheet can have.
+	mostColumns = 16_384
+	// mostLeadingRows is how many rows that are not empty may stand above the header.
+	mostLeadingRows = 30
+	delimiters      = ",;\t|"
+)
+
+var errTooWide = fmt.Errorf("it is over the limit of %d columns", mostColumns)
+
+// Options settle what a file does not say about itself. Each may be empty.
+type Options struct {
+	// Encoding is a name such as windows-1251. A byte-order mark overrides it.
+	Encoding string
+	// DateOrder is DayFirst or MonthFirst.
+	DateOrder string
+	// DecimalMark is Point or Comma.
+	DecimalMark string
+	// Flags makes messages spell the options as the command line does.
+	Flags bool
+}
+
+// Spell writes an option's snake_case name as the caller knows it.
+func (o Options) Spell(name string) string {
+	if o.Flags {
+		return "--" + strings.ReplaceAll(name, "_", "-")
+	}
+	return name
+}
+
+// Table is a file whose header has been found.
+type Table struct {
+	// Header is empty when the file has no text at all.
+	Header    []string
+	HeaderRow int
+	// Skipped has the lines above the header, each as its row and its quoted text.
+	Skipped []string
+
+	options Options
+	known   func(name string) bool
+	body    cursor
+	// crlf is set when rows end in CRLF. A CRLF inside a cell is then only the file's way to break a line.
+	crlf   bool
+	orders evidence
+	// marks is what all numbers show of the decimal mark, and countMarks what the whole ones show.
+	marks, countMarks evidence
+	// countGroups has the separator in whole numbers such as 2.000.
+	countGroups evidence
+}
+
+// Row is a row of data. Its cells are valid until the next one is read.
+type Row struct {
+	// Number counts as a spreadsheet does, from the top of the file.
+	Number int
+	// Cells may be fewer than the header's, and are never more.
+	Cells []string
+	// Progress is the share of the file that has been read.
+	Progress float64
+}
+
+// Rows yields the rows under the header, without empty ones, repeats of the header and the end of a Markdown
+// fence. It goes on after an error unless the rest cannot be split into rows.
+func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
+	return func(yield func(Row, *fault.Error) bool) {
+		var cells []string
+		var err error
+		for c := t.body; !c.done(); {
+			if cells, err = c.next(cells[:0]); err != nil {
+				yield(Row{Number: c.row}, t.broken(c.row, len(cells), err))
+				return
+			}
+			last := len(cells) - 1
+			for last >= 0 && cells[last] == "" {
+				last--
+			}
+			if last < 0 || last > 0 && t.repeatsHeader(cells) || len(cells) == 1 && cells[0] == "```" && len(t.Header) > 1 {
+				continue
+			}
+			if t.resemblesHeader(cells) {
+				yield(Row{Number: c.row}, t.secondHeader(t.HeaderRow, c.row))
+				return
+			}
+			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.at) / float64(len(c.text))}
+			for i := 0; t.crlf && i < len(row.Cells); i++ {
+				row.Cells[i] = strings.ReplaceAll(row.Cells[i], "\r\n", "\n")
+			}
+			if !yield(row, t.stray(c.row, cells)) {
+				return
+			}
+		}
+	}
+}
+
+func (t *Table) broken(row, column int, cause error) *fault.Error {
+	problem := fault.New(fault.ValidationFailed, "The row cannot be read: "+cause.Error()+".", `Put the whole cell in quotes, and write each quote inside it twice.`)
+	if errors.Is(cause, errTooWide) {
+		problem.Code, problem.Hint = fault.TooLarge, "Delete the columns that are not needed."
+	}
+	return t.Locate(row, column, problem)
+}
+
+// stray refuses a line of plain text, which is probably a footer, and a value that no name stands over,
+// since the row's other cells have probably shifted.
+func (t *Table) stray(row int, cells []string) *fault.Error {
+	if len(cells) == 1 && slices.ContainsFunc(t.Header[1:], func(name string) bool { return name != "" }) {
+		return t.Locate(row, -1, fault.New(fault.ValidationFailed, fault.Quote(cells[0])+" is one cell, and the header has several.",
+			fmt.Sprintf("Delete the line if it is a note; otherwise put %q between its cells.", string(t.body.delimiter))))
+	}
+	for i, cell := range cells {
+		if cell != "" && (i >= len(t.Header) || t.Header[i] == "") {
+			return t.Locate(row, i, fault.New(fault.ValidationFailed, fault.Quote(cell)+" stands under no column name.",
+				fmt.Sprintf("Put quotes around any cell that holds %q, or name the column.", string(t.body.delimiter))))
+		}
+	}
+	return nil
+}
+
+// Locate starts a problem's message with its row and, unless that is negative, its column.
+func (t *Table) Locate(row, column int, problem *fault.Error) *fault.Error {
+	place := fmt.Sprint("Row ", row)
+	if column >= len(t.Header) || column >= 0 && t.Header[column] == "" {
+		place += fmt.Sprint(", column ", column+1)
+	} else if column >= 0 {
+		place += ", column " + fault.Quote(t.Header[column])
+	}
+	problem.Message = place + ": " + problem.Message
+	return problem
+}
+
+// Survey learns from the cells that can be read in one way only how the file writes its dates and numbers.
+// Counts are those of the number columns that are whole.
+func (t *Table) Survey(dates, numbers, counts []int) {
+	if len(dates)+len(numbers) == 0 {
+		return
+	}
+	for row, problem := range t.Rows() {
+		if problem != nil {
+			continue // its cells may have shifted
+		}
+		for _, i := range dates {
+			if i < len(row.Cells) {
+				t.orders.add(orderShownBy(row.Cells[i]))
+			}
+		}
+		for _, i := range numbers {
+			if i < len(row.Cells) {
+				t.surveyNumber(row.Cells[i], slices.Contains(counts, i))
+			}
+		}
+	}
+}
+
+// evidence is the way of writing that a file's cells have shown.
+type evidence struct {
+	shown string
+	mixed bool
+}
+
+func (e *evidence) add(way string) {
+	if way != "" {
+		e.mixed = e.mixed || e.shown != "" && e.shown != way
+		e.shown = way
+	}
+}
+
+func unreadable(cell, why, hint string) *fault.Error {
+	return fault.New(fault.ValidationFailed, fault.Quote(cell)+" "+why+".", hint)
+}

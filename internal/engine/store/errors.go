@@ -1,0 +1,60 @@
+package store
+
+import (
+	"database/sql/driver"
+	"errors"
+	"io"
+	"net"
+	"net/http"
+	"strings"
+
+	"github.com/jackc/pgx/v5/pgconn"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+// explain turns the failures that an operator can mend into errors that say so.
+func explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	var liteCode int
+	var postgresCode string
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		liteCode = failure.Code() & 0xff
+	}
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		postgresCode = failure.Code
+	}
+	switch {
+	case liteCode == sqlite3.SQLITE_FULL, postgresCode == "53100":
+		return unavailable(err, "The database's disk is full, so nothing was written.",
+			"Free some space on the server, then send the request again.")
+	case liteCode == sqlite3.SQLITE_IOERR, liteCode == sqlite3.SQLITE_READONLY:
+		return unavailable(err, "The database's file cannot be written; its disk may be full or read-only.",
+			"Check the server's disk, then send the request again.")
+	case liteCode == sqlite3.SQLITE_BUSY, postgresCode == "55P03":
+		return unavailable(err, "The database is locked by another process, so nothing was written.",
+			"Send the request again once that process has finished.")
+	case strings.HasPrefix(postgresCode, "57P"), strings.HasPrefix(postgresCode, "08"), disconnected(err):
+		return unavailable(err, "The database cannot be reached.",
+			"Send the request again; give a write the same idempotency key so that it happens once.")
+	}
+	return err
+}
+
+func disconnected(err error) bool {
+	_, network := errors.AsType[*net.OpError](err)
+	_, connecting := errors.AsType[*pgconn.ConnectError](err)
+	return network || connecting || errors.Is(err, driver.ErrBadConn) || errors.Is(err, io.ErrUnexpectedEOF) ||
+		errors.Is(err, pgconn.ErrConnClosed)
+}
+
+func unavailable(cause error, message, hint string) error {
+	return fault.New(fault.InternalError, message, hint).WithStatus(http.StatusServiceUnavailable).Because(cause)
+}

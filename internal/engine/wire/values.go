@@ -1,0 +1,112 @@
+package wire
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// value reads what was sent for a field. When it cannot, it notes why and returns false.
+func (c *checker) value(f *schema.Field, sent any, path string) (any, bool) {
+	if f.Many {
+		return c.list(f, 1, sent, path)
+	}
+	return c.nested(f, f.List, sent, path)
+}
+
+func (c *checker) nested(f *schema.Field, depth int, sent any, path string) (any, bool) {
+	switch {
+	case depth > 0:
+		return c.list(f, depth, sent, path)
+	case f.Type == schema.Object:
+		members, ok := unwrap(sent, '{').(Members)
+		if !ok {
+			c.refuse(path, fmt.Sprintf("%s must be an object, got %s.", path, describe(sent)), `Send it as {"name": value}.`)
+			return nil, false
+		}
+		return c.object(f.Shape, members, path+"."), true
+	case f.Type == schema.JSON:
+		return c.freeForm(sent, path)
+	}
+	value, problem := readScalar(f, sent, c.reading || f.List > 1)
+	if problem != nil {
+		problem.Message = path + " " + problem.Message
+		c.problems.Add(problem.At("$." + path))
+	}
+	return value, problem == nil
+}
+
+func (c *checker) list(f *schema.Field, depth int, sent any, path string) (any, bool) {
+	items, isList := asList(f, sent)
+	if !isList {
+		c.refuse(path, fmt.Sprintf("%s must be a list, got %s.", path, describe(sent)), "Send it as [first, second].")
+		return nil, false
+	}
+	if len(items) > schema.MostItems {
+		c.problems.Add(fault.New(fault.TooLarge, fmt.Sprintf("%s has %d items, over the limit of %d.", path, len(items), schema.MostItems),
+			"Split it into several calls.").At("$." + path))
+		return nil, false
+	}
+	values, allRead := make([]any, len(items)), true
+	for i, item := range items {
+		at := fmt.Sprintf("%s[%d]", path, i)
+		if f.Many && len(items) == 1 {
+			at = path
+		}
+		var ok bool
+		values[i], ok = c.nested(f, depth-1, item, at)
+		allRead = allRead && ok
+	}
+	return values, allRead
+}
+
+// asList also takes a list written as JSON text and, for a filter, values with commas between them.
+func asList(f *schema.Field, sent any) (items []any, ok bool) {
+	var texts []string
+	switch sent := unwrap(sent, '[').(type) {
+	case []any:
+		return sent, true
+	case []string:
+		texts = sent
+	case string:
+		if f.Role != schema.Filter {
+			return nil, false
+		}
+		texts = strings.SplitN(sent, ",", schema.MostItems+1)
+	default:
+		return nil, false
+	}
+	for _, text := range texts {
+		items = append(items, text)
+	}
+	return items, true
+}
+
+// unwrap parses a list or object that was sent as JSON text. Anything else comes back as it is.
+func unwrap(sent any, opening byte) any {
+	if text, isText := sent.(string); isText && strings.HasPrefix(strings.TrimSpace(text), string(opening)) {
+		if parsed, err := Parse([]byte(text)); err == nil {
+			return parsed
+		}
+	}
+	return sent
+}
+
+func (c *checker) freeForm(sent any, path string) (any, bool) {
+	sent = unwrap(unwrap(sent, '{'), '[')
+	switch sent.(type) {
+	case Members, []any, json.RawMessage:
+		var out bytes.Buffer
+		encoder := json.NewEncoder(&out)
+		encoder.SetEscapeHTML(false)
+		if encoder.Encode(sent) == nil {
+			return json.RawMessage(bytes.TrimSpace(out.Bytes())), true
+		}
+	}
+	c.refuse(path, fmt.Sprintf("%s must be a JSON object, got %s.", path, describe(sent)), `Send it as {"name": value}.`)
+	return nil, false
+}

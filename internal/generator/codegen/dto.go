@@ -1,0 +1,91 @@
+package codegen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// surface says how one surface's own types differ from the other's.
+type surface struct {
+	Job
+	Name  string // its package, and its folder in gen/
+	Camel bool
+	// CompactRows gives rows a type of their own; without it a row is the whole record.
+	CompactRows bool
+	// DeclaresTypes is false when another generator declares the structs, with FieldType's types.
+	DeclaresTypes bool
+}
+
+// generateDTOs makes a surface's Convert function, which turns a pipeline result into the surface's types.
+func generateDTOs(s surface, out *Output) error {
+	return out.addGo(s.Name+"/dto.go", "go/dto.go.tmpl", s, template.FuncMap{"valueType": valueType})
+}
+
+// Outputs lists the shapes that have a struct on this surface.
+func (s surface) Outputs() []*schema.Shape {
+	return slices.DeleteFunc(slices.Clone(s.Schema.Shapes), func(shape *schema.Shape) bool {
+		return shape.Kind == schema.Input || shape.Kind == schema.Row && !s.CompactRows
+	})
+}
+
+// TypeName is the surface's struct for a shape.
+func (s surface) TypeName(shape *schema.Shape) string {
+	if shape.Kind == schema.Row && !s.CompactRows {
+		return modelName(shape)
+	}
+	return naming.Go(shape.Name)
+}
+
+// FieldType is a field's Go type on this surface.
+func (s surface) FieldType(shape *schema.Shape, f *schema.Field) string {
+	if f.Type == schema.Record {
+		return "any"
+	}
+	if shape.Kind == schema.Row {
+		f = s.Schema.Shape(shape.Resource).Field(f.Name) // the model's own type, whatever the row leaves out
+	}
+	return goType(f, s.TypeName)
+}
+
+// Omission is the JSON option that leaves out an empty field, or "". A dry run's new record has no id,
+// nor has a child's reference to it.
+func (s surface) Omission(shape *schema.Shape, f *schema.Field) string {
+	switch {
+	case f.Name == "id", f.Ref != "" && f.Required && f.Type == schema.Int && f.List == 0:
+		return "omitzero"
+	case f.Required || f.Nullable:
+		return ""
+	case shape.Kind == schema.Row && f.List > 0:
+		return "omitempty"
+	}
+	return "omitzero"
+}
+
+// Value is the expression that converts a field of the model m.
+func (s surface) Value(shape *schema.Shape, f *schema.Field) string {
+	value := "m." + naming.Go(f.Name)
+	switch {
+	case shape.Kind == schema.Listing && f.List > 0, shape.Kind == schema.Batch && f.List > 0:
+		value = fmt.Sprintf("record.As[%s](%s)", valueType(f.Shape), value)
+	case f.Type == schema.Record:
+		return "convertRecord(" + value + ")"
+	case f.Type == schema.Values && s.Camel:
+		return value + ".Camel()"
+	}
+	if f.Type == schema.Object {
+		if converter := "to" + s.TypeName(f.Shape); f.List > 0 {
+			value = fmt.Sprintf("record.Map(%s, %s)", value, converter)
+		} else {
+			value = converter + "(" + value + ")"
+		}
+	}
+	if f.Required && strings.HasPrefix(s.FieldType(shape, f), "[]") {
+		return "record.NeverNil(" + value + ")"
+	}
+	return value
+}

@@ -1,0 +1,162 @@
+package codegen
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// Dialects are the databases that a migration is drafted for.
+var Dialects = []string{"sqlite", "postgres"}
+
+// Plan is the difference between the tables of the last migration and those that the spec asks for.
+type Plan struct {
+	DropIndexes []string
+	Alter       []alteration
+	Create      []Table
+	AddIndexes  []tableIndex
+	DropTables  []string
+}
+
+type alteration struct {
+	Table  string
+	Action string // rename table, rename, add, drop, set not null or drop not null
+	From   string
+	Column Column
+}
+
+type tableIndex struct {
+	Table string
+	Index
+}
+
+// Empty reports that the migrations already match the spec.
+func (p *Plan) Empty() bool {
+	return len(p.DropIndexes)+len(p.Alter)+len(p.Create)+len(p.AddIndexes)+len(p.DropTables) == 0
+}
+
+// PlanMigration compares a snapshot with the spec. It refuses any step that would lose data unasked.
+func PlanMigration(snapshot []Table, s *schema.Schema) (*Plan, error) {
+	plan := &Plan{}
+	var problems []error
+	remaining := slices.Clone(snapshot)
+	tables := Tables(s)
+	for _, table := range tables {
+		old, existed := take(&remaining, func(t Table) string { return t.Name }, table.Name, table.renamedFrom)
+		if existed {
+			problems = append(problems, plan.alter(old, table)...)
+		} else {
+			plan.Create = append(plan.Create, table)
+		}
+		plan.reindex(old, table)
+	}
+	for _, old := range slices.Backward(remaining) {
+		if !slices.Contains(s.Dropped, old.Name) {
+			problems = append(problems, fmt.Errorf("the table %s is gone from the spec: give its new resource renamed_from, or list it under dropped", old.Name))
+		}
+		plan.DropTables = append(plan.DropTables, old.Name)
+	}
+	return plan, errors.Join(problems...)
+}
+
+// take removes and returns the item that has the name, or else the former name.
+func take[T any](items *[]T, nameOf func(T) string, names ...string) (taken T, found bool) {
+	for _, name := range names {
+		if at := slices.IndexFunc(*items, func(item T) bool { return nameOf(item) == name }); at >= 0 {
+			taken = (*items)[at]
+			*items = slices.Delete(*items, at, at+1)
+			return taken, true
+		}
+	}
+	return taken, false
+}
+
+func (p *Plan) alter(old, table Table) (problems []error) {
+	step := func(action, from string, column Column) {
+		p.Alter = append(p.Alter, alteration{table.Name, action, from, column})
+	}
+	refuse := func(column Column, format string, args ...any) {
+		problems = append(problems, fmt.Errorf("%s.%s %s", table.Name, column.Name, fmt.Sprintf(format, args...)))
+	}
+	if old.Name != table.Name {
+		step("rename table", old.Name, Column{})
+	}
+	remaining := slices.Clone(old.Columns)
+	for _, column := range table.Columns {
+		before, existed := take(&remaining, func(c Column) string { return c.Name }, column.Name, column.renamedFrom)
+		if existed && before.Name != column.Name {
+			step("rename", before.Name, column)
+		}
+		switch {
+		case column.NotNull && !before.NotNull && column.fill == "":
+			refuse(column, "is now required, so the rows that exist need a value: give it a default, or leave it optional")
+		case !existed:
+			step("add", "", column)
+		case before.Type != column.Type:
+			refuse(column, "changes from %s to %s: add a field of the new type and drop this one", before.Type, column.Type)
+		case before.NotNull && !column.NotNull:
+			step("drop not null", "", column)
+		case !before.NotNull && column.NotNull:
+			step("set not null", "", column)
+		}
+	}
+	for _, column := range remaining {
+		if !slices.Contains(table.dropped, column.Name) && !slices.Contains(table.dropped, strings.TrimSuffix(column.Name, "_id")) {
+			refuse(column, "is gone from the spec: give its new field renamed_from, or list it under the resource's dropped")
+		}
+		step("drop", "", column)
+	}
+	return problems
+}
+
+func (p *Plan) reindex(old, table Table) {
+	for _, index := range old.Indexes {
+		if !slices.Contains(table.Indexes, index) {
+			p.DropIndexes = append(p.DropIndexes, index.Name)
+		}
+	}
+	for _, index := range table.Indexes {
+		if !slices.Contains(old.Indexes, index) {
+			p.AddIndexes = append(p.AddIndexes, tableIndex{table.Name, index})
+		}
+	}
+}
+
+// SQL writes the plan as a goose migration.
+func (p *Plan) SQL(dialect string) ([]byte, error) {
+	// Byte order, on both databases, so that they sort alike.
+	types := map[schema.Type]string{
+		schema.Text: `TEXT COLLATE "C"`, schema.Int: "BIGINT", schema.Decimal: "BIGINT", schema.Float: "DOUBLE PRECISION",
+		schema.Bool: "BOOLEAN", schema.Date: "DATE", schema.Time: "TIMESTAMPTZ",
+	}
+	if dialect == "sqlite" {
+		types = map[schema.Type]string{schema.Int: "INTEGER", schema.Decimal: "INTEGER", schema.Bool: "INTEGER", schema.Float: "REAL"}
+	}
+	data := struct {
+		*Plan
+		SQLite bool
+	}{p, dialect == "sqlite"}
+	return render("sql/migration.sql.tmpl", data, template.FuncMap{
+		"sqlType": func(c Column) string { return cmp.Or(types[c.Type], "TEXT") },
+		"fill":    func(c Column) string { return c.fill },
+	})
+}
+
+func defaultInSQL(f *schema.Field) string {
+	var amount record.Decimal
+	if f.Type == schema.Decimal && json.Unmarshal(f.Default, &amount) == nil {
+		return fmt.Sprint(int64(amount))
+	}
+	var text string
+	if json.Unmarshal(f.Default, &text) == nil {
+		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
+	}
+	return string(f.Default)
+}

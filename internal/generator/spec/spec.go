@@ -1,0 +1,107 @@
+// Package spec reads the YAML spec, checks it and expands it into a schema.Schema.
+package spec
+
+import (
+	"cmp"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// Load returns the schema, or an error that lists every mistake with its line and column.
+func Load(filename string, source []byte) (*schema.Schema, error) {
+	var document yaml.Node
+	if err := yaml.Unmarshal(source, &document); err != nil {
+		return nil, fmt.Errorf("%s: %w", filename, err)
+	}
+	if len(document.Content) == 0 {
+		return nil, fmt.Errorf("%s:1:1: the spec is empty", filename)
+	}
+	b := &builder{problems: &problems{}, file: &file{entry: entry{at: position{1, 1}}}, origins: map[any]position{}}
+	(&decoder{problems: b.problems}).decode(document.Content[0], reflect.ValueOf(b.file).Elem(), nil)
+	b.build()
+	b.check()
+	if err := b.err(filename); err != nil {
+		return nil, err
+	}
+	b.schema.Link()
+	return b.schema, nil
+}
+
+// builder expands the declarations. It skips what is broken and goes on, to find the other mistakes.
+type builder struct {
+	*problems
+	file   *file
+	schema *schema.Schema
+	// origins says which declaration each resource, shape, field and operation came from.
+	origins map[any]position
+}
+
+func (b *builder) build() {
+	f := b.file
+	b.schema = &schema.Schema{
+		Name: f.Name, Title: cmp.Or(f.Title, f.Name), Doc: f.Doc, BasePath: cmp.Or(f.BasePath, "/api/v1"),
+		ToolPrefix: f.ToolPrefix, Instructions: strings.TrimSpace(f.Instructions), InPassing: f.InPassing, Dropped: f.Dropped,
+	}
+	for _, d := range f.Families {
+		b.schema.Families = append(b.schema.Families, &schema.Family{Name: d.name, Doc: d.Doc, Always: d.Always, Unscoped: d.Unscoped})
+	}
+	for _, d := range f.Profiles {
+		b.allKnown(d.at, "family", d.Families, namesOf(f.Families))
+		b.schema.Profiles = append(b.schema.Profiles, &schema.Profile{
+			Name: d.name, Doc: d.Doc, Families: d.Families, All: d.All, ReadOnly: d.ReadOnly, Aliases: d.Aliases, Ceiling: d.Ceiling,
+		})
+	}
+	for _, d := range f.Resources {
+		b.addResource(d)
+	}
+	for _, d := range f.Types {
+		shape := b.addShape(d.at, &schema.Shape{Name: d.name, Kind: schema.Plain})
+		for _, field := range d.Fields {
+			shape.Fields = append(shape.Fields, b.plainField(field))
+		}
+	}
+	for _, d := range f.Operations {
+		b.addCustomOperation(d)
+	}
+	for _, d := range f.MCPResources {
+		b.schema.MCPResources = append(b.schema.MCPResources, &schema.MCPResource{
+			Name: d.name, URI: d.URI, Doc: d.Doc, Operation: d.Operation, Arguments: d.Arguments,
+		})
+	}
+	for _, d := range f.Prompts {
+		b.schema.Prompts = append(b.schema.Prompts, &schema.Prompt{Name: d.name, Doc: d.Doc, Operation: d.Operation})
+	}
+}
+
+func (b *builder) addShape(at position, shape *schema.Shape) *schema.Shape {
+	b.origins[shape] = at
+	b.schema.Shapes = append(b.schema.Shapes, shape)
+	return shape
+}
+
+// resource finds a declaration that another one names, and notes a problem when there is none.
+func (b *builder) resource(at position, name string) *resourceDecl {
+	b.known(at, "resource", name, namesOf(b.file.Resources))
+	return find(b.file.Resources, name)
+}
+
+func namesOf[T named](decls []T) []string {
+	names := make([]string, len(decls))
+	for i, decl := range decls {
+		names[i] = decl.header().name
+	}
+	return names
+}
+
+func find[T named](decls []T, name string) (found T) {
+	if at := slices.Index(namesOf(decls), name); at >= 0 {
+		return decls[at]
+	}
+	return found
+}

@@ -1,0 +1,80 @@
+// Package demo fills an empty workspace with a sample studio.
+package demo
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/builtin/members"
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/studio/portfolio"
+)
+
+const viewerEmail = "viewer@example.com"
+
+// Fill writes the sample studio into the main workspace, unless that holds records. It looks and writes in
+// one transaction, so of two processes that start at once only one fills it.
+func Fill(ctx context.Context, engine *operation.Engine, accounts *account.Service) error {
+	owner, err := accounts.LocalOwner(ctx, account.MainWorkspace)
+	if err != nil {
+		return err
+	}
+	owner.Credential, owner.CredentialName = "sample", "Sample studio"
+	err = engine.DB.Write(ctx, owner.Workspace.ID, func(c *store.Conn) error {
+		s := &studio{ids: map[string]int64{}}
+		var used bool
+		_, err := engine.Within(ctx, c, operation.Origin{Caller: owner}, func(tx *operation.Tx) (err error) {
+			s.now, s.today = tx.Now, tx.Today()
+			used, err = holdsRecords(tx)
+			return err
+		})
+		if err != nil || used {
+			return err
+		}
+		changes, err := readStory(s.today)
+		if err != nil {
+			return err
+		}
+		for _, change := range changes {
+			origin := operation.Origin{Caller: owner, Via: change.Via, Operation: change.Operation}
+			if _, err := engine.Within(ctx, c, origin, func(tx *operation.Tx) error { return s.apply(tx, change) }); err != nil {
+				return fmt.Errorf("%s, %d days ago: %w", change.Operation, change.DaysAgo, err)
+			}
+		}
+		return addViewer(engine, accounts.In(c, owner))
+	})
+	if err != nil {
+		return fmt.Errorf("write the sample studio: %w", err)
+	}
+	return nil
+}
+
+func holdsRecords(tx *operation.Tx) (holds bool, err error) {
+	for _, resource := range tx.Engine.Schema.Resources {
+		if resource.Name == "canon_rule" {
+			holds, err = portfolio.HasOwnCanon(tx)
+		} else {
+			err = tx.Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
+		}
+		if holds || err != nil {
+			break
+		}
+	}
+	return holds, err
+}
+
+// addViewer adds a second member, who has no password and so cannot sign in.
+func addViewer(engine *operation.Engine, tx *account.Tx) error {
+	people, err := account.Members(tx.Conn, tx.Actor.Workspace.ID)
+	if err != nil || slices.ContainsFunc(people, func(m account.Member) bool { return m.Email == viewerEmail }) {
+		return err
+	}
+	if _, err := tx.AddMember(viewerEmail, access.Viewer); err != nil {
+		return err
+	}
+	return members.Journal(engine)(tx.Conn, tx.Actor, tx.Changes)
+}

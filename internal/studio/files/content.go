@@ -1,0 +1,68 @@
+package files
+
+import (
+	"io"
+	"mime"
+	"net/http"
+	"slices"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// partSize is part of the stored format: it says which part holds an offset.
+const partSize = 256 << 10
+
+// parts reads a file's content, one stored part at a time.
+type parts struct {
+	file *model.File
+	// connect lends a connection for one query.
+	connect func(func(*store.Conn) error) error
+	number  int64
+	held    []byte
+}
+
+func open(file *model.File, connect func(func(*store.Conn) error) error) io.ReadSeeker {
+	return io.NewSectionReader(&parts{file: file, connect: connect, number: -1}, 0, file.Size)
+}
+
+func (p *parts) ReadAt(into []byte, offset int64) (read int, err error) {
+	for read < len(into) {
+		if number := offset / partSize; number != p.number {
+			err := p.connect(func(c *store.Conn) error {
+				return c.Row("SELECT content FROM file_parts WHERE workspace_id = ? AND checksum = ? AND part = ?",
+					p.file.WorkspaceID, p.file.Checksum, number).Scan(&p.held)
+			})
+			if err != nil {
+				return read, err
+			}
+			p.number = number
+		}
+		copied := copy(into[read:], p.held[min(int(offset%partSize), len(p.held)):])
+		if copied == 0 {
+			return read, io.ErrUnexpectedEOF
+		}
+		read, offset = read+copied, offset+int64(copied)
+	}
+	return read, nil
+}
+
+// inertTypes are those that no browser runs. Any other file goes as plain bytes.
+var inertTypes = []string{"text/plain", "text/csv", "image/png", "image/jpeg", "image/gif", "image/webp", "image/avif", "application/zip"}
+
+// Serve sends a file that download_file has cleared, in such a way that a browser never runs it as a page.
+// Content never changes, so a slow client holds no transaction open.
+func Serve(w http.ResponseWriter, r *http.Request, db *store.DB, file *model.File) {
+	contentType := "application/octet-stream"
+	if bare, _, err := mime.ParseMediaType(file.MediaType); err == nil && slices.Contains(inertTypes, bare) {
+		contentType = file.MediaType
+	}
+	header := w.Header()
+	header.Set("Content-Type", contentType)
+	header.Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": file.Name}))
+	header.Set("Content-Security-Policy", "sandbox; default-src 'none'")
+	header.Set("X-Content-Type-Options", "nosniff")
+	header.Set("Cache-Control", "private, no-cache")
+	header.Set("ETag", `"`+file.Checksum+`"`)
+	http.ServeContent(w, r, "", file.CreatedAt.Instant(), open(file, func(work func(*store.Conn) error) error { return db.Peek(r.Context(), work) }))
+}

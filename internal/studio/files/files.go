@@ -1,0 +1,127 @@
+// Package files keeps uploaded files in the database.
+package files
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/gabriel-vasile/mimetype"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// Register adds the rules and operations of files to an engine.
+func Register(engine *operation.Engine) {
+	engine.AddRules("file", operation.Rules{Check: checkName})
+	ops.HandleFiles(engine, handlers{})
+}
+
+func checkName(_ *operation.Tx, d operation.Draft) error {
+	const longest = 255
+	name := record.Text(d.New, "name")
+	unfit := func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }
+	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > longest || strings.ContainsFunc(name, unfit) {
+		return fault.Invalid(d.Args.Path("name"), fmt.Sprintf("A file's name must have 1 to %d characters, and no slash or control character.", longest),
+			"Send a plain name such as notes.txt; to file it, use a folder.")
+	}
+	return nil
+}
+
+// Store makes a file. Its media type comes from its content, never from the sender.
+func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
+	if len(in.File) > schema.MostUploadBytes {
+		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Upload a smaller file.")
+	}
+	sum := sha256.Sum256(in.File)
+	checksum := hex.EncodeToString(sum[:])
+	args := wire.Of("name", in.Name, "size", int64(len(in.File)), "media_type", mimetype.Detect(in.File).String(), "checksum", checksum)
+	if in.FolderID != 0 {
+		args.Set("folder_id", in.FolderID)
+	}
+	if in.FolderSlug != "" {
+		args.Set("folder_slug", in.FolderSlug)
+	}
+	file, err := operation.As[*model.File](tx.Create("file", args))
+	if err != nil || tx.DryRun {
+		return file, err
+	}
+	for number, part := range slices.Collect(slices.Chunk(in.File, partSize)) {
+		if _, err := tx.Exec("INSERT INTO file_parts (workspace_id, checksum, part, content) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+			tx.WorkspaceID(), checksum, number, part); err != nil {
+			return nil, err
+		}
+	}
+	return file, nil
+}
+
+// Content opens a file for the length of the transaction. The caller needs the scope to read files.
+func Content(tx *operation.Tx, id int64) (*model.File, io.ReadSeeker, error) {
+	file, err := operation.As[*model.File](tx.Get("file", id, ""))
+	if err != nil {
+		return nil, nil, err
+	}
+	return file, open(file, func(work func(*store.Conn) error) error { return work(tx.Conn) }), nil
+}
+
+type handlers struct{}
+
+func (handlers) UploadFile(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
+	return Store(tx, in)
+}
+
+// DownloadFile only checks access and finds the record; Serve sends the content.
+func (handlers) DownloadFile(tx *operation.Tx, in ops.DownloadFileInput) (*model.File, error) {
+	return operation.As[*model.File](tx.Get("file", in.FileID, ""))
+}
+
+// textPerRead keeps an answer within what MCP clients show whole.
+const textPerRead = 15_000
+
+func (handlers) ReadFile(tx *operation.Tx, in ops.ReadFileInput) (*model.FileText, error) {
+	file, content, err := Content(tx, in.FileID)
+	if err != nil {
+		return nil, err
+	}
+	var offset int64
+	if in.Offset != nil {
+		offset = *in.Offset
+	}
+	if _, err := content.Seek(offset, io.SeekStart); err != nil {
+		return nil, err
+	}
+	text, err := io.ReadAll(io.LimitReader(content, textPerRead+1))
+	if err != nil {
+		return nil, err
+	}
+	if offset > file.Size || offset > 0 && len(text) > 0 && !utf8.RuneStart(text[0]) {
+		return nil, fault.Invalid("$.offset", "The offset is past the file's end or inside a character.", "Send 0, or the offset that the last read gave.")
+	}
+	answer := &model.FileText{ID: file.ID, Name: file.Name, MediaType: file.MediaType, Size: file.Size}
+	if len(text) > textPerRead {
+		end := textPerRead
+		for end > textPerRead-utf8.UTFMax && !utf8.RuneStart(text[end]) {
+			end--
+		}
+		text, answer.NextOffset = text[:end], new(offset+int64(end))
+	}
+	if !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, fault.New(fault.InvalidOperation, fmt.Sprintf("The file %s is not UTF-8 text; its type is %s.", fault.Quote(file.Name), file.MediaType),
+			"Download it over REST or in the console instead.")
+	}
+	answer.Text = string(text)
+	return answer, nil
+}

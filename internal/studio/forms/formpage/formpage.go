@@ -1,0 +1,149 @@
+// Package formpage is the public page on which anyone can answer a published form.
+package formpage
+
+import (
+	"crypto/rand"
+	"embed"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/auth/gate"
+	"github.com/project-apps/project-apps/internal/auth/signin"
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/forms"
+)
+
+// mostBytes is far below the limit for callers with a credential, since anyone may post here.
+const mostBytes = 128 << 10
+
+// answerPrefix starts the name of each question's input.
+const answerPrefix = "answer-"
+
+//go:embed form.html
+var templates embed.FS
+
+var page = signin.ParsePage(templates, "form.html")
+
+// Pages serves every workspace's forms.
+type Pages struct {
+	Engine   *operation.Engine
+	Accounts *account.Service
+	Gate     *gate.Gate
+	Site     *signin.Site
+}
+
+type view struct {
+	Title     string
+	Questions []question
+	// Once makes a form that is sent twice count once.
+	Once         string
+	Closed, Sent bool
+}
+
+type question struct {
+	*model.FormField
+	Input, Typed, Problem string
+	Answers               []string
+}
+
+// Mount adds the routes.
+func (p Pages) Mount(mux *http.ServeMux) {
+	mux.HandleFunc("GET "+forms.PublicPath+"{workspace}/{form}", p.serve)
+	mux.HandleFunc("POST "+forms.PublicPath+"{workspace}/{form}", p.serve)
+}
+
+func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
+	visitor, form, err := p.find(w, r)
+	if err != nil {
+		p.Site.Fail(w, r, err)
+		return
+	}
+	if r.Method == http.MethodPost {
+		if err = p.submit(w, r, visitor, form); err == nil {
+			http.Redirect(w, r, r.URL.EscapedPath()+"?sent", http.StatusSeeOther)
+			return
+		}
+	}
+	v := view{Title: form.Title, Once: rand.Text(), Closed: form.Status != forms.Published, Sent: err == nil && r.URL.Query().Has("sent")}
+	problems := problemsByPath(err)
+	for _, field := range form.Fields {
+		q := question{FormField: field, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field)}
+		if q.Typed, q.Problem = r.PostForm.Get(q.Input), problems["$.answers."+forms.Key(field)]; q.Problem != "" {
+			err = fault.New(fault.ValidationFailed, "Some answers need another look.", "Nothing has been sent yet.")
+		}
+		v.Questions = append(v.Questions, q)
+	}
+	p.Site.Render(w, r, page, v, err)
+}
+
+// find answers alike for a draft, an unknown form and an unknown workspace.
+func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, *model.Form, error) {
+	missing := fault.New(fault.NotFound, "There is no form at this address.", "Check the link.")
+	if err := p.Gate.AdmitTo(gate.Forms, w, r); err != nil {
+		return nil, nil, err
+	}
+	workspaces, err := p.Accounts.Workspaces(r.Context())
+	if err != nil {
+		return nil, nil, err
+	}
+	at := slices.IndexFunc(workspaces, func(workspace access.Workspace) bool { return workspace.Slug == r.PathValue("workspace") })
+	if at < 0 || !wire.IsSlug(r.PathValue("form")) {
+		return nil, nil, missing
+	}
+	visitor := &access.Principal{
+		Workspace: workspaces[at], Role: access.Editor, Scopes: access.Scopes{access.Scope("forms", true)}, Credential: "form", CredentialName: "Public form",
+	}
+	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, "get_form", wire.Members{{Name: "form_slug", Value: r.PathValue("form")}})
+	if fault.Is(err, fault.NotFound) {
+		return nil, nil, missing
+	} else if err != nil {
+		return nil, nil, err
+	}
+	if form, _ := result.Value.(*model.Form); form.Status != forms.Draft {
+		return visitor, form, nil
+	}
+	return nil, nil, missing
+}
+
+func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Principal, form *model.Form) error {
+	r.Body = http.MaxBytesReader(w, r.Body, mostBytes)
+	if err := r.ParseForm(); err != nil {
+		if tooLarge := fault.From(err); tooLarge.Code == fault.TooLarge {
+			return fault.New(fault.TooLarge, tooLarge.Message, "Go back and shorten your answers.")
+		}
+		return fault.New(fault.InvalidArgument, "The answers could not be read.", "Send the form again from its page.")
+	}
+	answers := wire.Members{}
+	for _, input := range slices.Sorted(maps.Keys(r.PostForm)) {
+		if key, isAnswer := strings.CutPrefix(input, answerPrefix); isAnswer {
+			answers = append(answers, wire.Member{Name: key, Value: r.PostForm.Get(input)})
+		}
+	}
+	_, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, "submit_form_response", wire.Members{
+		{Name: "form_id", Value: form.ID}, {Name: "answers", Value: answers}, {Name: schema.IdempotencyKey, Value: r.PostForm.Get("once")},
+	})
+	if fault.Is(err, fault.Conflict) {
+		return fault.New(fault.Conflict, "Other answers were already sent from this page.", "Send it again to add these as a second response.")
+	}
+	return err
+}
+
+func problemsByPath(err error) map[string]string {
+	if !fault.Is(err, fault.ValidationFailed) {
+		return nil
+	}
+	envelope := fault.From(err)
+	problems := map[string]string{envelope.JSONPath: envelope.Message}
+	for _, detail := range envelope.Details {
+		problems[detail.JSONPath] = detail.Message
+	}
+	return problems
+}

@@ -1,0 +1,146 @@
+package metrics
+
+import (
+	"bytes"
+	"crypto/rand"
+	"encoding/gob"
+	"encoding/json"
+	"fmt"
+	"slices"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// batchAction is a batch's entry in its source's history. It shows counts, never figures.
+const batchAction = "metrics-written"
+
+// journal is what a batch did to one source's rows.
+type journal struct {
+	source                    int64
+	batch                     string
+	parts                     int
+	days                      period
+	created, updated, deleted int
+}
+
+// record keeps edits, which are in the order of their sources, for a revert.
+func (e *editor) record(all []edit) error {
+	for source, edits := range runs(all, func(change edit) int64 { return change.Key.Source }) {
+		at := slices.IndexFunc(e.journals, func(j *journal) bool { return j.source == source })
+		if at < 0 {
+			at, e.journals = len(e.journals), append(e.journals, &journal{source: source, batch: rand.Text(), days: period{allTime.to, 0}})
+		}
+		if err := e.journals[at].add(e.tx, edits); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (j *journal) add(tx *operation.Tx, edits []edit) error {
+	for _, change := range edits {
+		j.days = period{min(j.days.from, change.Key.Day), max(j.days.to, change.Key.Day)}
+		switch {
+		case change.Old == nil:
+			j.created++
+		case change.New == nil:
+			j.deleted++
+		default:
+			j.updated++
+		}
+	}
+	var encoded bytes.Buffer
+	if err := gob.NewEncoder(&encoded).Encode(edits); err != nil {
+		return err
+	}
+	j.parts++
+	_, err := tx.Exec("INSERT INTO metric_undo (batch, part, edits) VALUES (?, ?, ?)", j.batch, j.parts, encoded.Bytes())
+	return err
+}
+
+func (j *journal) note(tx *operation.Tx) error {
+	source, err := tx.Find(sourceKind, j.source, "")
+	if err != nil {
+		return err
+	}
+	shown, err := json.Marshal(record.Values{
+		"created": j.created, "updated": j.updated, "deleted": j.deleted, "from": j.days.from.date(), "to": j.days.to.date(),
+	})
+	if err != nil {
+		return err
+	}
+	return tx.Note(history.Entry{
+		Kind: sourceKind, Family: family, RecordID: j.source, Title: tx.Engine.LinkTo(source).Title,
+		Action: batchAction, New: string(shown), Undo: j.batch,
+	})
+}
+
+// undoBatch is a batch itself, so it can be reverted in turn.
+func undoBatch(tx *operation.Tx, entry history.Entry) error {
+	if _, err := tx.Find(sourceKind, entry.RecordID, ""); err != nil {
+		return err
+	}
+	parts, err := store.Column[int64](tx.Conn, "SELECT part FROM metric_undo WHERE batch = ? ORDER BY part DESC", entry.Undo)
+	if err != nil {
+		return err
+	}
+	e := newEditor(tx)
+	for _, part := range parts {
+		var encoded []byte
+		var edits []edit
+		if err := tx.Row("SELECT edits FROM metric_undo WHERE batch = ? AND part = ?", entry.Undo, part).Scan(&encoded); err != nil {
+			return err
+		}
+		if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&edits); err != nil {
+			return err
+		}
+		if err := e.reverse(edits); err != nil {
+			return err
+		}
+	}
+	return e.finish()
+}
+
+// reverse turns edits into their opposites, in place, and applies them.
+func (e *editor) reverse(all []edit) error {
+	for stream, edits := range runs(all, func(change edit) Stream { return change.Key.Stream }) {
+		subject, err := e.tx.Find(stream.Subject.kind(), stream.Subject.ID, "")
+		if err != nil {
+			return err
+		}
+		stored, err := e.load(stream, record.Map(edits, func(change edit) day { return change.Key.Day }))
+		if err != nil {
+			return err
+		}
+		for i, change := range edits {
+			var possible bool
+			if edits[i], possible = change.opposite(stored[change.Key.Day]); !possible {
+				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
+					stream.Subject.kind(), record.Text(subject, "slug"), change.Key.Day.date()), "Revert the later change first.")
+			}
+		}
+	}
+	return e.apply(all)
+}
+
+// opposite is possible while the row still has what the edit gave it. Other measures may have changed,
+// unless the row is to go.
+func (e edit) opposite(current *state) (_ edit, possible bool) {
+	undo := edit{Key: e.Key, Old: current}
+	switch {
+	case e.New == nil:
+		undo.New = e.Old
+		return undo, current == nil
+	case current == nil:
+		return undo, false
+	case e.Old == nil:
+		return undo, current.Figures == e.New.Figures
+	}
+	changed := e.Old.Figures.differing(e.New.Figures)
+	undo.New = &state{Figures: current.Figures.with(e.Old.Figures, changed)}
+	return undo, current.Figures.differing(e.New.Figures)&changed == 0
+}

@@ -1,0 +1,108 @@
+// Package webhook takes a source's figures from a sender that signs them, as Standard Webhooks describes.
+package webhook
+
+import (
+	"crypto/rand"
+	"encoding/base64"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/metrics"
+)
+
+// Operation is the one that a delivery runs.
+const Operation = "receive_metrics"
+
+type handlers struct{ baseURL string }
+
+// Register gives the engine the webhook's operations. The base URL starts the address that senders are given.
+func Register(engine *operation.Engine, baseURL string) {
+	ops.HandleWebhooks(engine, handlers{baseURL})
+}
+
+// CreateWebhookSecret replaces a source's secret. History says that it happened, and cannot revert it.
+func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecretInput) (*model.WebhookSecret, error) {
+	if err := account.MayMakeCredentials(tx.Caller); err != nil {
+		return nil, err
+	}
+	source, err := operation.As[*model.Source](tx.Get("source", in.SourceID, in.SourceSlug))
+	if err != nil {
+		return nil, err
+	}
+	s := tx.Engine.Schema
+	path := strings.Replace(s.Operation(Operation).Route.Path, "{id}", strconv.FormatInt(source.ID, 10), 1)
+	answer := &model.WebhookSecret{SourceID: source.ID, URL: h.baseURL + s.BasePath + path}
+	if tx.DryRun {
+		return answer, nil
+	}
+	answer.Secret = newSecret()
+	_, err = tx.Exec("INSERT INTO webhook_secrets (source_id, secret) VALUES (?, ?) ON CONFLICT (source_id) DO UPDATE SET secret = excluded.secret",
+		source.ID, answer.Secret)
+	if err != nil {
+		return nil, err
+	}
+	return answer, tx.Note(history.Entry{
+		Kind: "source", Family: "metrics", RecordID: source.ID, Title: tx.Engine.LinkTo(source).Title, Action: "webhook-secret-made",
+	})
+}
+
+func newSecret() string {
+	key := make([]byte, 33) // a multiple of 3, so that its Base64 has no padding
+	_, _ = rand.Read(key)   // it never fails
+	return "whsec_" + base64.StdEncoding.EncodeToString(key)
+}
+
+// ReceiveMetrics stores the rows of a delivery, all or nothing.
+func (handlers) ReceiveMetrics(tx *operation.Tx, in ops.ReceiveMetricsInput) (*model.ImportCounts, error) {
+	source, err := operation.As[*model.Source](tx.Get("source", in.SourceID, ""))
+	if err != nil {
+		return nil, err
+	}
+	if d, signed := tx.Ctx.Value(deliveryKey{}).(delivery); signed {
+		if err := d.accept(tx); err != nil {
+			return nil, err
+		}
+	}
+	var problems fault.List
+	batch, err := metrics.NewBatch(tx, func(i int, field string, problem *fault.Error) error {
+		problems.Add(problem.At(in.Metrics[i].Path(field)))
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	for i, row := range in.Metrics {
+		if err = requireSource(row, source); err == nil {
+			err = batch.Add(row, i)
+		}
+		if fault.Is(err, fault.ValidationFailed) || fault.Is(err, fault.NotFound) {
+			problems.Add(fault.From(err))
+		} else if err != nil {
+			return nil, err
+		}
+	}
+	counts, err := batch.Finish()
+	if err != nil {
+		return nil, err
+	}
+	return counts, problems.Err()
+}
+
+// requireSource keeps one source's secret from writing another's figures.
+func requireSource(row *wire.Object, source *model.Source) error {
+	field := "source_id"
+	if slug := wire.Value[string](row, "source_slug"); slug != "" && !strings.EqualFold(slug, source.Slug) {
+		field = "source_slug"
+	} else if id := wire.Value[int64](row, field); id == 0 || id == source.ID {
+		return nil
+	}
+	return fault.Invalid(row.Path(field), fmt.Sprintf("This webhook takes figures for the source %s only.", source.Slug), "Leave the source out of the rows.")
+}

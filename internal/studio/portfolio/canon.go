@@ -1,0 +1,37 @@
+package portfolio
+
+import (
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+var startingCanon = []struct{ ruleType, title, body string }{
+	{"product-definition", "A product is one promise to its users",
+		"A product solves one problem for one audience, and is judged, funded and stopped as a whole. " +
+			"Builds of the same idea for other platforms are its apps, not new products. " +
+			"An app that fits no product stays a candidate until a decision gives it one."},
+	{"freeze", "A freeze stops the work and keeps the product",
+		"A frozen product stays in the stores and gets no new features, campaigns or budget. " +
+			"Its open tasks are finished or canceled. " +
+			"A freeze is recorded as a decision with a review date, and only a later decision lifts it."},
+	{"structure", "Direction, then product, then app",
+		"Every product belongs to one direction, and every app to at most one product. " +
+			"Link a decision or task to the narrowest of the three that it concerns; the wider links follow from that one."},
+}
+
+// SeedCanon writes the rules that a new workspace starts with.
+func SeedCanon(tx *operation.Tx) error {
+	for _, rule := range startingCanon {
+		if _, err := tx.Create("canon_rule", wire.Of("title", rule.title, "body", rule.body, "rule_type", rule.ruleType)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// HasOwnCanon reports whether anyone has added to the starting rules or edited one.
+func HasOwnCanon(tx *operation.Tx) (has bool, err error) {
+	err = tx.Row("SELECT count(*) > ? OR coalesce(max(version), 1) > 1 FROM canon_rules WHERE workspace_id = ?",
+		len(startingCanon), tx.WorkspaceID()).Scan(&has)
+	return has, err
+}

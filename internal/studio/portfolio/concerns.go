@@ -1,0 +1,140 @@
+package portfolio
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/search"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// reviewGraceDays is how late a review may be before its severity rises.
+const reviewGraceDays = 14
+
+var (
+	severityOfPriority = map[string]severity{"critical": critical, "high": high, "normal": medium, "low": low}
+
+	standing   = where("t.status = 'active'")
+	notRetired = where("t.implementation_status <> 'retired'")
+)
+
+func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
+	return findRecords(s, mostOverdue(s.tx), open, s.parts((*product).active), limit, func(task *model.Task) finding {
+		days := s.tx.Today().DaysSince(*task.DueAt)
+		reason := "Due " + quantity(days, "day") + " ago"
+		if task.Status == "blocked" {
+			reason += ", and blocked"
+		}
+		return finding{severity: severityOfPriority[task.Priority], weight: float64(days), reason: reason + "."}
+	})
+}
+
+// blockedTasks leaves out those that are overdue too, so that a task is one item.
+func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
+	inTime := blocked.and(where("(t.due_at < ?) IS NOT TRUE", string(s.tx.Today())))
+	read := inOrder[*model.Task](s.tx, "task", mostImportantFirst(s.tx)+", t.id")
+	return findRecords(s, read, inTime, s.parts((*product).active), limit, func(task *model.Task) finding {
+		reason := "Blocked."
+		if task.DueAt != nil {
+			reason = fmt.Sprintf("Blocked, and due on %s.", *task.DueAt)
+		}
+		return finding{severity: severityOfPriority[task.Priority], reason: reason}
+	})
+}
+
+func dueReviews(s *selection, limit int) ([]finding, int64, error) {
+	due := standing.and(where("t.review_at <= ?", string(s.tx.Today())))
+	parts := s.parts(func(p *product) bool { return p.status != archived })
+	return findRecords(s, inOrder[*model.Decision](s.tx, "decision", "t.review_at, t.id"), due, parts, limit, func(decision *model.Decision) finding {
+		days := s.tx.Today().DaysSince(*decision.ReviewAt)
+		f := finding{severity: medium, weight: float64(days), reason: "Its review was due " + quantity(days, "day") + " ago."}
+		if days == 0 {
+			f.reason = "Its review is due today."
+		} else if days > reviewGraceDays {
+			f.severity = high
+		}
+		return f
+	})
+}
+
+func missingStoreLinks(s *selection, limit int) ([]finding, int64, error) {
+	unlisted := where("t.implementation_status = 'implemented' AND coalesce(t.store_url, '') = ''")
+	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), unlisted, s.parts((*product).active), limit, func(*model.App) finding {
+		return finding{severity: low, reason: "Implemented, but has no store link."}
+	})
+}
+
+func appsWithoutProduct(s *selection, limit int) ([]finding, int64, error) {
+	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), notRetired, s.unlinked(), limit, func(app *model.App) finding {
+		if app.ProductBindingStatus == candidate {
+			return finding{severity: low, reason: fmt.Sprintf("Has no product; a candidate for %q.", search.Shorten(*app.ProductCandidateName))}
+		}
+		return finding{severity: low, reason: "Belongs to no product."}
+	})
+}
+
+func (p *product) finding(level severity, reason string) finding {
+	return finding{severity: level, record: p.link(), productID: p.id, reason: reason}
+}
+
+// alarm is the severity of serious trouble with the product.
+func (p *product) alarm() severity {
+	if p.status == core {
+		return critical
+	}
+	return high
+}
+
+// flag gives a finding for each active product that has a fault.
+func (s *selection) flag(hasFault func(*product) bool, judge func(*product) finding) (found []finding) {
+	for _, p := range s.products {
+		if p.active() && hasFault(p) {
+			found = append(found, judge(p))
+		}
+	}
+	return found
+}
+
+func productsAtRisk(s *selection, _ int) ([]finding, int64, error) {
+	return s.flag(func(p *product) bool { return p.health == atRisk },
+		func(p *product) finding { return p.finding(p.alarm(), "Its health is at risk.") }), 0, nil
+}
+
+func productsOnWatch(s *selection, _ int) ([]finding, int64, error) {
+	return s.flag(func(p *product) bool { return p.health == onWatch },
+		func(p *product) finding { return p.finding(medium, "Its health is on watch.") }), 0, nil
+}
+
+func missingNextSteps(s *selection, _ int) ([]finding, int64, error) {
+	return s.flag(func(p *product) bool { return p.status == core && !p.hasNextStep },
+		func(p *product) finding { return p.finding(medium, "A core product with no next step.") }), 0, nil
+}
+
+func missingApps(s *selection, _ int) ([]finding, int64, error) {
+	clauses, args := from(s.tx, "app", notRetired.and(s.linkedTo(func(p *product) bool { return p.status == core })))
+	served, err := store.Column[int64](s.tx.Conn, "SELECT DISTINCT t.product_id"+clauses+" ORDER BY 1", args...)
+	return s.flag(func(p *product) bool {
+		_, hasApp := slices.BinarySearch(served, p.id)
+		return p.status == core && !hasApp
+	}, func(p *product) finding {
+		return p.finding(medium, "A core product with no app, or only retired ones.")
+	}), 0, err
+}
+
+func frozenWork(s *selection, limit int) (found []finding, rest int64, err error) {
+	ids := s.ids(func(p *product) bool { return p.status == frozen })
+	if limit == 0 {
+		rest, err = countProductsWith(s.tx, ids, open)
+		return nil, rest, err
+	}
+	counts, err := countTasks(s.tx, ids, open)
+	for id, tasks := range counts {
+		if tasks > 0 {
+			f := s.byID[id].finding(medium, "Frozen, but has "+quantity(tasks, "open task")+".")
+			f.weight = float64(tasks)
+			found = append(found, f)
+		}
+	}
+	return found, 0, err
+}

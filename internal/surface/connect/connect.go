@@ -1,0 +1,197 @@
+// Package connect writes the configuration that each MCP client needs to reach the server.
+package connect
+
+import (
+	"cmp"
+	"encoding/json"
+	"maps"
+	"net/url"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+// Client is a program that speaks MCP.
+type Client struct {
+	Name  string
+	Title string
+
+	file     string
+	section  string // holds the servers in the file
+	urlField string
+	typed    bool // an entry must state its transport
+	signIn   string
+}
+
+const (
+	claudeCode    = "claude-code"
+	claudeDesktop = "claude-desktop"
+	codex         = "codex"
+)
+
+// Clients lists the clients that Render knows.
+var Clients = []Client{
+	{claudeCode, "Claude Code", ".mcp.json", "mcpServers", "url", true, "Run /mcp in Claude Code to sign in."},
+	{claudeDesktop, "Claude Desktop", "claude_desktop_config.json", "mcpServers", "", false, ""},
+	{"cursor", "Cursor", "~/.cursor/mcp.json", "mcpServers", "url", false, "Sign in from Cursor's MCP settings."},
+	{"vscode", "VS Code", ".vscode/mcp.json", "servers", "url", true, "VS Code asks you to sign in when it starts the server."},
+	{codex, "Codex", "~/.codex/config.toml", "mcp_servers", "url", false, "Run codex mcp login NAME to sign in."},
+	{"gemini", "Gemini CLI", "~/.gemini/settings.json", "mcpServers", "httpUrl", false, "Run /mcp auth NAME in Gemini CLI to sign in."},
+}
+
+// Names lists the clients' names.
+func Names() []string {
+	names := make([]string, len(Clients))
+	for i, client := range Clients {
+		names[i] = client.Name
+	}
+	return names
+}
+
+// Reaches reports whether a client can call a server's URL at all. Claude Desktop calls only HTTPS addresses.
+func Reaches(client, serverURL string) bool {
+	return client != claudeDesktop || strings.HasPrefix(serverURL, "https://")
+}
+
+// Setup is what a person chose.
+type Setup struct {
+	Client string
+	// Name is the server's name in the client, and the program's.
+	Name string
+	// URL is the server's origin.
+	URL string
+	// Key is empty for OAuth, or over stdio for the local owner.
+	Key     string
+	Profile string
+	// Stdio has the client start Command itself, with Args after the subcommand and Env beside the key.
+	Stdio   bool
+	Command string
+	Args    []string
+	Env     map[string]string
+}
+
+// Config is what to paste, and where.
+type Config struct {
+	Where    string
+	Language string
+	Text     string
+	// Shell is a command that goes with the text or, for Claude Code, stands in for it. It may be empty.
+	Shell string
+	Note  string
+}
+
+// entry is one server in a client's file.
+type entry struct {
+	Type          string            `json:"type,omitempty"    toml:"-"`
+	URL           string            `json:"url,omitempty"     toml:"url,omitempty"`
+	HTTPURL       string            `json:"httpUrl,omitempty" toml:"-"`
+	Headers       map[string]string `json:"headers,omitempty" toml:"-"`
+	TokenVariable string            `json:"-"                 toml:"bearer_token_env_var,omitempty"`
+	Command       string            `json:"command,omitempty" toml:"command,omitempty"`
+	Args          []string          `json:"args,omitempty"    toml:"args,omitempty"`
+	Env           map[string]string `json:"env,omitempty"     toml:"env,omitempty,inline"`
+}
+
+// Render writes a client's configuration.
+func Render(setup Setup) (Config, error) {
+	at := slices.Index(Names(), setup.Client)
+	if at < 0 {
+		return Config{}, fault.Invalid("$.client", "There is no client "+fault.Quote(setup.Client)+".",
+			"Use one of: "+strings.Join(Names(), ", ")+".").OneOf(Names())
+	}
+	client := Clients[at]
+	switch {
+	case setup.Stdio, client.Name == claudeDesktop && setup.Key != "":
+		return client.local(setup)
+	case client.Name == claudeDesktop:
+		return Config{
+			Where: "Settings > Connectors > Add custom connector", Language: "text", Text: setup.endpoint() + "\n",
+			Note: "Claude reaches a connector from its own servers, so the address must be public and HTTPS. It then asks you to sign in.",
+		}, nil
+	}
+	return client.remote(setup)
+}
+
+func (s Setup) endpoint() string {
+	endpoint := strings.TrimSuffix(s.URL, "/") + "/mcp"
+	if s.Profile != "" {
+		endpoint += "?profile=" + url.QueryEscape(s.Profile)
+	}
+	return endpoint
+}
+
+func (s Setup) tokenVariable() string {
+	return strings.ToUpper(strings.ReplaceAll(s.Name, "-", "_")) + "_TOKEN"
+}
+
+func (c Client) remote(setup Setup) (Config, error) {
+	config, server := Config{Note: strings.ReplaceAll(c.signIn, "NAME", setup.Name)}, entry{URL: setup.endpoint()}
+	if c.urlField == "httpUrl" {
+		server = entry{HTTPURL: setup.endpoint()}
+	}
+	if c.typed {
+		server.Type = "http"
+	}
+	add := []string{"claude", "mcp", "add", "--transport", "http", setup.Name, setup.endpoint()}
+	if setup.Key != "" {
+		server.Headers, server.TokenVariable = map[string]string{"Authorization": "Bearer " + setup.Key}, setup.tokenVariable()
+		add = append(add, "--header", "Authorization: Bearer "+setup.Key)
+		config.Note = "This holds a key, so keep it out of version control."
+	}
+	switch {
+	case c.Name == claudeCode:
+		config.Shell = ShellLine(add...)
+	case c.Name == codex && setup.Key != "":
+		config.Shell, config.Note = "export "+server.TokenVariable+"="+ShellLine(setup.Key), "Codex reads the key from its environment."
+	}
+	return c.write(config, setup.Name, server)
+}
+
+func (c Client) local(setup Setup) (Config, error) {
+	server := entry{Command: cmp.Or(setup.Command, setup.Name), Args: append([]string{"mcp"}, setup.Args...), Env: map[string]string{}}
+	if c.typed {
+		server.Type = "stdio"
+	}
+	if setup.Profile != "" {
+		server.Args = append(server.Args, "--profile", setup.Profile)
+	}
+	maps.Copy(server.Env, setup.Env)
+	if setup.Key != "" {
+		server.Env[setup.tokenVariable()] = setup.Key
+	}
+	return c.write(Config{Note: c.Title + " starts the program itself, so it must run where the database can be opened."}, setup.Name, server)
+}
+
+func (c Client) write(config Config, name string, server entry) (Config, error) {
+	file := map[string]map[string]entry{c.section: {name: server}}
+	var text strings.Builder
+	var err error
+	if c.Name == codex {
+		config.Language, err = "toml", toml.NewEncoder(&text).Encode(file)
+	} else {
+		encoder := json.NewEncoder(&text)
+		encoder.SetEscapeHTML(false)
+		encoder.SetIndent("", "  ")
+		config.Language, err = "json", encoder.Encode(file)
+	}
+	// The bare parent table may be in the user's file already, and TOML allows it only once.
+	config.Where, config.Text = c.file, strings.TrimPrefix(text.String(), "["+c.section+"]\n")
+	return config, err
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// ShellLine joins words into a command that a POSIX shell reads back as those words.
+func ShellLine(words ...string) string {
+	quoted := slices.Clone(words)
+	for i, word := range words {
+		if !plainWord.MatchString(word) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}

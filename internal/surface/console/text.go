@@ -1,0 +1,185 @@
+package console
+
+import (
+	"cmp"
+	"encoding/csv"
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// Every field has one text in a form. spell makes it from a stored value, typedText from what the browser
+// sent, and parse turns it into an argument. A field was changed when the two texts differ.
+
+// widget is the kind of control that edits a field.
+type widget string
+
+const (
+	lineWidget      widget = "line"
+	areaWidget      widget = "area"
+	checkWidget     widget = "check"
+	selectWidget    widget = "select"
+	referenceWidget widget = "reference"
+	namesWidget     widget = "names"
+	rowsWidget      widget = "rows"
+	fileWidget      widget = "file"
+)
+
+func widgetOf(f *schema.Field) widget {
+	switch {
+	case f.Ref != "" && f.Type == schema.String && f.List == 1:
+		return namesWidget
+	case f.Type == schema.Object && f.List == 1:
+		return rowsWidget
+	case f.List > 0, f.Type == schema.Text, f.Type == schema.JSON, f.Type == schema.Object:
+		return areaWidget
+	case isReference(f):
+		return referenceWidget
+	case f.Type == schema.Enum:
+		return selectWidget
+	case f.Type == schema.Bool:
+		return checkWidget
+	case f.Type == schema.Bytes:
+		return fileWidget
+	}
+	return lineWidget
+}
+
+// Browsers send every kind of line end as CRLF, so texts are compared with plain ones.
+var plainLineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func spell(f *schema.Field, held any) string {
+	switch {
+	case held == nil:
+		return ""
+	case widgetOf(f) == rowsWidget:
+		return encodeRows(record.Map(recast[[]map[string]any](held), func(item map[string]any) []string {
+			return record.Map(rowFields(f), func(cell *schema.Field) string { return spell(cell, item[cell.Name]) })
+		}))
+	case f.Type == schema.JSON, f.Type == schema.Object:
+		encoded, _ := json.MarshalIndent(held, "", "  ") // it came from JSON
+		return string(encoded)
+	case f.List == 1:
+		return joinLines(f, record.Map(recast[[]any](held), spellScalar))
+	case f.List > 1:
+		return strings.Join(record.Map(recast[[][]any](held), spellRow), "\n")
+	case held == false:
+		return ""
+	}
+	return spellScalar(held)
+}
+
+// spellRow quotes a lone empty cell, whose blank line would be skipped on the way back.
+func spellRow(cells []any) string {
+	var line strings.Builder
+	_ = csv.NewWriter(&line).WriteAll([][]string{record.Map(cells, spellScalar)}) // a Builder cannot fail
+	return cmp.Or(strings.TrimSuffix(line.String(), "\n"), `""`)
+}
+
+func spellScalar(held any) string {
+	if fraction, ok := held.(float64); ok {
+		return strconv.FormatFloat(fraction, 'f', -1, 64)
+	}
+	return plainLineEnds.Replace(fmt.Sprint(held))
+}
+
+func joinLines(f *schema.Field, lines []string) string {
+	if widgetOf(f) == namesWidget {
+		slices.Sort(lines)
+	}
+	return strings.Join(lines, "\n")
+}
+
+// recast views a model's list, or history's, as plain values. One that does not fit comes out empty.
+func recast[T any](held any) (cast T) {
+	if encoded, err := json.Marshal(held); err == nil {
+		_ = json.Unmarshal(encoded, &cast)
+	}
+	return cast
+}
+
+// rowFields are the columns of a list of objects.
+func rowFields(f *schema.Field) []*schema.Field {
+	return slices.DeleteFunc(slices.Clone(f.Shape.Fields), func(cell *schema.Field) bool {
+		return isSlugTwin(cell) || cell.Role != schema.Data || f.Listed != nil && !slices.Contains(f.Listed, cell.Name)
+	})
+}
+
+func encodeRows(rows [][]string) string {
+	if len(rows) == 0 {
+		return ""
+	}
+	encoded, _ := json.Marshal(rows) // strings always encode
+	return string(encoded)
+}
+
+func decodeRows(text string) [][]string { return recast[[][]string](json.RawMessage(text)) }
+
+// rowsSuffix names the hidden input that each row has, which gives the rows their order.
+const rowsSuffix = ".row"
+
+func cellName(name, row string, cell *schema.Field) string { return name + "." + row + "." + cell.Name }
+
+func typedText(f *schema.Field, name string, form map[string][]string) string {
+	if widgetOf(f) != rowsWidget {
+		return joinLines(f, record.Map(form[name], plainLineEnds.Replace))
+	}
+	var rows [][]string
+	for _, key := range form[name+rowsSuffix] {
+		row := record.Map(rowFields(f), func(cell *schema.Field) string { return typedText(cell, cellName(name, key, cell), form) })
+		if strings.Join(row, "") != "" {
+			rows = append(rows, row)
+		}
+	}
+	return encodeRows(rows)
+}
+
+func parse(f *schema.Field, text string) (any, error) {
+	switch {
+	case widgetOf(f) == checkWidget:
+		return text != "", nil
+	case widgetOf(f) == rowsWidget:
+		return parseRows(f, text)
+	case text == "" && f.List > 0:
+		return []any{}, nil
+	case text == "":
+		return nil, nil //nolint:nilnil // nil is the argument that empties a field
+	case f.Type == schema.JSON, f.Type == schema.Object, f.List == 0:
+		return text, nil
+	case f.List == 1:
+		return strings.FieldsFunc(text, func(r rune) bool { return r == '\n' }), nil
+	}
+	reader := csv.NewReader(strings.NewReader(text))
+	reader.FieldsPerRecord, reader.TrimLeadingSpace = -1, true
+	rows, err := reader.ReadAll()
+	if err != nil {
+		return nil, fault.Invalid("$."+f.Name, fmt.Sprintf("The table cannot be read: %v.", err), "Put a cell with a quote or a comma in quotes.")
+	}
+	return record.Map(rows, func(row []string) any { return row }), nil
+}
+
+func parseRows(f *schema.Field, text string) ([]any, error) {
+	items := []any{}
+	for _, row := range decodeRows(text) {
+		item := wire.Members{}
+		for i, cell := range rowFields(f) {
+			if row[i] == "" {
+				continue
+			}
+			parsed, err := parse(cell, row[i])
+			if err != nil {
+				return nil, err
+			}
+			item = append(item, wire.Member{Name: cell.Name, Value: parsed})
+		}
+		items = append(items, item)
+	}
+	return items, nil
+}

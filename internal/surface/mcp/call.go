@@ -1,0 +1,136 @@
+package mcp
+
+import (
+	"context"
+	"net/http"
+	"strings"
+
+	"github.com/tidwall/gjson"
+
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// invocation is one operation with checked arguments, and the casing that its answer is wanted in.
+type invocation struct {
+	*Server
+	operation.Call
+	camel bool
+}
+
+// call runs a tool and gives the JSON of its answer. A failed answer is one that relays an HTTP error.
+func (s *Server) call(ctx context.Context, r *request) (text []byte, failed bool, err error) {
+	if r.problem != nil {
+		return nil, false, r.problem
+	}
+	tool, err := toolset.From(ctx).Admit(member[string](r.params, "name"), access.From(ctx))
+	if err != nil {
+		return nil, false, err
+	}
+	sent, err := argumentsOf(r.params)
+	if err != nil {
+		return nil, false, err
+	}
+	in, err := s.check(ctx, tool.Op, sent)
+	switch {
+	case err != nil:
+	case tool.Op.Write:
+		text, err = in.write(ctx)
+	default:
+		text, err = in.readWithinLimit(ctx)
+	}
+	return text, tool.Op.MayWrite && gjson.GetBytes(text, "status").Int() >= http.StatusBadRequest, err
+}
+
+func (s *Server) check(ctx context.Context, op *schema.Operation, sent wire.Members) (*invocation, error) {
+	dialect := wire.MCP
+	dialect.Camel = toolset.From(ctx).Camel
+	args, err := wire.Check(op, sent, dialect)
+	return &invocation{s, operation.Call{Op: op, Args: args, Caller: access.From(ctx), Via: operation.ViaMCP, Compact: true}, dialect.Camel}, err
+}
+
+func (in *invocation) run(ctx context.Context) (*operation.Result, error) {
+	result, err := in.engine.Run(ctx, in.Call)
+	if err != nil && in.camel {
+		envelope := fault.From(err)
+		// Handlers spell the paths of their own arguments in snake_case.
+		if name, atField := strings.CutPrefix(envelope.JSONPath, "$."); atField && in.Op.Input.Field(name) != nil {
+			envelope.JSONPath = in.Args.Path(name)
+		}
+		return nil, envelope
+	}
+	return result, err
+}
+
+func (in *invocation) read(ctx context.Context) ([]byte, error) {
+	result, err := in.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return in.show(result.Value)
+}
+
+func (in *invocation) show(value any) ([]byte, error) {
+	if in.camel {
+		return encode(in.surface.Camel(in.Op.OutputName, value))
+	}
+	return encode(in.surface.Snake(in.Op.OutputName, value))
+}
+
+// write answers with the stored record's fields, and beside them what the write did.
+func (in *invocation) write(ctx context.Context) ([]byte, error) {
+	result, err := in.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	text, err := in.show(result.Value)
+	if err != nil {
+		return nil, err
+	}
+	previous := result.Previous
+	if in.camel {
+		previous = previous.Camel()
+	}
+	report := wire.Members{
+		{Name: "message", Value: result.Message},
+		{Name: "applied_field_keys", Value: record.Map(result.Applied, in.Args.Key)},
+		{Name: "previous", Value: previous},
+		{Name: "ignored_field_keys", Value: record.Map(result.Ignored, in.Args.Key)},
+	}
+	if result.ChangeID != 0 {
+		report = append(report, wire.Member{Name: "change_id", Value: result.ChangeID})
+	}
+	if result.DryRun {
+		report = append(report, wire.Member{Name: schema.DryRun, Value: true})
+	}
+	answer, err := in.extend(text, report...)
+	if batch, isBatch := result.Value.(*record.Batch); isBatch && err == nil && isTooLong(answer) {
+		return in.cutBatch(batch, answer, report)
+	}
+	return answer, err
+}
+
+// extend adds members to an encoded object.
+func (in *invocation) extend(object []byte, members ...wire.Member) ([]byte, error) {
+	out := object[:len(object)-1]
+	for _, m := range members {
+		value, err := encode(m.Value)
+		if err != nil {
+			return nil, err
+		}
+		if len(out) > 1 {
+			out = append(out, ',')
+		}
+		if in.camel {
+			m.Name = naming.Camel(m.Name)
+		}
+		out = append(append(appendQuoted(out, []byte(m.Name)), ':'), value...)
+	}
+	return append(out, '}'), nil
+}

@@ -1,0 +1,33 @@
+package mcp
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+// A model reads the text as it is, so < and & are not escaped; nil lists and maps come out as [] and {}.
+var encoding = json.JoinOptions(json.Deterministic(true), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+func encode(value any) ([]byte, error) { return json.Marshal(value, encoding) }
+
+func encodeEnvelope(envelope *fault.Error) []byte {
+	text, _ := encode(envelope) // it holds only strings
+	return text
+}
+
+func appendQuoted(out, text []byte) []byte {
+	out, _ = jsontext.AppendQuote(out, text) // it fails only on invalid UTF-8, which it also replaces
+	return out
+}
+
+// sentenceOf is the message of a JSON-RPC error, which is all that most clients show of one.
+func sentenceOf(envelope *fault.Error) string {
+	if strings.Contains(envelope.Message, envelope.Hint) {
+		return envelope.Message
+	}
+	return envelope.Message + " " + envelope.Hint
+}

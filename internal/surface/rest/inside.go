@@ -1,0 +1,88 @@
+package rest
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// Call is a request made inside the process, for a caller who is already admitted.
+type Call struct {
+	Caller *access.Principal
+	Method string
+	// Path is decoded, and Query is not.
+	Path, Query string
+	Body        []byte
+	// Screen sees the operation of the matched route before anything runs, and may refuse it.
+	Screen func(*schema.Operation) error
+}
+
+// Reply is the answer to a Call.
+type Reply struct {
+	Status int
+	Body   []byte
+	// ChangeID is 0 unless the call stored something.
+	ChangeID int64
+}
+
+type screenKey struct{}
+
+func screen(ctx context.Context, op *schema.Operation) error {
+	if check, inside := ctx.Value(screenKey{}).(func(*schema.Operation) error); inside {
+		return check(op)
+	}
+	return nil
+}
+
+// Do serves a call with the routes that HTTP requests get, and no others. Its error is the screen's.
+func (a *API) Do(ctx context.Context, call Call) (Reply, error) {
+	var refusal error
+	ctx = context.WithValue(access.With(ctx, call.Caller), screenKey{}, func(op *schema.Operation) error {
+		refusal = call.Screen(op)
+		return refusal
+	})
+	request := &http.Request{
+		Method: call.Method, URL: &url.URL{Path: call.Path, RawQuery: call.Query}, Header: http.Header{},
+		Body: io.NopCloser(bytes.NewReader(call.Body)), ContentLength: int64(len(call.Body)),
+	}
+	answer := &recorder{header: http.Header{}}
+	guarded(a.route)(answer, request.WithContext(ctx))
+	changeID, _ := strconv.ParseInt(answer.header.Get(ChangeIDHeader), 10, 64) // 0 without the header
+	return Reply{answer.status, bytes.TrimSpace(answer.body.Bytes()), changeID}, refusal
+}
+
+// Match finds the operation behind a method and a path, in which {id} may stand for itself.
+func (a *API) Match(ctx context.Context, method, path string) (matched *schema.Operation, err error) {
+	reply, _ := a.Do(ctx, Call{Method: method, Path: path, Screen: func(op *schema.Operation) error {
+		matched = op
+		return context.Canceled
+	}})
+	if matched != nil {
+		return matched, nil
+	}
+	refusal := &fault.Error{}
+	if err := json.Unmarshal(reply.Body, refusal); err != nil {
+		return nil, err
+	}
+	return nil, refusal
+}
+
+type recorder struct {
+	header http.Header
+	status int
+	body   bytes.Buffer
+}
+
+func (r *recorder) Header() http.Header { return r.header }
+
+func (r *recorder) WriteHeader(status int) { r.status = status }
+
+func (r *recorder) Write(content []byte) (int, error) { return r.body.Write(content) }

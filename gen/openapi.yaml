@@ -5890,6 +5890,48 @@ paths:
           $ref: '#/components/responses/Refused'
         5XX:
           $ref: '#/components/responses/Failed'
+  /api/v1/erase:
+    post:
+      operationId: eraseRecord
+      tags: [History]
+      summary: Erase record
+      description: |-
+        Remove a record's past for good: a live record's earlier values, or all of a deleted one.
+
+        Needs the admin role.
+      parameters:
+        - $ref: '#/components/parameters/DryRun'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EraseRecordBody'
+            example:
+              kind: task
+              id: 1
+      responses:
+        "200":
+          description: Erased.
+          headers:
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Erased'
+              example:
+                records:
+                  - kind: task
+                    id: 1
+                    slug: collect-store-links
+                    title: Collect store links
+                recordCount: 1
+                entryCount: 1
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
   /api/v1/metrics-summary:
     get:
       operationId: getMetricsSummary
@@ -6640,13 +6682,20 @@ paths:
       tags: [Membership]
       summary: Regenerate integration
       description: |-
-        Replace an integration's key and secret, end its tokens, and bind it to the caller.
+        Replace an integration's key and secret, and end its tokens.
 
         Needs the scope `membership:write` and the admin role.
       parameters:
         - $ref: '#/components/parameters/Id'
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/DryRun'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegenerateIntegrationBody'
+            example: {}
       responses:
         "200":
           description: Integration.
@@ -8044,6 +8093,36 @@ components:
           type: string
           examples: [/api/v1/tasks]
       required: [kind, description, path]
+    EraseRecordBody:
+      type: object
+      properties:
+        kind:
+          type: string
+          maxLength: 100000
+          description: Such as task.
+        id:
+          type: integer
+          format: int64
+      required: [kind, id]
+    Erased:
+      type: object
+      properties:
+        records:
+          type: array
+          items:
+            $ref: '#/components/schemas/RecordLink'
+          description: The first 50 records whose past was removed, without their titles.
+        recordCount:
+          type: integer
+          format: int64
+        entryCount:
+          type: integer
+          format: int64
+          description: Entries of history that lost their values.
+        dryRun:
+          type: boolean
+          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+      required: [records, recordCount, entryCount]
     Error:
       type: object
       description: The envelope of every failure.
@@ -8858,6 +8937,9 @@ components:
           type: string
           enum: [point, comma]
           description: For numbers such as 1,234.
+        addUp:
+          type: boolean
+          description: Sum the rows that share a subject, source and day.
     Integration:
       type: object
       properties:
@@ -9798,6 +9880,12 @@ components:
           type: string
           examples: [Collect store links]
       required: [kind, id, title]
+    RegenerateIntegrationBody:
+      type: object
+      properties:
+        bind:
+          type: boolean
+          description: Tie a service integration to the caller, so that it can write.
     RevertChangesBody:
       type: object
       properties:

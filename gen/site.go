@@ -11,4 +11,4 @@ import "embed"
 var Site embed.FS
 
 // SiteDigest changes whenever a file of the site does.
-const SiteDigest = "e28ad265472cb1a8"
+const SiteDigest = "e491ebadbc7594e2"

@@ -252,7 +252,7 @@ resources:
     verbs: [list, get, delete]
     fields:
       form: {ref: form, required: true, filter: true}
-      answers: {type: json!, doc: Answers by form field id., example: {"1": 5}}
+      answers: {type: json!, private: true, doc: Answers by form field id., example: {"1": 5}}
 
   file:
     family: disk
@@ -513,6 +513,11 @@ types:
     reverted_change_ids: int[]!
     records: {type: "record_link[]!", doc: The first 50 that changed.}
     record_count: int!
+
+  erased:
+    records: {type: "record_link[]!", doc: "The first 50 records whose past was removed, without their titles."}
+    record_count: int!
+    entry_count: {type: int!, doc: Entries of history that lost their values.}
 
   workspace:
     slug: {type: string!, example: main}
@@ -815,6 +820,21 @@ operations:
     output: reverted
     example: {change_ids: [1]}
 
+  erase_record:
+    family: history
+    handler: erasure
+    write: destructive
+    role: admin
+    doc: "Remove a record's past for good: a live record's earlier values, or all of a deleted one."
+    http: POST /erase
+    blocked: Erasing cannot be undone, so it is not done over MCP.
+    tool: none
+    input:
+      kind: {type: string!, doc: Such as task.}
+      id: int!
+    output: erased
+    example: {kind: task, id: 1}
+
   get_metrics_summary:
     family: metrics
     handler: metrics
@@ -850,6 +870,7 @@ operations:
       encoding: {type: string, doc: "Of a file that is not Unicode, such as windows-1251."}
       date_order: {enum: [day-first, month-first], doc: For dates such as 01/02/2026.}
       decimal_mark: {enum: [point, comma], doc: "For numbers such as 1,234."}
+      add_up: {type: bool, doc: "Sum the rows that share a subject, source and day."}
     output: import_counts
     example: {csv: "date,mobile_app_slug,installs\n2026-01-15,push-ups-ios,420\n", source_slug: app-store}
 
@@ -1104,12 +1125,13 @@ operations:
     write: destructive
     idempotent: true
     role: admin
-    doc: Replace an integration's key and secret, end its tokens, and bind it to the caller.
+    doc: Replace an integration's key and secret, and end its tokens.
     http: POST /integrations/{id}/regenerate
     blocked: *manages_users
     tool: none
     input:
       integration_id: &integration_id {type: int!, identity: true}
+      bind: {type: bool, doc: "Tie a service integration to the caller, so that it can write."}
     output: integration
     example: {integration_id: 2}
 

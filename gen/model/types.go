@@ -228,6 +228,13 @@ type Reverted struct {
 	RecordCount       int64         `json:"record_count,omitzero"`
 }
 
+// Erased is the spec's type erased.
+type Erased struct {
+	Records     []*RecordLink `json:"records,omitzero"` // The first 50 records whose past was removed, without their titles.
+	RecordCount int64         `json:"record_count,omitzero"`
+	EntryCount  int64         `json:"entry_count,omitzero"` // Entries of history that lost their values.
+}
+
 // Workspace is the spec's type workspace.
 type Workspace struct {
 	Slug     string `json:"slug,omitzero"`

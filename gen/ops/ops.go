@@ -50,7 +50,7 @@ type AccountsHandlers interface {
 	ListIntegrations(tx *operation.Tx) (*model.Integrations, error)
 	// CreateIntegration: Make a named key with an OAuth client id and secret. It is never stronger than the caller.
 	CreateIntegration(tx *operation.Tx, in CreateIntegrationInput) (*model.Integration, error)
-	// RegenerateIntegration: Replace an integration's key and secret, end its tokens, and bind it to the caller.
+	// RegenerateIntegration: Replace an integration's key and secret, and end its tokens.
 	RegenerateIntegration(tx *operation.Tx, in RegenerateIntegrationInput) (*model.Integration, error)
 	// RevokeIntegration: End an integration and all of its tokens.
 	RevokeIntegration(tx *operation.Tx, in RevokeIntegrationInput) (*model.Integration, error)
@@ -116,6 +116,7 @@ func HandleAccounts(engine *operation.Engine, handlers AccountsHandlers) {
 	operation.Handle(engine, "regenerate_integration", func(tx *operation.Tx, args *wire.Object) (*model.Integration, error) {
 		return handlers.RegenerateIntegration(tx, RegenerateIntegrationInput{
 			IntegrationID: wire.Value[int64](args, "integration_id"),
+			Bind:          wire.Value[bool](args, "bind"),
 		})
 	})
 	operation.Handle(engine, "revoke_integration", func(tx *operation.Tx, args *wire.Object) (*model.Integration, error) {
@@ -171,6 +172,7 @@ type CreateIntegrationInput struct {
 // RegenerateIntegrationInput holds the checked arguments of regenerate_integration.
 type RegenerateIntegrationInput struct {
 	IntegrationID int64
+	Bind          bool
 }
 
 // RevokeIntegrationInput holds the checked arguments of revoke_integration.
@@ -245,6 +247,28 @@ type APICallInput struct {
 	Body   json.RawMessage
 }
 
+// ErasureHandlers runs the operations whose handler is erasure.
+type ErasureHandlers interface {
+	// EraseRecord: Remove a record's past for good: a live record's earlier values, or all of a deleted one.
+	EraseRecord(tx *operation.Tx, in EraseRecordInput) (*model.Erased, error)
+}
+
+// HandleErasure gives the engine its ErasureHandlers.
+func HandleErasure(engine *operation.Engine, handlers ErasureHandlers) {
+	operation.Handle(engine, "erase_record", func(tx *operation.Tx, args *wire.Object) (*model.Erased, error) {
+		return handlers.EraseRecord(tx, EraseRecordInput{
+			Kind: wire.Value[string](args, "kind"),
+			ID:   wire.Value[int64](args, "id"),
+		})
+	})
+}
+
+// EraseRecordInput holds the checked arguments of erase_record.
+type EraseRecordInput struct {
+	Kind string
+	ID   int64
+}
+
 // FilesHandlers runs the operations whose handler is files.
 type FilesHandlers interface {
 	// UploadFile: Upload a file of up to 50 MiB, as the multipart part named file.
@@ -259,7 +283,7 @@ type FilesHandlers interface {
 func HandleFiles(engine *operation.Engine, handlers FilesHandlers) {
 	operation.Handle(engine, "upload_file", func(tx *operation.Tx, args *wire.Object) (*model.File, error) {
 		return handlers.UploadFile(tx, UploadFileInput{
-			File:       wire.Value[[]byte](args, "file"),
+			File:       wire.Value[wire.Content](args, "file"),
 			Name:       wire.Value[string](args, "name"),
 			FolderID:   wire.Value[int64](args, "folder_id"),
 			FolderSlug: wire.Value[string](args, "folder_slug"),
@@ -280,7 +304,7 @@ func HandleFiles(engine *operation.Engine, handlers FilesHandlers) {
 
 // UploadFileInput holds the checked arguments of upload_file.
 type UploadFileInput struct {
-	File       []byte
+	File       wire.Content
 	Name       string
 	FolderID   int64
 	FolderSlug string
@@ -377,6 +401,7 @@ func HandleImports(engine *operation.Engine, handlers ImportsHandlers) {
 			Encoding:    wire.Value[string](args, "encoding"),
 			DateOrder:   wire.Value[string](args, "date_order"),
 			DecimalMark: wire.Value[string](args, "decimal_mark"),
+			AddUp:       wire.Value[bool](args, "add_up"),
 		})
 	})
 }
@@ -390,6 +415,7 @@ type ImportMetricsInput struct {
 	Encoding    string
 	DateOrder   string
 	DecimalMark string
+	AddUp       bool
 }
 
 // MetricsHandlers runs the operations whose handler is metrics.

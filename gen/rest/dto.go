@@ -136,6 +136,8 @@ func Convert(shape string, value any) any {
 		return toChanges(value.(*model.Changes))
 	case "reverted":
 		return toReverted(value.(*model.Reverted))
+	case "erased":
+		return toErased(value.(*model.Erased))
 	case "workspace":
 		return toWorkspace(value.(*model.Workspace))
 	case "member":
@@ -1090,6 +1092,17 @@ func toReverted(m *model.Reverted) *Reverted {
 		RevertedChangeIDs: record.NeverNil(m.RevertedChangeIDs),
 		Records:           record.NeverNil(record.Map(m.Records, toRecordLink)),
 		RecordCount:       m.RecordCount,
+	}
+}
+
+func toErased(m *model.Erased) *Erased {
+	if m == nil {
+		return nil
+	}
+	return &Erased{
+		Records:     record.NeverNil(record.Map(m.Records, toRecordLink)),
+		RecordCount: m.RecordCount,
+		EntryCount:  m.EntryCount,
 	}
 }
 

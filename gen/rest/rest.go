@@ -551,6 +551,11 @@ func (s server) RevertChanges(ctx context.Context, _ RevertChangesRequestObject)
 	return (*RevertChanges200JSONResponse)(body), err
 }
 
+func (s server) EraseRecord(ctx context.Context, _ EraseRecordRequestObject) (EraseRecordResponseObject, error) {
+	body, err := rest.Serve[Erased](ctx, s.api, "erase_record")
+	return (*EraseRecord200JSONResponse)(body), err
+}
+
 func (s server) GetMetricsSummary(ctx context.Context, _ GetMetricsSummaryRequestObject) (GetMetricsSummaryResponseObject, error) {
 	body, err := rest.Serve[MetricsSummary](ctx, s.api, "get_metrics_summary")
 	return (*GetMetricsSummary200JSONResponse)(body), err
@@ -719,6 +724,9 @@ func (body *ImportCounts) MarkDryRun() { body.DryRun = true }
 
 // MarkDryRun says in the answer that nothing was stored.
 func (body *Reverted) MarkDryRun() { body.DryRun = true }
+
+// MarkDryRun says in the answer that nothing was stored.
+func (body *Erased) MarkDryRun() { body.DryRun = true }
 
 // MarkDryRun says in the answer that nothing was stored.
 func (body *Workspace) MarkDryRun() { body.DryRun = true }

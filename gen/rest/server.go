@@ -263,6 +263,14 @@ type Entity struct {
 	Path        string `json:"path"`
 }
 
+// Erased defines model for Erased.
+type Erased struct {
+	Records     []*RecordLink `json:"records"`
+	RecordCount int64         `json:"recordCount"`
+	EntryCount  int64         `json:"entryCount"`
+	DryRun      bool          `json:"dryRun,omitzero"`
+}
+
 // File defines model for File.
 type File struct {
 	ID         int64       `json:"id,omitzero"`
@@ -1019,6 +1027,9 @@ type ServerInterface interface {
 
 	// (PATCH /api/v1/elements/{id})
 	UpdateElement(c *gin.Context, id string)
+
+	// (POST /api/v1/erase)
+	EraseRecord(c *gin.Context)
 
 	// (GET /api/v1/files)
 	ListFiles(c *gin.Context)
@@ -1887,6 +1898,19 @@ func (siw *ServerInterfaceWrapper) UpdateElement(c *gin.Context) {
 	}
 
 	siw.Handler.UpdateElement(c, id)
+}
+
+// EraseRecord operation middleware
+func (siw *ServerInterfaceWrapper) EraseRecord(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.EraseRecord(c)
 }
 
 // ListFiles operation middleware
@@ -3525,6 +3549,7 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.DELETE(options.BaseURL+"/api/v1/elements/:id", wrapper.DeleteElement)
 	router.GET(options.BaseURL+"/api/v1/elements/:id", wrapper.GetElement)
 	router.PATCH(options.BaseURL+"/api/v1/elements/:id", wrapper.UpdateElement)
+	router.POST(options.BaseURL+"/api/v1/erase", wrapper.EraseRecord)
 	router.GET(options.BaseURL+"/api/v1/files", wrapper.ListFiles)
 	router.DELETE(options.BaseURL+"/api/v1/files/:id", wrapper.DeleteFile)
 	router.GET(options.BaseURL+"/api/v1/files/:id", wrapper.GetFile)
@@ -4339,6 +4364,27 @@ type UpdateElementResponseObject interface {
 type UpdateElement200JSONResponse Element
 
 func (response UpdateElement200JSONResponse) VisitUpdateElementResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type EraseRecordRequestObject struct {
+}
+
+type EraseRecordResponseObject interface {
+	VisitEraseRecordResponse(w http.ResponseWriter) error
+}
+
+type EraseRecord200JSONResponse Erased
+
+func (response EraseRecord200JSONResponse) VisitEraseRecordResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -6415,6 +6461,9 @@ type StrictServerInterface interface {
 	// (PATCH /api/v1/elements/{id})
 	UpdateElement(ctx context.Context, request UpdateElementRequestObject) (UpdateElementResponseObject, error)
 
+	// (POST /api/v1/erase)
+	EraseRecord(ctx context.Context, request EraseRecordRequestObject) (EraseRecordResponseObject, error)
+
 	// (GET /api/v1/files)
 	ListFiles(ctx context.Context, request ListFilesRequestObject) (ListFilesResponseObject, error)
 
@@ -7594,6 +7643,30 @@ func (sh *strictHandler) UpdateElement(ctx *gin.Context, id string) {
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(UpdateElementResponseObject); ok {
 		if err := validResponse.VisitUpdateElementResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// EraseRecord operation middleware
+func (sh *strictHandler) EraseRecord(ctx *gin.Context) {
+	var request EraseRecordRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.EraseRecord(ctx, request.(EraseRecordRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "EraseRecord")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(EraseRecordResponseObject); ok {
+		if err := validResponse.VisitEraseRecordResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

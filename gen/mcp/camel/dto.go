@@ -174,6 +174,8 @@ func Convert(shape string, value any) any {
 		return toChanges(value.(*model.Changes))
 	case "reverted":
 		return toReverted(value.(*model.Reverted))
+	case "erased":
+		return toErased(value.(*model.Erased))
 	case "workspace":
 		return toWorkspace(value.(*model.Workspace))
 	case "member":
@@ -2371,6 +2373,24 @@ func toReverted(m *model.Reverted) *Reverted {
 		RevertedChangeIDs: record.NeverNil(m.RevertedChangeIDs),
 		Records:           record.NeverNil(record.Map(m.Records, toRecordLink)),
 		RecordCount:       m.RecordCount,
+	}
+}
+
+// Erased is this surface's form of erased.
+type Erased struct {
+	Records     []*RecordLink `json:"records"`
+	RecordCount int64         `json:"recordCount"`
+	EntryCount  int64         `json:"entryCount"`
+}
+
+func toErased(m *model.Erased) *Erased {
+	if m == nil {
+		return nil
+	}
+	return &Erased{
+		Records:     record.NeverNil(record.Map(m.Records, toRecordLink)),
+		RecordCount: m.RecordCount,
+		EntryCount:  m.EntryCount,
 	}
 }
 

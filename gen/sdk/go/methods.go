@@ -1148,6 +1148,16 @@ func (c *Client) RevertChanges(ctx context.Context, body RevertChangesBody, opti
 	})
 }
 
+// EraseRecord calls POST /erase. Remove a record's past for good: a live record's earlier values, or all of a deleted one. Needs the admin role.
+//
+// Options: [DryRun].
+func (c *Client) EraseRecord(ctx context.Context, body EraseRecordBody, options ...Option) (*Erased, error) {
+	return call[Erased](ctx, c, request{
+		method: "POST", path: "/erase", repeat: never, body: body,
+		options: options, takes: []string{dryRun},
+	})
+}
+
 // GetMetricsSummary calls GET /metrics-summary. Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`.
 func (c *Client) GetMetricsSummary(ctx context.Context, params GetMetricsSummaryParams) (*MetricsSummary, error) {
 	return call[MetricsSummary](ctx, c, request{
@@ -1301,12 +1311,12 @@ func (c *Client) CreateIntegration(ctx context.Context, body CreateIntegrationBo
 	})
 }
 
-// RegenerateIntegration calls POST /integrations/{id}/regenerate. Replace an integration's key and secret, end its tokens, and bind it to the caller. Needs the scope `membership:write` and the admin role.
+// RegenerateIntegration calls POST /integrations/{id}/regenerate. Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role.
 //
 // Options: [DryRun], [IdempotencyKey].
-func (c *Client) RegenerateIntegration(ctx context.Context, id int64, options ...Option) (*Integration, error) {
+func (c *Client) RegenerateIntegration(ctx context.Context, id int64, body RegenerateIntegrationBody, options ...Option) (*Integration, error) {
 	return call[Integration](ctx, c, request{
-		method: "POST", path: strings.Replace("/integrations/{id}/regenerate", "{id}", ID(id), 1), repeat: never,
+		method: "POST", path: strings.Replace("/integrations/{id}/regenerate", "{id}", ID(id), 1), repeat: never, body: body,
 		options: options, takes: []string{dryRun, idempotencyKey},
 	})
 }

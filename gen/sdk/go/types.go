@@ -972,6 +972,27 @@ type Entity struct {
 	Path        string `json:"path"`
 }
 
+// EraseRecordBody defines model for EraseRecordBody.
+type EraseRecordBody struct {
+	ID int64 `json:"id"`
+
+	// Kind Such as task.
+	Kind string `json:"kind"`
+}
+
+// Erased defines model for Erased.
+type Erased struct {
+	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	DryRun *bool `json:"dryRun,omitempty"`
+
+	// EntryCount Entries of history that lost their values.
+	EntryCount  int64 `json:"entryCount"`
+	RecordCount int64 `json:"recordCount"`
+
+	// Records The first 50 records whose past was removed, without their titles.
+	Records []RecordLink `json:"records"`
+}
+
 // File An uploaded file.
 type File struct {
 	// Checksum SHA-256, in hexadecimal.
@@ -1474,7 +1495,9 @@ type ImportCounts struct {
 
 // ImportMetricsBody defines model for ImportMetricsBody.
 type ImportMetricsBody struct {
-	CSV string `json:"csv,omitzero"`
+	// AddUp Sum the rows that share a subject, source and day.
+	AddUp *bool  `json:"addUp,omitempty"`
+	CSV   string `json:"csv,omitzero"`
 
 	// DateOrder For dates such as 01/02/2026.
 	DateOrder ImportMetricsBodyDateOrder `json:"dateOrder,omitzero"`
@@ -2615,6 +2638,12 @@ type RecordLink struct {
 	Kind  string `json:"kind"`
 	Slug  string `json:"slug,omitzero"`
 	Title string `json:"title"`
+}
+
+// RegenerateIntegrationBody defines model for RegenerateIntegrationBody.
+type RegenerateIntegrationBody struct {
+	// Bind Tie a service integration to the caller, so that it can write.
+	Bind *bool `json:"bind,omitempty"`
 }
 
 // RevertChangesBody defines model for RevertChangesBody.

@@ -1451,6 +1451,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/erase": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Erase record
+         * @description Remove a record's past for good: a live record's earlier values, or all of a deleted one.
+         *
+         *     Needs the admin role.
+         */
+        post: operations["eraseRecord"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/metrics-summary": {
         parameters: {
             query?: never;
@@ -1804,7 +1826,7 @@ export interface paths {
         put?: never;
         /**
          * Regenerate integration
-         * @description Replace an integration's key and secret, end its tokens, and bind it to the caller.
+         * @description Replace an integration's key and secret, and end its tokens.
          *
          *     Needs the scope `membership:write` and the admin role.
          */
@@ -2798,6 +2820,25 @@ export interface components {
             /** @example /api/v1/tasks */
             path: string;
         };
+        EraseRecordBody: {
+            /** @description Such as task. */
+            kind: string;
+            /** Format: int64 */
+            id: number;
+        };
+        Erased: {
+            /** @description The first 50 records whose past was removed, without their titles. */
+            records: components["schemas"]["RecordLink"][];
+            /** Format: int64 */
+            recordCount: number;
+            /**
+             * Format: int64
+             * @description Entries of history that lost their values.
+             */
+            entryCount: number;
+            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            dryRun?: boolean;
+        };
         /** @description The envelope of every failure. */
         Error: {
             /** @enum {string} */
@@ -3415,6 +3456,8 @@ export interface components {
              * @enum {string}
              */
             decimalMark?: "point" | "comma";
+            /** @description Sum the rows that share a subject, source and day. */
+            addUp?: boolean;
         };
         Integration: {
             /** Format: int64 */
@@ -4083,6 +4126,10 @@ export interface components {
             slug?: string;
             /** @example Collect store links */
             title: string;
+        };
+        RegenerateIntegrationBody: {
+            /** @description Tie a service integration to the caller, so that it can write. */
+            bind?: boolean;
         };
         RevertChangesBody: {
             changeIds: number[];
@@ -5008,6 +5055,8 @@ export type ElementCreate = components['schemas']['ElementCreate'];
 export type ElementInput = components['schemas']['ElementInput'];
 export type ElementUpdate = components['schemas']['ElementUpdate'];
 export type Entity = components['schemas']['Entity'];
+export type EraseRecordBody = components['schemas']['EraseRecordBody'];
+export type Erased = components['schemas']['Erased'];
 export type Error = components['schemas']['Error'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
 export type File = components['schemas']['File'];
@@ -5072,6 +5121,7 @@ export type ProductUpdate = components['schemas']['ProductUpdate'];
 export type Prose = components['schemas']['Prose'];
 export type ReceiveMetricsBody = components['schemas']['ReceiveMetricsBody'];
 export type RecordLink = components['schemas']['RecordLink'];
+export type RegenerateIntegrationBody = components['schemas']['RegenerateIntegrationBody'];
 export type RevertChangesBody = components['schemas']['RevertChangesBody'];
 export type Reverted = components['schemas']['Reverted'];
 export type Risk = components['schemas']['Risk'];
@@ -8717,6 +8767,36 @@ export interface operations {
             "5XX": components["responses"]["Failed"];
         };
     };
+    eraseRecord: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["EraseRecordBody"];
+            };
+        };
+        responses: {
+            /** @description Erased. */
+            200: {
+                headers: {
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Erased"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
     getMetricsSummary: {
         parameters: {
             query?: {
@@ -9260,7 +9340,11 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody?: never;
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RegenerateIntegrationBody"];
+            };
+        };
         responses: {
             /** @description Integration. */
             200: {

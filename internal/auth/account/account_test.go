@@ -61,7 +61,7 @@ func TestBootstrapSeedsOnceWhenProcessesStartTogether(t *testing.T) {
 func TestJWTWithAnotherAlgorithmOrKeyIsRefused(t *testing.T) {
 	f := accounttest.NewFixture(t)
 	var key []byte
-	f.Must(f.DB.Peek(t.Context(), func(c *store.Conn) error {
+	f.Must(f.DB.ReadOnce(t.Context(), func(c *store.Conn) error {
 		return c.Row("SELECT s.value || u.password_hash FROM settings s, users u WHERE s.name = 'signing_key'").Scan(&key)
 	}))
 	claims := jwt.MapClaims{"sub": "1", "exp": f.Now().Add(time.Minute).Unix()}
@@ -146,7 +146,7 @@ func TestLastUseIsStoredWithoutMakingTheRequestWait(t *testing.T) {
 	f.Must(f.DB.Write(ctx, 0, func(*store.Conn) error { return second(f.Authenticate(ctx, key)) }))
 	var stored record.Time
 	for deadline := time.Now().Add(30 * time.Second); stored == "" && time.Now().Before(deadline); time.Sleep(time.Millisecond) {
-		f.Must(f.DB.Peek(ctx, func(c *store.Conn) error { return c.Row("SELECT last_used_at FROM integrations").Scan(&stored) }))
+		f.Must(f.DB.ReadOnce(ctx, func(c *store.Conn) error { return c.Row("SELECT last_used_at FROM integrations").Scan(&stored) }))
 	}
 	if stored != firstUse {
 		t.Fatalf("the last use is %q, want %q", stored, firstUse)

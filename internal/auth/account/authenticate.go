@@ -37,7 +37,7 @@ func scanPrincipal(row *sql.Row, rest ...any) (*access.Principal, error) {
 }
 
 func (s *Service) peekPrincipal(ctx context.Context, query string, arg any, rest ...any) (p *access.Principal, err error) {
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		p, err = scanPrincipal(c.Row(query, arg), rest...)
 		return err
 	})
@@ -186,7 +186,7 @@ func (s *Service) Anonymous(ctx context.Context, role access.Role) (*access.Prin
 	p := &access.Principal{
 		User: "anonymous", Role: role, Scopes: access.Scopes{access.Everything}, Credential: "anonymous",
 	}
-	err := s.db.Peek(ctx, func(c *store.Conn) error {
+	err := s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		return c.Row("SELECT "+workspaceColumns+" FROM workspaces w WHERE w.slug = ?", MainWorkspace).
 			Scan(workspaceFields(&p.Workspace)...)
 	})

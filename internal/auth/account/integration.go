@@ -70,7 +70,7 @@ func Integrations(c *store.Conn, workspaceID int64) ([]Integration, error) {
 // IntegrationByPrefix finds an integration in any workspace, for the command line.
 func (s *Service) IntegrationByPrefix(ctx context.Context, typed string) (found Integration, err error) {
 	prefix := PrefixOf(typed)
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		found, err = oneIntegration(c, "with the prefix "+fault.Quote(prefix), "i.prefix = ?", prefix)
 		return err
 	})

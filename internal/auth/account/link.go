@@ -143,7 +143,7 @@ func (s *Service) join(c *store.Conn, token string, proof Proof, known bool) err
 func (s *Service) FirstStart(ctx context.Context, work func(*Tx) error) (first bool, err error) {
 	const setting = "first_served_at"
 	var done bool
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		return c.Row("SELECT EXISTS (SELECT 1 FROM settings WHERE name = ?)", setting).Scan(&done)
 	})
 	if err != nil || done {

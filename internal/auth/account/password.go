@@ -72,7 +72,7 @@ func passwordOf(c *store.Conn, email string) (hash PasswordHash, exists bool, er
 }
 
 func (s *Service) peekPassword(ctx context.Context, email string) (hash PasswordHash, err error) {
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		hash, _, err = passwordOf(c, email)
 		return err
 	})

@@ -36,7 +36,7 @@ func workspaceFields(w *access.Workspace) []any {
 func (s *Service) Bootstrap(ctx context.Context, seed Seed) error {
 	var started bool
 	check := func(c *store.Conn) error { return c.Row("SELECT EXISTS (SELECT 1 FROM workspaces)").Scan(&started) }
-	if err := s.db.Peek(ctx, check); err != nil || started {
+	if err := s.db.ReadOnce(ctx, check); err != nil || started {
 		return err
 	}
 	return s.db.Write(ctx, 0, func(c *store.Conn) error {
@@ -166,7 +166,7 @@ func checkName(name string) *fault.Error {
 
 // Workspaces lists every workspace, oldest first.
 func (s *Service) Workspaces(ctx context.Context) (all []access.Workspace, err error) {
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		all, err = listWorkspaces(c, "")
 		return err
 	})
@@ -175,7 +175,7 @@ func (s *Service) Workspaces(ctx context.Context) (all []access.Workspace, err e
 
 // WorkspacesOf lists the workspaces that a user is a member of, oldest first.
 func (s *Service) WorkspacesOf(ctx context.Context, email string) (all []access.Workspace, err error) {
-	err = s.db.Peek(ctx, func(c *store.Conn) error {
+	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
 		all, err = workspacesOf(c, email)
 		return err
 	})

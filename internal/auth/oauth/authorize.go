@@ -44,7 +44,7 @@ func (s *Server) readAuthorization(r *http.Request) (a authorization, err error)
 	if id := r.Form.Get("client_id"); isDocument(id) {
 		a.client, err = s.documentClient(r.Context(), id)
 	} else {
-		err = s.db.Peek(r.Context(), func(conn *store.Conn) error {
+		err = s.db.ReadOnce(r.Context(), func(conn *store.Conn) error {
 			a.client, err = registeredClient(conn, id)
 			return err
 		})

@@ -39,7 +39,7 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 	if direction == newerThan {
 		read, countFrom = filter.Since, from
 	}
-	entries, err := read(tx.Conn, from, in.Limit+1)
+	entries, err := read(tx.SQL(), from, in.Limit+1)
 	if err != nil {
 		return nil, err
 	}
@@ -60,7 +60,7 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 	}
 	if in.Count {
 		answer.Total = new(int64)
-		*answer.Total, err = filter.Count(tx.Conn, countFrom)
+		*answer.Total, err = filter.Count(tx.SQL(), countFrom)
 	}
 	return answer, err
 }
@@ -134,7 +134,7 @@ func startOf(tx *operation.Tx, in ops.ListChangesInput) (direction string, id in
 		return olderThan, math.MaxInt64, nil
 	}
 	if changeID, err := strconv.ParseInt(start, 10, 64); err == nil && in.Cursor == "" {
-		id, err = history.LastOf(tx.Conn, tx.WorkspaceID(), changeID)
+		id, err = history.LastOf(tx.SQL(), tx.WorkspaceID(), changeID)
 		return newerThan, id, err
 	}
 	direction = start[:1]
@@ -154,7 +154,7 @@ func describe(tx *operation.Tx, e history.Entry) (*model.Change, error) {
 		ChangeID: e.ChangeID, CreatedAt: e.CreatedAt, Operation: e.Operation, Via: e.Via, User: e.User, Credential: e.Credential,
 		CredentialName: e.CredentialName, Kind: e.Kind, RecordID: e.RecordID, Title: e.Title, Action: e.Action,
 	}
-	stands, err := history.Stands(tx.Conn, e)
+	stands, err := history.Stands(tx.SQL(), e)
 	if !stands {
 		change.RevertedBy = &e.RevertedBy
 	}

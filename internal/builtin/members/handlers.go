@@ -23,7 +23,7 @@ func Register(engine *operation.Engine, accounts *account.Service) {
 
 // change runs work in the operation's transaction, and stores what it did in history.
 func change[T any](h handlers, tx *operation.Tx, work func(*account.Tx) (T, error)) (T, error) {
-	accounts := h.accounts.In(tx.Conn, tx.Caller)
+	accounts := h.accounts.In(tx.SQL(), tx.Caller)
 	result, err := work(accounts)
 	if err != nil {
 		return result, err
@@ -64,13 +64,13 @@ func (h handlers) Whoami(tx *operation.Tx) (*model.Identity, error) {
 		identity.Omitted = []string{"member"}
 		return identity, nil
 	}
-	members, err := account.Members(tx.Conn, tx.WorkspaceID())
+	members, err := account.Members(tx.SQL(), tx.WorkspaceID())
 	identity.People = record.Map(members, showMember)
 	return identity, err
 }
 
 func (h handlers) ListMembers(tx *operation.Tx) (*model.Members, error) {
-	members, err := account.Members(tx.Conn, tx.WorkspaceID())
+	members, err := account.Members(tx.SQL(), tx.WorkspaceID())
 	return &model.Members{Items: record.Map(members, showMember)}, err
 }
 
@@ -107,7 +107,7 @@ func (h handlers) InviteMember(tx *operation.Tx, in ops.InviteMemberInput) (*mod
 }
 
 func (h handlers) ListInvitations(tx *operation.Tx) (*model.Invitations, error) {
-	links, err := h.accounts.In(tx.Conn, tx.Caller).Invitations()
+	links, err := h.accounts.In(tx.SQL(), tx.Caller).Invitations()
 	return &model.Invitations{Items: record.Map(links, showInvitation)}, err
 }
 
@@ -129,7 +129,7 @@ func (h handlers) Login(tx *operation.Tx, in ops.LoginInput) (*model.Login, erro
 }
 
 func (h handlers) ListIntegrations(tx *operation.Tx) (*model.Integrations, error) {
-	integrations, err := account.Integrations(tx.Conn, tx.WorkspaceID())
+	integrations, err := account.Integrations(tx.SQL(), tx.WorkspaceID())
 	return &model.Integrations{Items: record.Map(integrations, showIntegration)}, err
 }
 
@@ -173,7 +173,7 @@ func (h handlers) RevokeIntegration(tx *operation.Tx, in ops.RevokeIntegrationIn
 }
 
 func (h handlers) ListGrants(tx *operation.Tx) (*model.Grants, error) {
-	grants, err := oauth.Grants(tx.Conn, tx.Caller, tx.Now)
+	grants, err := oauth.Grants(tx.SQL(), tx.Caller, tx.Now)
 	return &model.Grants{Items: record.Map(grants, showGrant)}, err
 }
 

@@ -82,7 +82,7 @@ func eachStream(tx *operation.Tx, visit func([]record.Record) error) error {
 		var streams [][]any
 		query := fmt.Sprintf(`SELECT x.id, s.id FROM %s x JOIN sources s ON s.workspace_id = x.workspace_id
 			WHERE x.workspace_id = ? AND EXISTS (SELECT 1 FROM metrics m WHERE m.%s = x.id AND m.source_id = s.id) ORDER BY x.slug, s.slug`, subject[0], subject[1])
-		err := tx.Each(query, []any{tx.WorkspaceID()}, func(rows *sql.Rows) error {
+		err := tx.SQL().Each(query, []any{tx.WorkspaceID()}, func(rows *sql.Rows) error {
 			var id, source int64
 			err := rows.Scan(&id, &source)
 			streams = append(streams, []any{id, source})

@@ -51,7 +51,7 @@ func (who identity) fits(r record.Record) (bool, error) {
 // another id it must not be: records made in one write share their time, and it would pass for its neighbour.
 func (run *recordImport) keepIdentity(copied record.Record, who identity) (err error) {
 	if sent, unread := who.instant(); unread == nil && copied.Base().ID == who.id && sent.Unix() > 0 && sent.Before(run.tx.Now) {
-		_, err = run.tx.Exec(fmt.Sprintf("UPDATE %q SET created_at = ? WHERE id = ?", run.resource.Table), string(record.TimeOf(sent)), who.id)
+		_, err = run.tx.SQL().Exec(fmt.Sprintf("UPDATE %q SET created_at = ? WHERE id = ?", run.resource.Table), string(record.TimeOf(sent)), who.id)
 	}
 	return err
 }

@@ -90,7 +90,7 @@ func (run *metricImport) chooseSource() error {
 	if !run.play {
 		return nil
 	}
-	ids, err := store.Column[int64](run.tx.Conn, "SELECT id FROM sources WHERE workspace_id = ? AND kind = 'google-play'", run.tx.WorkspaceID())
+	ids, err := store.Column[int64](run.tx.SQL(), "SELECT id FROM sources WHERE workspace_id = ? AND kind = 'google-play'", run.tx.WorkspaceID())
 	if len(ids) == 1 {
 		run.source = ids[0]
 	}
@@ -125,9 +125,9 @@ func (run *metricImport) appOf(packageID string) (int64, error) {
 		return id, nil
 	}
 	query := "SELECT id FROM apps WHERE workspace_id = ? AND package_id = ?"
-	ids, err := store.Column[int64](run.tx.Conn, query+" AND platform = 'Android'", run.tx.WorkspaceID(), packageID)
+	ids, err := store.Column[int64](run.tx.SQL(), query+" AND platform = 'Android'", run.tx.WorkspaceID(), packageID)
 	if err == nil && len(ids) == 0 {
-		ids, err = store.Column[int64](run.tx.Conn, query, run.tx.WorkspaceID(), packageID)
+		ids, err = store.Column[int64](run.tx.SQL(), query, run.tx.WorkspaceID(), packageID)
 	}
 	switch path := "$." + packageField.Name; {
 	case err != nil:

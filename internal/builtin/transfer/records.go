@@ -53,7 +53,7 @@ func importRecords(tx *operation.Tx, r *schema.Resource, text string, options Op
 		tx: tx, resource: r, create: spec.OperationOn(r, schema.Create).Input, update: spec.OperationOn(r, schema.Update).Input,
 		rowOf: map[int64]int{}, rowOfID: map[int64]int{},
 	}
-	if err := tx.Row(fmt.Sprintf("SELECT coalesce(max(id), 0) FROM %q WHERE workspace_id = ?", r.Table), tx.WorkspaceID()).Scan(&run.lastID); err != nil {
+	if err := tx.SQL().Row(fmt.Sprintf("SELECT coalesce(max(id), 0) FROM %q WHERE workspace_id = ?", r.Table), tx.WorkspaceID()).Scan(&run.lastID); err != nil {
 		return nil, err
 	}
 	err = s.result(s.each(run.store))

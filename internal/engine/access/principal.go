@@ -9,6 +9,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // Role is a member's standing in a workspace.
@@ -53,6 +54,21 @@ type Principal struct {
 	CredentialName string
 	// Service marks a credential without a user, which only reads.
 	Service bool
+	// Reload reads the caller again, and fails if their credential has ended. It is nil for one that cannot end.
+	Reload func(*store.Conn) (*Principal, error)
+}
+
+// Confirm gives the caller as a transaction sees them. Access is decided there, since a request can be
+// held open, or wait its turn, while its credential is revoked.
+func (p *Principal) Confirm(c *store.Conn) (*Principal, error) {
+	if p == nil || p.Reload == nil {
+		return p, nil
+	}
+	current, err := p.Reload(c)
+	if err == nil && current.Workspace.ID != p.Workspace.ID {
+		return nil, fault.New(fault.Unauthorized, "The credential has moved to another workspace.", "Send the request again.")
+	}
+	return current, err
 }
 
 // Permit decides whether the caller may run an operation at all. Each record that the operation
@@ -68,7 +84,8 @@ func (p *Principal) Permit(op *schema.Operation) error {
 			"Ask an owner or admin of the workspace to do it, or to change your role.")
 	}
 	if op.Write && len(op.Scopes) == 0 && !p.Scopes.AllowWriting() {
-		return fault.New(fault.Forbidden, "This credential's scopes only read.", "Ask for a key that has the write scope of these records.")
+		return fault.New(fault.Forbidden, "This credential's scopes only read.", "Ask for a credential that has the write scope of these records.").
+			NeedsScope(Everything)
 	}
 	return p.Require(op.Write, op.Scopes...)
 }
@@ -78,7 +95,7 @@ func (p *Principal) PermitWriting() error {
 	switch {
 	case p.Service:
 		return fault.New(fault.WriteRequiresAuthenticatedUser, "This credential has no user, so it only reads.",
-			"Ask a member to regenerate the integration, which binds it to them.")
+			"Ask a member to regenerate the integration with bind, which ties it to them.")
 	case !p.Role.AtLeast(Editor):
 		return fault.New(fault.WriteRequiresEditorRole, "Writing needs the editor role; yours is viewer.",
 			"Ask an owner or admin of the workspace to make you an editor.")
@@ -96,7 +113,7 @@ func (p *Principal) Require(write bool, families ...string) error {
 		needed[i] = Scope(family, write)
 	}
 	return fault.New(fault.Forbidden, "This credential lacks the scope "+strings.Join(needed, " or ")+".",
-		"Ask for a key that has this scope.")
+		"Ask for a credential that has this scope.").NeedsScope(needed[0])
 }
 
 // CanRead reports whether the caller may see a family's records.

@@ -28,7 +28,7 @@ func (i Installation) Restore(ctx context.Context, path string, force bool) (sum
 		return summary, err
 	}
 	// Asked before migrating too, so that a refusal changes nothing. A new database has no table to ask.
-	if err := i.DB.Peek(ctx, refuseData); !force && fault.Is(err, fault.InvalidOperation) {
+	if err := i.DB.ReadOnce(ctx, refuseData); !force && fault.Is(err, fault.InvalidOperation) {
 		return summary, err
 	}
 	restore := func(path string) (err error) {

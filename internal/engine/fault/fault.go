@@ -70,6 +70,8 @@ type Error struct {
 	JSONPath        string   `json:"jsonPath,omitempty"`
 	ValidEnumValues []string `json:"validEnumValues,omitempty"`
 	Details         []Detail `json:"details,omitempty"`
+	// Scope is the scope whose lack is the cause, for a challenge that lets an OAuth client ask for it.
+	Scope string `json:"-"`
 
 	status int
 	cause  error
@@ -90,6 +92,9 @@ func (e *Error) At(path string) *Error { e.JSONPath = path; return e }
 
 // OneOf lists the values that would have been accepted.
 func (e *Error) OneOf(values []string) *Error { e.ValidEnumValues = values; return e }
+
+// NeedsScope names the scope that would have been enough.
+func (e *Error) NeedsScope(scope string) *Error { e.Scope = scope; return e }
 
 // WithStatus overrides the code's usual HTTP status.
 func (e *Error) WithStatus(status int) *Error { e.status = status; return e }

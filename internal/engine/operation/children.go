@@ -40,7 +40,7 @@ type treeSave struct {
 func (tx *Tx) loadChildren(t *table, parents []record.Record) error {
 	for _, ref := range t.Children {
 		childTable := tx.Engine.table(ref.Source.Name)
-		condition, ids := tx.In(column(ref.IDField()), record.IDs(parents))
+		condition, ids := tx.SQL().In(column(ref.IDField()), record.IDs(parents))
 		children, err := tx.load(childTable, childTable.whole, condition+" ORDER BY t.position, t.id", ids)
 		if err != nil {
 			return err

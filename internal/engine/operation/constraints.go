@@ -194,7 +194,7 @@ func (tx *Tx) makeSlug(t *table, r record.Record) error {
 func (tx *Tx) nextSuffix(t *table, base string) (int, error) {
 	key := t.Name + ":" + base
 	if tx.slugSuffix[key] == 0 {
-		taken, err := store.Column[string](tx.Conn, fmt.Sprintf("SELECT slug FROM %q WHERE workspace_id = ? AND slug > ? AND slug < ? ORDER BY slug", t.Table),
+		taken, err := store.Column[string](tx.SQL(), fmt.Sprintf("SELECT slug FROM %q WHERE workspace_id = ? AND slug > ? AND slug < ? ORDER BY slug", t.Table),
 			tx.WorkspaceID(), base+"-0", base+"-:")
 		if err != nil {
 			return 0, err

@@ -45,7 +45,7 @@ func (k *idempotencyKey) replay(result *Result) (bool, error) {
 		return false, nil
 	}
 	var contentHash, answer string
-	err := k.tx.Row(`SELECT content_hash, answer FROM idempotency_keys
+	err := k.tx.SQL().Row(`SELECT content_hash, answer FROM idempotency_keys
 		WHERE workspace_id = ? AND credential = ? AND operation = ? AND name = ? AND created_at > ?`,
 		k.tx.WorkspaceID(), k.tx.Caller.Credential, k.call.Op.ID, k.name, k.cutoff()).Scan(&contentHash, &answer)
 	switch {
@@ -91,10 +91,10 @@ func (k *idempotencyKey) remember(result *Result) error {
 		return err
 	}
 	tx := k.tx
-	if _, err := tx.Exec("DELETE FROM idempotency_keys WHERE workspace_id = ? AND created_at <= ?", tx.WorkspaceID(), k.cutoff()); err != nil {
+	if _, err := tx.SQL().Exec("DELETE FROM idempotency_keys WHERE workspace_id = ? AND created_at <= ?", tx.WorkspaceID(), k.cutoff()); err != nil {
 		return err
 	}
-	_, err = tx.Exec(`INSERT INTO idempotency_keys (workspace_id, credential, operation, name, content_hash, answer, created_at)
+	_, err = tx.SQL().Exec(`INSERT INTO idempotency_keys (workspace_id, credential, operation, name, content_hash, answer, created_at)
 		VALUES (?, ?, ?, ?, ?, ?, ?)`,
 		tx.WorkspaceID(), tx.Caller.Credential, k.call.Op.ID, k.name, k.contentHash, string(answer), string(record.TimeOf(tx.Now)))
 	return err

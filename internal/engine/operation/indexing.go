@@ -28,7 +28,7 @@ func (tx *Tx) reindex(t *table, id int64, hadEntry bool, r record.Record) error 
 	}
 	key := search.Key(t.kind, id)
 	if hadEntry {
-		if err := search.Remove(tx.Conn, key); err != nil {
+		if err := search.Remove(tx.SQL(), key); err != nil {
 			return err
 		}
 	}
@@ -38,7 +38,7 @@ func (tx *Tx) reindex(t *table, id int64, hadEntry bool, r record.Record) error 
 	if err := tx.loadChildren(t, []record.Record{r}); err != nil {
 		return err
 	}
-	return search.Add(tx.Conn, key, tx.document(t, r))
+	return search.Add(tx.SQL(), key, tx.document(t, r))
 }
 
 // document gathers the text of a record whose children are loaded.
@@ -102,7 +102,7 @@ func (e *Engine) searchLayout() string {
 // EnsureSearch rebuilds the search index if another spec or release made it. Call it after migrating.
 func (e *Engine) EnsureSearch(ctx context.Context) error {
 	var built string
-	err := e.DB.Peek(ctx, func(c *store.Conn) error {
+	err := e.DB.ReadOnce(ctx, func(c *store.Conn) error {
 		return c.Row("SELECT value FROM settings WHERE name = ?", searchLayoutSetting).Scan(&built)
 	})
 	if err != nil && !errors.Is(err, sql.ErrNoRows) || built == e.searchLayout() {

@@ -61,7 +61,7 @@ func (tx *Tx) applyRef(ref *schema.Ref, d Draft) error {
 // have, as in a read from before it was renamed. If another record has taken it, the write could mean either.
 func (tx *Tx) isFormerSlug(ref *schema.Ref, d Draft) (bool, error) {
 	slug := wire.Value[string](d.Args, ref.SlugField())
-	former, err := history.EverHad(tx.Conn, tx.WorkspaceID(), ref.TargetName, record.Int(d.New, ref.IDField()), schema.Slug, slug)
+	former, err := history.EverHad(tx.SQL(), tx.WorkspaceID(), ref.TargetName, record.Int(d.New, ref.IDField()), schema.Slug, slug)
 	if err != nil || !former {
 		return false, err
 	}

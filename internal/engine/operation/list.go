@@ -51,7 +51,7 @@ func (tx *Tx) list(t *table, call Call) (*record.List, error) {
 	if wire.Value[bool](call.Args, "count") {
 		list.Total = new(int64)
 		query := fmt.Sprintf("SELECT count(*) FROM %q t WHERE %st.workspace_id = ?", t.Table, where.text)
-		if err := tx.Row(query, append(where.args, tx.WorkspaceID())...).Scan(list.Total); err != nil {
+		if err := tx.SQL().Row(query, append(where.args, tx.WorkspaceID())...).Scan(list.Total); err != nil {
 			return nil, err
 		}
 	}
@@ -112,7 +112,7 @@ func (tx *Tx) addSearch(t *table, where *conditions, text string) error {
 		return nil
 	}
 	query, err := search.ParseQuery(text)
-	match, arg := query.Match(tx.Dialect, tx.WorkspaceID(), search.Anywhere)
+	match, arg := query.Match(tx.SQL().Dialect, tx.WorkspaceID(), search.Anywhere)
 	first := search.Key(t.kind, 0)
 	where.add("t.id IN (SELECT rowid - ? FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ?)", first, arg, first, search.Key(t.kind+1, 0))
 	return err

@@ -86,7 +86,7 @@ func (r *reverter) refuseObstacles(t *table, entry history.Entry, current record
 }
 
 func (r *reverter) refuseLaterEntries(t *table, entry history.Entry, link Link, guarded func(*schema.Field) bool) error {
-	later, err := history.After(r.Conn, entry)
+	later, err := history.After(r.SQL(), entry)
 	if err != nil {
 		return err
 	}
@@ -108,7 +108,7 @@ func (r *reverter) refuseLaterEntries(t *table, entry history.Entry, link Link, 
 		if at < 0 {
 			continue
 		}
-		if stands, err := history.Stands(r.Conn, other); err != nil {
+		if stands, err := history.Stands(r.SQL(), other); err != nil {
 			return err
 		} else if stands {
 			return conflict("Change %d has changed %s of the %s since.", other.ChangeID, changed[at].Name, link)

@@ -69,9 +69,9 @@ func (tx *Tx) insertRow(t *table, r record.Record) (err error) {
 		meta.ID = tx.lastDraft
 	}
 	if meta.ID != 0 {
-		return tx.ORM().Create(r).Error
+		return tx.SQL().ORM().Create(r).Error
 	}
-	meta.ID, err = t.inserter.Insert(tx.Conn, r)
+	meta.ID, err = t.inserter.Insert(tx.SQL(), r)
 	return err
 }
 
@@ -82,7 +82,7 @@ func (tx *Tx) updateRow(r record.Record, fields []*schema.Field) error {
 			columns = append(columns, f.Name)
 		}
 	}
-	return tx.ORM().Model(r).Select(columns).Updates(r).Error
+	return tx.SQL().ORM().Model(r).Select(columns).Updates(r).Error
 }
 
 // remove deletes one record that nothing refers to.
@@ -99,7 +99,7 @@ func (tx *Tx) remove(t *table, r record.Record) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.ORM().Delete(r).Error; err != nil {
+	if err := tx.SQL().ORM().Delete(r).Error; err != nil {
 		return fmt.Errorf("delete a %s: %w", t.Name, err)
 	}
 	return tx.wrote(t, history.Delete, r, nil, fields, undo{links, r.Base().Version, r.Base().CreatedAt, asked})
@@ -117,7 +117,7 @@ func (tx *Tx) relink(t *table, old, now record.Record, fields []*schema.Field) (
 				former = map[string][]int64{}
 			}
 			query := fmt.Sprintf("DELETE FROM %q WHERE record_id = ? RETURNING target_id", ref.JoinTable)
-			if former[f.Name], err = store.Column[int64](tx.Conn, query, old.Base().ID); err != nil {
+			if former[f.Name], err = store.Column[int64](tx.SQL(), query, old.Base().ID); err != nil {
 				return nil, err
 			}
 		}
@@ -138,7 +138,7 @@ func (tx *Tx) link(ref *schema.Ref, r record.Record) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Exec(fmt.Sprintf("INSERT INTO %q (record_id, target_id) VALUES (?, ?)", ref.JoinTable), r.Base().ID, target.Base().ID); err != nil {
+		if _, err := tx.SQL().Exec(fmt.Sprintf("INSERT INTO %q (record_id, target_id) VALUES (?, ?)", ref.JoinTable), r.Base().ID, target.Base().ID); err != nil {
 			return err
 		}
 	}

@@ -110,7 +110,7 @@ func (tx *Tx) Complete(resource, prefix string, limit int) ([]string, error) {
 	if !t.HasSlug || !tx.CanRead(resource) || !wire.IsSlug("a"+prefix+"a") {
 		return nil, nil
 	}
-	return store.Column[string](tx.Conn, fmt.Sprintf("SELECT slug FROM %q WHERE workspace_id = ? AND slug >= ? AND slug < ? ORDER BY slug LIMIT ?", t.Table),
+	return store.Column[string](tx.SQL(), fmt.Sprintf("SELECT slug FROM %q WHERE workspace_id = ? AND slug >= ? AND slug < ? ORDER BY slug LIMIT ?", t.Table),
 		tx.WorkspaceID(), prefix, prefix+"~", limit)
 }
 
@@ -237,7 +237,7 @@ func (tx *Tx) nearestNames(t *table, name, nameField string) (nearest []string) 
 	var candidates []string
 	answerFor := map[string]string{}
 	query := fmt.Sprintf("SELECT %q, coalesce(%q, '') FROM %q WHERE workspace_id = ? ORDER BY id DESC LIMIT ?", nameField, t.TitleField, t.Table)
-	err := tx.Each(query, []any{tx.WorkspaceID(), mostCompared}, func(rows *sql.Rows) error {
+	err := tx.SQL().Each(query, []any{tx.WorkspaceID(), mostCompared}, func(rows *sql.Rows) error {
 		var answer, title string
 		err := rows.Scan(&answer, &title)
 		candidates = append(candidates, answer, title)

@@ -39,7 +39,7 @@ func (tx *Tx) Revert(changeIDs []int64) ([]Link, error) {
 		return nil, err
 	}
 	for _, id := range changeIDs {
-		if err := history.MarkReverted(tx.Conn, id, tx.changeID); err != nil {
+		if err := history.MarkReverted(tx.SQL(), id, tx.changeID); err != nil {
 			return nil, err
 		}
 	}
@@ -58,7 +58,7 @@ type reverter struct {
 func (r *reverter) gatherEntries() (all []history.Entry, err error) {
 	for i, id := range r.changeIDs {
 		path := fmt.Sprintf("$.change_ids[%d]", i)
-		entries, err := history.OfChange(r.Conn, r.WorkspaceID(), id)
+		entries, err := history.OfChange(r.SQL(), r.WorkspaceID(), id)
 		switch {
 		case err != nil:
 			return nil, err
@@ -76,7 +76,7 @@ func (r *reverter) gatherEntries() (all []history.Entry, err error) {
 					"Make the opposite change by hand.").At(path)
 			}
 		}
-		if stands, err := history.Stands(r.Conn, entries[0]); err != nil {
+		if stands, err := history.Stands(r.SQL(), entries[0]); err != nil {
 			return nil, err
 		} else if !stands {
 			return nil, fault.New(fault.Conflict, fmt.Sprintf("Change %d was already reverted, by change %d.", id, entries[0].RevertedBy),

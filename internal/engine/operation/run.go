@@ -1,6 +1,7 @@
 package operation
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type Call struct {
 	Via    Via
 	// Compact lets a list skip the fields that compact rows do not show.
 	Compact bool
+	// Versions, if set, stands for expected_version: the record must be at one of them.
+	Versions []int64
 }
 
 // Result is an operation's answer. Every field but Value belongs to writes.
@@ -55,24 +58,34 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 			result, err = nil, fmt.Errorf("panic in %s: %v\n%s", call.Op.ID, cause, debug.Stack())
 		}
 	}()
-	if err := permit(call); err != nil {
-		return nil, err
+	if public := call.Op.Standalone && call.Op.Route != nil && call.Op.Route.Public; call.Caller == nil && !public {
+		return nil, fault.New(fault.Unauthorized, "No credential was sent.", "Send a key as Authorization: Bearer <key>.")
 	}
 	origin := Origin{Caller: call.Caller, Via: call.Via, Operation: call.Op.ID, DryRun: wire.Value[bool](call.Args, schema.DryRun)}
 	result = &Result{DryRun: origin.DryRun}
-	read := func(tx *Tx) (err error) {
+	run := func(tx *Tx) (err error) {
+		if tx.Caller != nil {
+			if err := tx.Caller.Permit(call.Op); err != nil {
+				return err
+			}
+		}
+		if call.Op.Write {
+			return tx.runWrite(call, result)
+		}
 		result.Value, err = tx.dispatch(call, result)
 		return err
 	}
 	switch {
 	case call.Op.Standalone:
-		err = read(e.newTx(ctx, nil, origin))
+		if origin.Caller, err = e.Confirm(ctx, call.Caller); err == nil {
+			err = run(e.newTx(ctx, nil, origin))
+		}
 	case call.Op.Write:
-		_, err = e.Write(ctx, origin, func(tx *Tx) error { return tx.runWrite(call, result) })
+		_, err = e.Write(ctx, origin, run)
 	case call.Op.Verb == schema.Get && e.table(call.Op.ResourceName).readsInOneQuery():
-		err = e.DB.Peek(ctx, func(c *store.Conn) error { return read(e.newTx(ctx, c, origin)) })
+		err = e.DB.ReadOnce(ctx, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, run) })
 	default:
-		err = e.Read(ctx, origin, read)
+		err = e.Read(ctx, origin, run)
 	}
 	if err != nil {
 		return nil, err
@@ -86,25 +99,26 @@ func (e *Engine) Do(ctx context.Context, caller *access.Principal, via Via, id s
 	if op == nil {
 		return nil, fmt.Errorf("the spec has no operation %q", id)
 	}
-	call := Call{Op: op, Caller: caller, Via: via}
-	err := permit(call)
-	if err == nil {
-		call.Args, err = wire.Check(op, sent, wire.Dialect{})
+	args, err := wire.Check(op, sent, wire.Dialect{})
+	if err != nil && caller != nil {
+		err = cmp.Or(caller.Permit(op), err) // mending the arguments would not help a caller who may not run it
 	}
 	if err != nil {
 		return nil, err
 	}
-	return e.Run(ctx, call)
+	return e.Run(ctx, Call{Op: op, Args: args, Caller: caller, Via: via})
 }
 
-func permit(call Call) error {
-	if call.Caller != nil {
-		return call.Caller.Permit(call.Op)
+// Confirm gives a caller as the database has them now, for work that has no transaction of its own.
+func (e *Engine) Confirm(ctx context.Context, caller *access.Principal) (current *access.Principal, err error) {
+	if caller == nil || caller.Reload == nil {
+		return caller, nil
 	}
-	if call.Op.Standalone && call.Op.Route != nil && call.Op.Route.Public {
-		return nil
-	}
-	return fault.New(fault.Unauthorized, "No credential was sent.", "Send a key as Authorization: Bearer <key>.")
+	err = e.DB.ReadOnce(ctx, func(c *store.Conn) error {
+		current, err = caller.Confirm(c)
+		return err
+	})
+	return current, err
 }
 
 func (tx *Tx) dispatch(call Call, result *Result) (any, error) {

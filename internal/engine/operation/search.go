@@ -86,8 +86,8 @@ func (s *searcher) run() error {
 }
 
 func (s *searcher) matchesBelow(key int64, tier search.Tier) ([]int64, error) {
-	match, arg := s.query.Match(s.Dialect, s.WorkspaceID(), tier)
-	return store.Column[int64](s.Conn, "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+	match, arg := s.query.Match(s.SQL().Dialect, s.WorkspaceID(), tier)
+	return store.Column[int64](s.SQL(), "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
 		arg, s.lowest, key, s.limit)
 }
 
@@ -119,7 +119,7 @@ func (s *searcher) addHits(t *table, keys []int64) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	condition, arg := s.In("t.id", ids)
+	condition, arg := s.SQL().In("t.id", ids)
 	records, err := s.load(t, t.searchable, s.hideUnreadable(t)+condition+" ORDER BY t.id DESC", arg)
 	if err != nil {
 		return err

@@ -100,7 +100,7 @@ func (tx *Tx) load(t *table, fields selection, condition string, args ...any) (r
 	for i := range values {
 		targets[i] = &values[i]
 	}
-	err = tx.Each(fields.sql+"t.workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...), func(rows *sql.Rows) error {
+	err = tx.SQL().Each(fields.sql+"t.workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...), func(rows *sql.Rows) error {
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}

@@ -25,18 +25,19 @@ type Origin struct {
 }
 
 // Tx is one operation's transaction. Its record methods keep to the caller's workspace and scopes;
-// SQL of a rule's own must do that itself. In a standalone operation, Conn is nil.
+// SQL of a rule's own must do that itself.
 type Tx struct {
-	*store.Conn
 	Origin
 	Ctx    context.Context
 	Engine *Engine
 	Now    time.Time
 
-	changeID  int64
-	changed   bool
-	lastDraft int64
-	overruled []string
+	conn        *store.Conn
+	afterCommit []func(context.Context) error
+	changeID    int64
+	changed     bool
+	lastDraft   int64
+	overruled   []string
 	// selecting is set in a bulk update, whose arguments are meant as sent: they are no read sent back.
 	selecting bool
 	// targets remembers what references point to, by id and by slug, until their table is written.
@@ -50,29 +51,60 @@ var errDryRun = errors.New("dry run")
 
 func (e *Engine) newTx(ctx context.Context, c *store.Conn, origin Origin) *Tx {
 	ctx, origin.Via = surfaceOf(ctx, origin.Via)
-	return &Tx{Conn: c, Origin: origin, Ctx: ctx, Engine: e, Now: e.Now()}
+	return &Tx{conn: c, Origin: origin, Ctx: ctx, Engine: e, Now: e.Now()}
 }
 
 // Read runs work on a snapshot.
 func (e *Engine) Read(ctx context.Context, origin Origin, work func(*Tx) error) error {
-	return e.DB.Read(ctx, func(c *store.Conn) error { return work(e.newTx(ctx, c, origin)) })
+	return e.DB.Read(ctx, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, work) })
+}
+
+// confirmed runs work for the caller as the transaction sees them, who may have lost access since the request began.
+func (e *Engine) confirmed(ctx context.Context, c *store.Conn, origin Origin, work func(*Tx) error) (err error) {
+	if origin.Caller, err = origin.Caller.Confirm(c); err != nil {
+		return err
+	}
+	return work(e.newTx(ctx, c, origin))
 }
 
 // Write runs work as one change, all or nothing, and returns the change's id.
 func (e *Engine) Write(ctx context.Context, origin Origin, work func(*Tx) error) (changeID int64, err error) {
-	if err := origin.Caller.PermitWriting(); err != nil {
-		return 0, err
-	}
+	var done *Tx
 	err = e.DB.Write(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
-		if changeID, err = e.Within(ctx, c, origin, work); err == nil && origin.DryRun {
-			return errDryRun
-		}
-		return err
+		return e.confirmed(ctx, c, origin, func(tx *Tx) error {
+			if err := tx.Caller.PermitWriting(); err != nil {
+				return err
+			}
+			if err := work(tx); err != nil {
+				return err
+			}
+			if err := tx.finish(); err != nil {
+				return err
+			}
+			if done = tx; tx.DryRun {
+				return errDryRun
+			}
+			return nil
+		})
 	})
 	if errors.Is(err, errDryRun) {
 		return 0, nil
+	} else if err != nil {
+		return 0, err
 	}
-	return changeID, err
+	for _, step := range done.afterCommit {
+		err = errors.Join(err, step(ctx))
+	}
+	return done.changeID, err
+}
+
+// SQL is the transaction itself, for GORM and for SQL of a rule's own. Such code must keep to WorkspaceID and
+// the caller's scopes, and run on both databases. It is nil in a standalone operation.
+func (tx *Tx) SQL() *store.Conn { return tx.conn }
+
+// AfterCommit runs a step once Engine.Write has stored the change. Its error becomes the call's, although the change stays.
+func (tx *Tx) AfterCommit(step func(context.Context) error) {
+	tx.afterCommit = append(tx.afterCommit, step)
 }
 
 // Within is Write inside a transaction that is already open. Each call is a change of its own.
@@ -120,7 +152,7 @@ func (tx *Tx) Note(entry history.Entry) error {
 	entry.ChangeID, entry.WorkspaceID, entry.CreatedAt = tx.changeID, tx.WorkspaceID(), record.TimeOf(tx.Now)
 	entry.Operation, entry.Via = tx.Operation, string(tx.Via)
 	entry.User, entry.Credential, entry.CredentialName = tx.Caller.User, tx.Caller.Credential, tx.Caller.CredentialName
-	err := history.Append(tx.Conn, &entry)
+	err := history.Append(tx.SQL(), &entry)
 	tx.changeID = entry.ChangeID
 	return err
 }

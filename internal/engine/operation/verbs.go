@@ -18,6 +18,9 @@ var ErrStale = errors.New("the record's version is not the expected one")
 // runVerb runs a standard operation.
 func (tx *Tx) runVerb(call Call, result *Result) (any, error) {
 	t, args, verb := tx.Engine.table(call.Op.ResourceName), call.Args, call.Op.Verb
+	if len(call.Versions) > 0 {
+		args = args.With(schema.ExpectedVersion, call.Versions[0])
+	}
 	switch {
 	case verb == schema.List:
 		return tx.list(t, call)
@@ -41,7 +44,7 @@ func (tx *Tx) runVerb(call Call, result *Result) (any, error) {
 	if verb == schema.Get {
 		return current, tx.Show(Read, current)
 	}
-	if expected, field := expectedVersion(args); field != "" && expected != current.Base().Version {
+	if expected, field := expectedVersion(args); field != "" && expected != current.Base().Version && !slices.Contains(call.Versions, current.Base().Version) {
 		return nil, stale(t, current, expected).At(args.Path(field))
 	} else if field == "" && (verb == schema.Save || slices.ContainsFunc(t.Children, func(ref *schema.Ref) bool { return args.Has(ref.ChildList) })) {
 		return nil, fault.Invalid(args.Path(schema.ExpectedVersion), "Saving the whole of an existing "+t.Label()+" needs "+args.Key(schema.ExpectedVersion)+".",

@@ -75,6 +75,11 @@ const (
 	All = "all"
 )
 
+// AnswerKeys are what a write's answer may have beside the record. No field has such a name, and an update drops them.
+var AnswerKeys = []string{
+	"message", "applied_field_keys", "ignored_field_keys", "previous", "replaced", "also_changed", "change_id", "replayed", "reverted_by", DryRun,
+}
+
 // The limits on any input.
 const (
 	MostBodyBytes   = 4 << 20
@@ -131,9 +136,10 @@ type Field struct {
 	Storage  Storage  `json:"storage,omitempty"`
 	ReadOnly bool     `json:"read_only,omitempty"`
 	Search   bool     `json:"search,omitempty"`
-	Unique   bool     `json:"unique,omitempty"` // per workspace, whatever the letter case
-	Rank     []string `json:"rank,omitempty"`   // an enum's values in sorting order
-	Stamp    string   `json:"stamp,omitempty"`  // "author": set to the caller on creation
+	Unique   bool     `json:"unique,omitempty"`  // per workspace, whatever the letter case
+	Rank     []string `json:"rank,omitempty"`    // an enum's values in sorting order
+	Stamp    string   `json:"stamp,omitempty"`   // "author": set to the caller on creation
+	Private  bool     `json:"private,omitempty"` // history never shows it
 	Sort     bool     `json:"sort,omitempty"`
 	Indexed  bool     `json:"indexed,omitempty"`
 

@@ -41,7 +41,7 @@ func (db *DB) Migrate(ctx context.Context, migrations fs.FS) error {
 
 // Version is the number of the last migration applied.
 func (db *DB) Version(ctx context.Context) (version int64, err error) {
-	err = db.Peek(ctx, func(c *Conn) error {
+	err = db.ReadOnce(ctx, func(c *Conn) error {
 		return c.Row("SELECT max(version_id) FROM " + goose.DefaultTablename).Scan(&version)
 	})
 	return version, err

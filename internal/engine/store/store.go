@@ -54,8 +54,8 @@ func (db *DB) Read(ctx context.Context, work func(*Conn) error) error {
 	return explain(db.backend.read(ctx, true, work))
 }
 
-// Peek is Read without the snapshot, which is cheaper when work is a single query.
-func (db *DB) Peek(ctx context.Context, work func(*Conn) error) error {
+// ReadOnce is Read without the snapshot, which is cheaper when work is a single query.
+func (db *DB) ReadOnce(ctx context.Context, work func(*Conn) error) error {
 	return explain(db.backend.read(ctx, false, work))
 }
 

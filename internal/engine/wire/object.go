@@ -10,7 +10,7 @@ import (
 )
 
 // Object holds checked arguments by snake_case name, in the order sent. A value is nil (cleared), a string,
-// int64, float64, bool, record.Date, record.Time, record.Decimal, json.RawMessage, []byte, *Object, or a
+// int64, float64, bool, record.Date, record.Time, record.Decimal, json.RawMessage, Content, *Object, or a
 // []any of these. The zero Object is empty and ready to use.
 type Object struct {
 	// Ignored names the keys that were accepted and dropped, nested ones by their path. Only the
@@ -86,6 +86,9 @@ func (o *Object) MarshalJSON() ([]byte, error) {
 	values := make(map[string]any, len(o.members))
 	for _, member := range o.members {
 		values[member.Name] = member.Value
+		if content, ok := member.Value.(Content); ok {
+			values[member.Name] = content.SHA256()
+		}
 	}
 	return json.Marshal(values)
 }

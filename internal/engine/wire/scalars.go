@@ -54,10 +54,13 @@ func readScalar(f *schema.Field, sent any, numbersAreText bool) (any, *fault.Err
 	case schema.Time:
 		return readTime(sent)
 	case schema.Bytes:
-		if content, ok := sent.([]byte); ok {
+		switch content := sent.(type) {
+		case Content:
 			return content, nil
+		case []byte:
+			return ContentOf(content), nil
 		}
-		return []byte(literal(sent)), nil
+		return ContentOf([]byte(literal(sent))), nil
 	default:
 		if number, ok := sent.(json.Number); ok && numbersAreText {
 			sent = string(number)

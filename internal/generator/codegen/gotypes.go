@@ -27,7 +27,7 @@ var scalarGoTypes = map[schema.Type]string{
 	schema.String: "string", schema.Text: "string", schema.Enum: "string",
 	schema.Int: "int64", schema.Float: "float64", schema.Decimal: "record.Decimal", schema.Bool: "bool",
 	schema.Date: "record.Date", schema.Time: "record.Time",
-	schema.JSON: "json.RawMessage", schema.Values: "record.Values", schema.Record: "record.Record", schema.Bytes: "[]byte",
+	schema.JSON: "json.RawMessage", schema.Values: "record.Values", schema.Record: "record.Record", schema.Bytes: "wire.Content",
 }
 
 // goType is a field's Go type, given the name of the struct behind a shape. A value is a pointer only

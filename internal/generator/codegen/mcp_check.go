@@ -17,9 +17,6 @@ const (
 	mostProfileTools = 40
 )
 
-// writeAnswerKeys stand beside a record's fields in the answer to a write.
-var writeAnswerKeys = []string{"message", "applied_field_keys", "previous", "ignored_field_keys", "change_id", schema.DryRun}
-
 // checkCatalog refuses tools that a client would mishandle. The loader has checked names, texts and enums,
 // and the rules on a schema's keywords need no check, because toolSchema has no others.
 func checkCatalog(s *schema.Schema, all *toolset.Catalog, tools []*mcpTool) error {
@@ -30,7 +27,7 @@ func checkCatalog(s *schema.Schema, all *toolset.Catalog, tools []*mcpTool) erro
 			refuse("tool %s: its input schema has %d bytes; keep it under %d, with unlisted or listed", tool.Name, len(input), toolSchemaUnder)
 		}
 		for _, f := range tool.Op.Output.Fields {
-			if tool.Op.Write && slices.Contains(writeAnswerKeys, f.Name) {
+			if tool.Op.Write && slices.Contains(schema.AnswerKeys, f.Name) {
 				refuse("tool %s: the field %s of its answer has a name that every write's answer uses", tool.Name, f.Name)
 			}
 		}

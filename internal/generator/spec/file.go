@@ -113,6 +113,7 @@ type fieldDecl struct {
 	Row           *bool           `spec:"row" doc:"Whether compact rows show it. Long text is left out by default."`
 	ReadOnly      bool            `spec:"read_only" doc:"Stored, but set only by rules."`
 	Stamp         string          `spec:"stamp" enum:"author" doc:"Set to the caller on creation."`
+	Private       bool            `spec:"private" doc:"History never shows its values."`
 	Computed      bool            `spec:"computed" doc:"Not stored; a rule fills it."`
 	CreateWith    string          `spec:"create_with" doc:"The type that a computed field takes on creation, for a rule to act on."`
 	Listed        []string        `spec:"listed" doc:"The only fields of a nested object that tool schemas show."`

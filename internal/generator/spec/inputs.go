@@ -8,9 +8,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-// answerKeys are what a write's answer has beside the record. Sent back with it, they are dropped.
-var answerKeys = []string{"message", "applied_field_keys", "ignored_field_keys", "previous", "change_id", "replayed"}
-
 // contentInput has the fields that a caller may set. When creating, required ones must be there.
 func (x *draft) contentInput(creating bool) *schema.Shape {
 	input := &schema.Shape{Kind: schema.Input, Resource: x.resource.Name}
@@ -53,7 +50,8 @@ func (x *draft) changeInput() *schema.Shape {
 			input.Ignored = append(input.Ignored, m.Name)
 		}
 	}
-	input.Ignored = append(input.Ignored, answerKeys...)
+	// dry_run is an argument too, and must never be dropped.
+	input.Ignored = append(input.Ignored, slices.DeleteFunc(slices.Clone(schema.AnswerKeys), func(key string) bool { return key == schema.DryRun })...)
 	if slices.ContainsFunc(input.Fields, func(f *schema.Field) bool { return f.Nullable }) {
 		x.addControls(x.decl.at, input, schema.Clear)
 	}

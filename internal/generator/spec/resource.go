@@ -159,7 +159,7 @@ func (x *draft) addValue(d *fieldDecl) {
 		return
 	}
 	f.Storage, f.ReadOnly, f.Stamp, f.RenamedFrom = schema.Column, d.ReadOnly || d.Stamp != "", d.Stamp, d.RenamedFrom
-	f.Search, f.Unique, f.Rank, f.Sort = d.Search, d.Unique, d.Rank, d.Sort
+	f.Search, f.Unique, f.Rank, f.Sort, f.Private = d.Search, d.Unique, d.Rank, d.Sort, d.Private
 	switch {
 	case f.Required || f.Default != nil:
 	case f.List > 0:

@@ -58,7 +58,7 @@ func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 		if resource.Name == "canon_rule" {
 			holds, err = portfolio.HasOwnCanon(tx)
 		} else {
-			err = tx.Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
+			err = tx.SQL().Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
 		}
 		if holds || err != nil {
 			break

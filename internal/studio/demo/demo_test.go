@@ -24,7 +24,7 @@ func open(tb testing.TB, config store.Config) *wiring.App {
 
 func count(t *testing.T, a *wiring.App, table string) (rows int) {
 	t.Helper()
-	err := a.DB.Peek(t.Context(), func(c *store.Conn) error { return c.Row(fmt.Sprintf("SELECT count(*) FROM %q", table)).Scan(&rows) })
+	err := a.DB.ReadOnce(t.Context(), func(c *store.Conn) error { return c.Row(fmt.Sprintf("SELECT count(*) FROM %q", table)).Scan(&rows) })
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -122,7 +122,7 @@ func (s *studio) store(tx *operation.Tx, file upload) (err error) {
 			return err
 		}
 	}
-	stored, err := files.Store(tx, ops.UploadFileInput{File: content, Name: file.Name, FolderSlug: file.Folder})
+	stored, err := files.Store(tx, ops.UploadFileInput{File: wire.ContentOf(content), Name: file.Name, FolderSlug: file.Folder})
 	if err == nil {
 		s.ids[file.As] = stored.ID
 	}

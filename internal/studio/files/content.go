@@ -64,5 +64,5 @@ func Serve(w http.ResponseWriter, r *http.Request, db *store.DB, file *model.Fil
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Cache-Control", "private, no-cache")
 	header.Set("ETag", `"`+file.Checksum+`"`)
-	http.ServeContent(w, r, "", file.CreatedAt.Instant(), open(file, func(work func(*store.Conn) error) error { return db.Peek(r.Context(), work) }))
+	http.ServeContent(w, r, "", file.CreatedAt.Instant(), open(file, func(work func(*store.Conn) error) error { return db.ReadOnce(r.Context(), work) }))
 }

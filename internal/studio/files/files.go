@@ -3,8 +3,6 @@ package files
 
 import (
 	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io"
 	"slices"
@@ -43,12 +41,15 @@ func checkName(_ *operation.Tx, d operation.Draft) error {
 
 // Store makes a file. Its media type comes from its content, never from the sender.
 func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
-	if len(in.File) > schema.MostUploadBytes {
+	content, err := io.ReadAll(io.NewSectionReader(in.File, 0, in.File.Size()))
+	if err != nil {
+		return nil, err
+	}
+	if len(content) > schema.MostUploadBytes {
 		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Upload a smaller file.")
 	}
-	sum := sha256.Sum256(in.File)
-	checksum := hex.EncodeToString(sum[:])
-	args := wire.Of("name", in.Name, "size", int64(len(in.File)), "media_type", mimetype.Detect(in.File).String(), "checksum", checksum)
+	checksum := in.File.SHA256()
+	args := wire.Of("name", in.Name, "size", int64(len(content)), "media_type", mimetype.Detect(content).String(), "checksum", checksum)
 	if in.FolderID != 0 {
 		args.Set("folder_id", in.FolderID)
 	}
@@ -59,8 +60,8 @@ func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
 	if err != nil || tx.DryRun {
 		return file, err
 	}
-	for number, part := range slices.Collect(slices.Chunk(in.File, partSize)) {
-		if _, err := tx.Exec("INSERT INTO file_parts (workspace_id, checksum, part, content) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+	for number, part := range slices.Collect(slices.Chunk(content, partSize)) {
+		if _, err := tx.SQL().Exec("INSERT INTO file_parts (workspace_id, checksum, part, content) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
 			tx.WorkspaceID(), checksum, number, part); err != nil {
 			return nil, err
 		}
@@ -74,7 +75,7 @@ func Content(tx *operation.Tx, id int64) (*model.File, io.ReadSeeker, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	return file, open(file, func(work func(*store.Conn) error) error { return work(tx.Conn) }), nil
+	return file, open(file, func(work func(*store.Conn) error) error { return work(tx.SQL()) }), nil
 }
 
 type handlers struct{}

@@ -86,7 +86,7 @@ func checkField(tx *operation.Tx, d operation.Draft) error {
 
 func refuseIfAnswered(tx *operation.Tx, field *model.FormField, change string) error {
 	// Quotes inside an answer are escaped, so only a key can match.
-	answered, err := store.Column[int64](tx.Conn, "SELECT id FROM form_responses WHERE form_id = ? AND answers LIKE ? LIMIT 1",
+	answered, err := store.Column[int64](tx.SQL(), "SELECT id FROM form_responses WHERE form_id = ? AND answers LIKE ? LIMIT 1",
 		field.FormID, fmt.Sprintf(`%%"%d":%%`, field.ID))
 	if len(answered) > 0 {
 		return fault.New(fault.InvalidOperation, fmt.Sprintf("The %s has responses, so it cannot %s.", tx.Engine.LinkTo(field), change),

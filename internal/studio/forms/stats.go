@@ -26,7 +26,7 @@ func (handlers) GetFormStats(tx *operation.Tx, in ops.GetFormStatsInput) (*model
 		t.Counts = record.Map(Answers(field), func(answer string) *model.Tally { return &model.Tally{Name: answer} })
 		tallies[Key(field)], stats.Fields = t, append(stats.Fields, t.FormFieldStats)
 	}
-	err = tx.Each("SELECT answers, created_at FROM form_responses WHERE form_id = ? ORDER BY id", []any{form.ID}, func(rows *sql.Rows) error {
+	err = tx.SQL().Each("SELECT answers, created_at FROM form_responses WHERE form_id = ? ORDER BY id", []any{form.ID}, func(rows *sql.Rows) error {
 		var encoded []byte
 		var answers map[string]any
 		if err := rows.Scan(&encoded, &stats.LastResponseAt); err != nil {

@@ -59,14 +59,14 @@ func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
 		return nil, err
 	}
 	among := "IN (SELECT value FROM json_each(?))"
-	if e.tx.Dialect == store.Postgres {
+	if e.tx.SQL().Dialect == store.Postgres {
 		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
 	}
 	query := "SELECT id, version, created_at, date, " + measureColumns + " FROM metrics WHERE " + stream.Subject.column() + " = ? AND source_id = ? AND date " + among
 	stored := map[day]*state{}
 	var row state
 	scanner := newRowScanner(&row.ID, &row.Version, &row.CreatedAt)
-	return stored, e.tx.Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) (err error) {
+	return stored, e.tx.SQL().Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) (err error) {
 		var d day
 		d, row.Figures, err = scanner.scan(rows)
 		stored[d] = new(row)
@@ -87,9 +87,9 @@ func (e *editor) apply(edits []edit) error {
 		case change.Old == nil:
 			restored = append(restored, change)
 		case change.New == nil:
-			_, err = e.tx.Exec("DELETE FROM metrics WHERE id = ?", change.Old.ID)
+			_, err = e.tx.SQL().Exec("DELETE FROM metrics WHERE id = ?", change.Old.ID)
 		default:
-			_, err = e.tx.Exec("UPDATE metrics SET ("+measureColumns+") = (?, ?, ?, ?, ?), version = version + 1, updated_at = ? WHERE id = ?",
+			_, err = e.tx.SQL().Exec("UPDATE metrics SET ("+measureColumns+") = (?, ?, ?, ?, ?), version = version + 1, updated_at = ? WHERE id = ?",
 				append(change.New.Figures.appendColumns(nil), now, change.Old.ID)...)
 		}
 		if err != nil {
@@ -136,7 +136,7 @@ func (e *editor) insert(edits []edit, now any) error {
 			}
 		}
 		marks := "(?" + strings.Repeat(", ?", len(args)/size-1) + ")"
-		if _, err := e.tx.Exec("INSERT INTO metrics ("+columns+") VALUES "+marks+strings.Repeat(", "+marks, size-1), args...); err != nil {
+		if _, err := e.tx.SQL().Exec("INSERT INTO metrics ("+columns+") VALUES "+marks+strings.Repeat(", "+marks, size-1), args...); err != nil {
 			return err
 		}
 		edits = edits[size:]

@@ -40,7 +40,7 @@ func Growth(tx *operation.Tx, productIDs []int64) (*model.Growth, error) {
 }
 
 func idsOf(tx *operation.Tx, table, condition string, args ...any) ([]int64, error) {
-	return store.Column[int64](tx.Conn, "SELECT id FROM "+table+" WHERE workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...)...)
+	return store.Column[int64](tx.SQL(), "SELECT id FROM "+table+" WHERE workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...)...)
 }
 
 // Briefs is Growth for each product by itself, in short. A product without figures has no entry.

@@ -89,12 +89,12 @@ func readBlocks(tx *operation.Tx, kind string, ids []int64, p period, visit func
 	query := "SELECT subject_id, block, days FROM metric_rollups WHERE workspace_id = ? AND kind = ? AND block BETWEEN ? AND ?"
 	args := []any{tx.WorkspaceID(), kind, p.from.block(), p.to.block()}
 	if len(ids) > 0 {
-		condition, arg := tx.In("subject_id", ids)
+		condition, arg := tx.SQL().In("subject_id", ids)
 		query, args = query+" AND "+condition, append(args, arg)
 	}
 	var id, block int64
 	var encoded sql.RawBytes
-	return tx.Each(query, args, func(rows *sql.Rows) error {
+	return tx.SQL().Each(query, args, func(rows *sql.Rows) error {
 		err := rows.Scan(&id, &block, &encoded)
 		if err == nil {
 			visit(id, day(block*blockDays), encoded)
@@ -121,7 +121,7 @@ func (o outdated) refresh(tx *operation.Tx) error {
 	tops := outdated{}
 	for s, p := range o {
 		if s.IsApp {
-			products, err := store.Column[int64](tx.Conn, "SELECT product_id FROM apps WHERE id = ? AND product_id IS NOT NULL", s.ID)
+			products, err := store.Column[int64](tx.SQL(), "SELECT product_id FROM apps WHERE id = ? AND product_id IS NOT NULL", s.ID)
 			if err != nil {
 				return err
 			} else if len(products) > 0 {
@@ -143,7 +143,7 @@ func (o outdated) refresh(tx *operation.Tx) error {
 func recount(tx *operation.Tx, top Subject, p period) error {
 	var all []report
 	if !top.IsApp {
-		apps, err := store.Column[int64](tx.Conn, "SELECT id FROM apps WHERE product_id = ?", top.ID)
+		apps, err := store.Column[int64](tx.SQL(), "SELECT id FROM apps WHERE product_id = ?", top.ID)
 		if err != nil {
 			return err
 		}
@@ -175,7 +175,7 @@ func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err e
 	}
 	var kind string
 	scanner := newRowScanner(&r.source, &kind)
-	err = tx.Each(query, []any{tx.WorkspaceID(), s.ID, string(p.from.date()), string(p.to.date())}, func(rows *sql.Rows) (err error) {
+	err = tx.SQL().Each(query, []any{tx.WorkspaceID(), s.ID, string(p.from.date()), string(p.to.date())}, func(rows *sql.Rows) (err error) {
 		r.day, r.figures, err = scanner.scan(rows)
 		r.standing = standings[kind]
 		reports = append(reports, r)
@@ -199,7 +199,7 @@ func writeRollups(tx *operation.Tx, s Subject, p period, reports []report) error
 }
 
 func writeBlocks(tx *operation.Tx, kind string, id int64, p period, reports []report, encode func(ofBlock []report) []byte) error {
-	_, err := tx.Exec("DELETE FROM metric_rollups WHERE subject_id = ? AND kind = ? AND block BETWEEN ? AND ?", id, kind, p.from.block(), p.to.block())
+	_, err := tx.SQL().Exec("DELETE FROM metric_rollups WHERE subject_id = ? AND kind = ? AND block BETWEEN ? AND ?", id, kind, p.from.block(), p.to.block())
 	if err != nil {
 		return err
 	}
@@ -208,7 +208,7 @@ func writeBlocks(tx *operation.Tx, kind string, id int64, p period, reports []re
 		if len(encoded) == 0 {
 			continue
 		}
-		_, err := tx.Exec("INSERT INTO metric_rollups (workspace_id, kind, block, subject_id, days) VALUES (?, ?, ?, ?, ?)",
+		_, err := tx.SQL().Exec("INSERT INTO metric_rollups (workspace_id, kind, block, subject_id, days) VALUES (?, ?, ?, ?, ?)",
 			tx.WorkspaceID(), kind, block, id, encoded)
 		if err != nil {
 			return err

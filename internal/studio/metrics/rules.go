@@ -62,7 +62,7 @@ func referencePath(args *wire.Object, name string) string {
 // markReceived goes round the pipeline: a delivery is no edit, so the source keeps its version and history.
 // It is only for figures that are new, since sending old ones again does not make a source fresh.
 func markReceived(tx *operation.Tx, sourceID int64) error {
-	_, err := tx.Exec("UPDATE sources SET last_received_at = ? WHERE id = ?", string(record.TimeOf(tx.Now)), sourceID)
+	_, err := tx.SQL().Exec("UPDATE sources SET last_received_at = ? WHERE id = ?", string(record.TimeOf(tx.Now)), sourceID)
 	return err
 }
 
@@ -96,7 +96,7 @@ func sourceStored(tx *operation.Tx, old, now record.Record) error {
 	}
 	days := outdated{}
 	for _, subject := range []func(int64) Subject{Product, App} {
-		ids, err := store.Column[int64](tx.Conn,
+		ids, err := store.Column[int64](tx.SQL(),
 			fmt.Sprintf("SELECT DISTINCT %[1]s FROM metrics WHERE source_id = ? AND %[1]s IS NOT NULL", subject(0).column()), now.Base().ID)
 		if err != nil {
 			return err

@@ -58,7 +58,7 @@ func (j *journal) add(tx *operation.Tx, edits []edit) error {
 		return err
 	}
 	j.parts++
-	_, err := tx.Exec("INSERT INTO metric_undo (batch, part, edits) VALUES (?, ?, ?)", j.batch, j.parts, encoded.Bytes())
+	_, err := tx.SQL().Exec("INSERT INTO metric_undo (batch, part, edits) VALUES (?, ?, ?)", j.batch, j.parts, encoded.Bytes())
 	return err
 }
 
@@ -84,7 +84,7 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 	if _, err := tx.Find(sourceKind, entry.RecordID, ""); err != nil {
 		return err
 	}
-	parts, err := store.Column[int64](tx.Conn, "SELECT part FROM metric_undo WHERE batch = ? ORDER BY part DESC", entry.Undo)
+	parts, err := store.Column[int64](tx.SQL(), "SELECT part FROM metric_undo WHERE batch = ? ORDER BY part DESC", entry.Undo)
 	if err != nil {
 		return err
 	}
@@ -92,7 +92,7 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 	for _, part := range parts {
 		var encoded []byte
 		var edits []edit
-		if err := tx.Row("SELECT edits FROM metric_undo WHERE batch = ? AND part = ?", entry.Undo, part).Scan(&encoded); err != nil {
+		if err := tx.SQL().Row("SELECT edits FROM metric_undo WHERE batch = ? AND part = ?", entry.Undo, part).Scan(&encoded); err != nil {
 			return err
 		}
 		if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&edits); err != nil {

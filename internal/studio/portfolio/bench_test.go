@@ -81,7 +81,7 @@ func insert[Model record.Record](s studio, tx *operation.Tx, count int, build fu
 	records := make([]Model, count)
 	for i := range records {
 		records[i] = build(i)
-		if err := tx.ORM().Create(records[i]).Error; err != nil {
+		if err := tx.SQL().ORM().Create(records[i]).Error; err != nil {
 			s.t.Errorf("insert a %s: %v", records[i].Resource(), err)
 			break
 		}
@@ -102,7 +102,7 @@ func BenchmarkSummaries(b *testing.B) {
 	s := openStudio(b, wiring.Settings{})
 	s.fill(size{directions: 20, products: 1000, tasks: 100_000, days: 500})
 	execute := func(statement string) {
-		s.write(func(tx *operation.Tx) error { _, err := tx.Exec(statement); return err })
+		s.write(func(tx *operation.Tx) error { _, err := tx.SQL().Exec(statement); return err })
 	}
 	if s.DB.Dialect == store.Postgres {
 		execute("ANALYZE") // as autovacuum does within a minute of a load

@@ -31,7 +31,7 @@ func SeedCanon(tx *operation.Tx) error {
 
 // HasOwnCanon reports whether anyone has added to the starting rules or edited one.
 func HasOwnCanon(tx *operation.Tx) (has bool, err error) {
-	err = tx.Row("SELECT count(*) > ? OR coalesce(max(version), 1) > 1 FROM canon_rules WHERE workspace_id = ?",
+	err = tx.SQL().Row("SELECT count(*) > ? OR coalesce(max(version), 1) > 1 FROM canon_rules WHERE workspace_id = ?",
 		len(startingCanon), tx.WorkspaceID()).Scan(&has)
 	return has, err
 }

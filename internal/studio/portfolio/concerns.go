@@ -113,7 +113,7 @@ func missingNextSteps(s *selection, _ int) ([]finding, int64, error) {
 
 func missingApps(s *selection, _ int) ([]finding, int64, error) {
 	clauses, args := from(s.tx, "app", notRetired.and(s.linkedTo(func(p *product) bool { return p.status == core })))
-	served, err := store.Column[int64](s.tx.Conn, "SELECT DISTINCT t.product_id"+clauses+" ORDER BY 1", args...)
+	served, err := store.Column[int64](s.tx.SQL(), "SELECT DISTINCT t.product_id"+clauses+" ORDER BY 1", args...)
 	return s.flag(func(p *product) bool {
 		_, hasApp := slices.BinarySearch(served, p.id)
 		return p.status == core && !hasApp

@@ -69,7 +69,7 @@ func (s *selection) addDirections(o *model.Overview) error {
 		counts[p.directionID]++
 	}
 	tallies := []*model.Tally{}
-	err := s.tx.Each("SELECT id, slug FROM directions WHERE workspace_id = ?", []any{s.tx.WorkspaceID()}, func(rows *sql.Rows) error {
+	err := s.tx.SQL().Each("SELECT id, slug FROM directions WHERE workspace_id = ?", []any{s.tx.WorkspaceID()}, func(rows *sql.Rows) error {
 		var id int64
 		var slug string
 		err := rows.Scan(&id, &slug)

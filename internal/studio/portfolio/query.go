@@ -25,14 +25,14 @@ func (c condition) and(other condition) condition {
 }
 
 func among(tx *operation.Tx, column string, ids []int64) condition {
-	return where(tx.In(column, record.NeverNil(ids)))
+	return where(tx.SQL().In(column, record.NeverNil(ids)))
 }
 
 // from gives the FROM and WHERE clauses for the workspace's records that meet a condition.
 func from(tx *operation.Tx, kind string, c condition) (string, []any) {
 	c = where("t.workspace_id = ?", tx.WorkspaceID()).and(c)
 	table := fmt.Sprintf("%q t", tx.Engine.Schema.Resource(kind).Table)
-	if c.index != "" && tx.Dialect == store.SQLite {
+	if c.index != "" && tx.SQL().Dialect == store.SQLite {
 		table += " INDEXED BY " + c.index
 	}
 	return " FROM " + table + " WHERE " + c.text, c.args
@@ -43,7 +43,7 @@ func count(tx *operation.Tx, kind string, c condition, parts ...condition) (tota
 	for _, part := range parts {
 		var inPart int64
 		clauses, args := from(tx, kind, c.and(part))
-		if err := tx.Row("SELECT count(*)"+clauses, args...).Scan(&inPart); err != nil {
+		if err := tx.SQL().Row("SELECT count(*)"+clauses, args...).Scan(&inPart); err != nil {
 			return 0, err
 		}
 		total += inPart
@@ -60,7 +60,7 @@ func first[Model record.Record](tx *operation.Tx, kind string, c condition, orde
 // their ids before it reads them, so that an index can do the choosing.
 func firstWithin[Model record.Record](tx *operation.Tx, kind string, c, narrower condition, order string, limit int) (found []Model, rest int64, err error) {
 	clauses, args := from(tx, kind, narrower)
-	ids, err := store.Column[int64](tx.Conn, "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+	ids, err := store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
 	if err == nil && len(ids) == limit {
 		rest, err = count(tx, kind, c, where("TRUE"))
 		rest -= int64(limit)

@@ -67,7 +67,7 @@ func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, e
 	}
 	clauses, args := from(tx, "product", wanted)
 	const columns = "id, direction_id, slug, name, portfolio_status, health_status, trim(coalesce(next_step, '')) <> ''"
-	return s, tx.Each("SELECT "+columns+clauses+" ORDER BY id", args, func(rows *sql.Rows) error {
+	return s, tx.SQL().Each("SELECT "+columns+clauses+" ORDER BY id", args, func(rows *sql.Rows) error {
 		p := &product{}
 		err := rows.Scan(&p.id, &p.directionID, &p.slug, &p.name, &p.status, &p.health, &p.hasNextStep)
 		s.products, s.byID[p.id] = append(s.products, p), p

@@ -64,7 +64,7 @@ func (s *selection) dependsOn(source *model.Source) (depends bool, err error) {
 		return true, nil
 	}
 	products := among(s.tx, "p.id", s.ids((*product).active))
-	err = s.tx.Row(`SELECT EXISTS (SELECT 1 FROM products p WHERE `+products.text+` AND (
+	err = s.tx.SQL().Row(`SELECT EXISTS (SELECT 1 FROM products p WHERE `+products.text+` AND (
 		EXISTS (SELECT 1 FROM metrics m WHERE m.product_id = p.id AND m.source_id = ?) OR
 		EXISTS (SELECT 1 FROM apps a WHERE a.product_id = p.id AND
 			EXISTS (SELECT 1 FROM metrics m WHERE m.mobile_app_id = a.id AND m.source_id = ?))))`,

@@ -94,7 +94,7 @@ func (f *forest) load(b branch) error {
 	// What is over comes last, so that it is the first to be left out.
 	query := fmt.Sprintf("SELECT id, slug, %q, %[2]s, %s, %s, %s%s ORDER BY %[2]s IN ('archived', 'retired', 'closed'), id",
 		f.tx.Engine.Schema.Resource(b.kind).TitleField, cmp.Or(b.status, "''"), link(b.folder), link(b.product), link(b.direction), clauses)
-	return f.tx.Each(query, args, func(rows *sql.Rows) error {
+	return f.tx.SQL().Each(query, args, func(rows *sql.Rows) error {
 		n := &node{TreeNode: &model.TreeNode{Kind: b.kind}}
 		err := rows.Scan(&n.ID, &n.Slug, &n.Title, &n.Status, &n.folderID, &n.productID, &n.directionID)
 		n.Title = search.Shorten(n.Title)

@@ -38,7 +38,7 @@ func mostOverdue(tx *operation.Tx) reader[*model.Task] {
 		narrower := late
 		if limit > 0 {
 			clauses, args := from(tx, "task", late)
-			bounds, err := store.Column[record.Date](tx.Conn, fmt.Sprintf(
+			bounds, err := store.Column[record.Date](tx.SQL(), fmt.Sprintf(
 				"SELECT due_at FROM (SELECT t.due_at, %s AS place%s LIMIT %d) sample WHERE place = %d ORDER BY due_at LIMIT 1 OFFSET ?",
 				priority.SortExpression(), clauses, sampleSize, len(priority.Enum)-1), append(args, limit-1)...)
 			if err != nil {
@@ -57,7 +57,7 @@ func countTasks(tx *operation.Tx, productIDs []int64, c condition) (map[int64]in
 	clauses, args := from(tx, "task", c.and(where("t.product_id = p.id")))
 	products := among(tx, "p.id", productIDs)
 	query := "SELECT p.id, (SELECT count(*)" + clauses + ") FROM products p WHERE " + products.text
-	return counts, tx.Each(query, append(args, products.args...), func(rows *sql.Rows) error {
+	return counts, tx.SQL().Each(query, append(args, products.args...), func(rows *sql.Rows) error {
 		var id, tasks int64
 		err := rows.Scan(&id, &tasks)
 		counts[id] = tasks
@@ -69,6 +69,6 @@ func countTasks(tx *operation.Tx, productIDs []int64, c condition) (map[int64]in
 func countProductsWith(tx *operation.Tx, productIDs []int64, c condition) (products int64, err error) {
 	clauses, args := from(tx, "task", c.and(where("t.product_id = p.id")))
 	wanted := among(tx, "p.id", productIDs).and(where("EXISTS (SELECT 1"+clauses+")", args...))
-	err = tx.Row("SELECT count(*) FROM products p WHERE "+wanted.text, wanted.args...).Scan(&products)
+	err = tx.SQL().Row("SELECT count(*) FROM products p WHERE "+wanted.text, wanted.args...).Scan(&products)
 	return products, err
 }

@@ -265,6 +265,8 @@ export declare class Client {
     allChanges(query?: Query<"listChanges">, options?: CallOptions): AsyncGenerator<api.Change, void>;
     /** Undo writes by changeId, all or nothing. Deleted records come back. */
     revertChanges(body: api.RevertChangesBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Reverted>;
+    /** Remove a record's past for good: a live record's earlier values, or all of a deleted one. Needs the admin role. */
+    eraseRecord(body: api.EraseRecordBody, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Erased>;
     /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
     getMetricsSummary(query?: Query<"getMetricsSummary">, options?: CallOptions): Promise<api.MetricsSummary>;
     /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
@@ -301,8 +303,8 @@ export declare class Client {
     listIntegrations(options?: CallOptions): Promise<api.Integrations>;
     /** Make a named key with an OAuth client id and secret. It is never stronger than the caller. Needs the scope `membership:write` and the admin role. */
     createIntegration(body: api.CreateIntegrationBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Integration>;
-    /** Replace an integration's key and secret, end its tokens, and bind it to the caller. Needs the scope `membership:write` and the admin role. */
-    regenerateIntegration(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Integration>;
+    /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
+    regenerateIntegration(id: number, body: api.RegenerateIntegrationBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Integration>;
     /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */
     revokeIntegration(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Integration>;
     /** List the OAuth clients that the caller has let into this workspace. Needs the scope `membership:read`. */

@@ -513,6 +513,10 @@ export class Client {
     revertChanges(body, options = {}) {
         return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/changes/revert", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
+    /** Remove a record's past for good: a live record's earlier values, or all of a deleted one. Needs the admin role. */
+    eraseRecord(body, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/erase", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
+    }
     /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
     getMetricsSummary(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/metrics-summary", { ...init, params: { query } }));
@@ -585,9 +589,9 @@ export class Client {
     createIntegration(body, options = {}) {
         return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
-    /** Replace an integration's key and secret, end its tokens, and bind it to the caller. Needs the scope `membership:write` and the admin role. */
-    regenerateIntegration(id, options = {}) {
-        return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
+    /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
+    regenerateIntegration(id, body, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body }));
     }
     /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */
     revokeIntegration(id, options = {}) {

@@ -750,6 +750,12 @@ export class Client {
       this.raw.POST("/api/v1/changes/revert", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
   }
 
+  /** Remove a record's past for good: a live record's earlier values, or all of a deleted one. Needs the admin role. */
+  eraseRecord(body: api.EraseRecordBody, options: CallOptions & Pick<WriteOptions, "dryRun"> = {}): Promise<api.Erased> {
+    return send(this.#options, "never", options, (init) =>
+      this.raw.POST("/api/v1/erase", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
+  }
+
   /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
   getMetricsSummary(query: Query<"getMetricsSummary"> = {}, options: CallOptions = {}): Promise<api.MetricsSummary> {
     return send(this.#options, "always", options, (init) =>
@@ -858,10 +864,10 @@ export class Client {
       this.raw.POST("/api/v1/integrations", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
   }
 
-  /** Replace an integration's key and secret, end its tokens, and bind it to the caller. Needs the scope `membership:write` and the admin role. */
-  regenerateIntegration(id: number, options: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey"> = {}): Promise<api.Integration> {
+  /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
+  regenerateIntegration(id: number, body: api.RegenerateIntegrationBody, options: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey"> = {}): Promise<api.Integration> {
     return send(this.#options, "never", options, (init) =>
-      this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
+      this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body }));
   }
 
   /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */

@@ -186,7 +186,7 @@ func dump(t *testing.T, config store.Config) string {
 	}
 	defer func() { _ = db.Close() }()
 	var rows string
-	err = db.Peek(t.Context(), func(c *store.Conn) error {
+	err = db.ReadOnce(t.Context(), func(c *store.Conn) error {
 		return c.Row("SELECT schema_to_xml('public', true, false, '')::text").Scan(&rows)
 	})
 	if err != nil {

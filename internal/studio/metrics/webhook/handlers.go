@@ -44,7 +44,7 @@ func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecr
 		return answer, nil
 	}
 	answer.Secret = newSecret()
-	_, err = tx.Exec("INSERT INTO webhook_secrets (source_id, secret) VALUES (?, ?) ON CONFLICT (source_id) DO UPDATE SET secret = excluded.secret",
+	_, err = tx.SQL().Exec("INSERT INTO webhook_secrets (source_id, secret) VALUES (?, ?) ON CONFLICT (source_id) DO UPDATE SET secret = excluded.secret",
 		source.ID, answer.Secret)
 	if err != nil {
 		return nil, err

@@ -70,7 +70,7 @@ func (r Receiver) verify(request *http.Request, content []byte) (d delivery, sen
 	sender = &access.Principal{
 		Role: access.Editor, Scopes: access.Scopes{access.Scope("metrics", true)}, Credential: fmt.Sprint("webhook:", d.source), CredentialName: "Webhook",
 	}
-	err = r.DB.Peek(request.Context(), func(c *store.Conn) error {
+	err = r.DB.ReadOnce(request.Context(), func(c *store.Conn) error {
 		w := &sender.Workspace
 		return c.Row(`SELECT h.secret, w.id, w.slug, w.name, w.timezone, w.currency FROM webhook_secrets h
 			JOIN sources s ON s.id = h.source_id JOIN workspaces w ON w.id = s.workspace_id WHERE h.source_id = ?`, d.source).
@@ -113,17 +113,17 @@ func nameSource(body wire.Members, source int64) {
 // accept runs in the write's transaction, so that of two equal deliveries one is stored, whichever
 // processes they reach, and one that fails may be sent again.
 func (d delivery) accept(tx *operation.Tx) error {
-	secrets, err := store.Column[string](tx.Conn, "SELECT secret FROM webhook_secrets WHERE source_id = ?", d.source)
+	secrets, err := store.Column[string](tx.SQL(), "SELECT secret FROM webhook_secrets WHERE source_id = ?", d.source)
 	if err != nil {
 		return err
 	} else if !slices.Contains(secrets, d.secret) {
 		return badSignature()
 	}
-	_, err = tx.Exec("DELETE FROM webhook_deliveries WHERE source_id = ? AND received_at < ?", d.source, string(record.TimeOf(tx.Now.Add(-remembered))))
+	_, err = tx.SQL().Exec("DELETE FROM webhook_deliveries WHERE source_id = ? AND received_at < ?", d.source, string(record.TimeOf(tx.Now.Add(-remembered))))
 	if err != nil {
 		return err
 	}
-	added, err := tx.Exec("INSERT INTO webhook_deliveries (source_id, digest, received_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
+	added, err := tx.SQL().Exec("INSERT INTO webhook_deliveries (source_id, digest, received_at) VALUES (?, ?, ?) ON CONFLICT DO NOTHING",
 		d.source, account.Digest(d.id), string(record.TimeOf(tx.Now)))
 	if err == nil && added == 0 {
 		return fault.New(fault.Conflict, "A delivery with this Webhook-Id was already stored.", "Do not send it again; give each new delivery an id of its own.")

@@ -11,7 +11,7 @@ TEST := go test -count=1 -timeout 30m
 TAGS := clients,browser,faults
 
 .DEFAULT_GOAL := help
-.PHONY: help run build install generate migration slices test test-postgres test-clients test-browser test-faults fuzz lint bench dist
+.PHONY: help run build install generate migration site slices test test-postgres test-clients test-browser test-faults fuzz lint bench dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -30,12 +30,15 @@ SDK_TOOLS := tools/sdk/node_modules/.package-lock.json
 $(SDK_TOOLS): tools/sdk/package-lock.json
 	@npm ci --prefix tools/sdk --silent --no-audit --no-fund --ignore-scripts --fetch-retries=0 --fetch-timeout=20000 2>/dev/null || true
 
-generate: $(SDK_TOOLS) ## Make gen/ from the spec and the docs (the TypeScript SDK needs Node)
+generate: $(SDK_TOOLS) ## Make gen/ from the spec (the TypeScript SDK needs Node)
 	go run ./cmd/specgen
 
 migration: ## Draft a migration from the spec: make migration NAME=add_estimate
 	@test -n "$(NAME)" || { echo "Name it: make migration NAME=add_estimate" >&2; exit 2; }
 	go run ./cmd/specgen -migration "$(NAME)"
+
+site: ## Write the documentation site to bin/site, for publishing
+	go run ./cmd/site
 
 slices: build ## Measure each profile on a live server, and update docs/slices.md
 	@go run ./cmd/slices -write docs/slices.md bin/project-apps

@@ -25,9 +25,9 @@ jobs:
       - uses: actions/setup-go@v5
         with:
           go-version-file: go.mod
-      - run: go run ./cmd/specgen
+      - run: make site
       - uses: actions/upload-pages-artifact@v3
         with:
-          path: gen/site
+          path: bin/site
       - id: deploy
         uses: actions/deploy-pages@v4

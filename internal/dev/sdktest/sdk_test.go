@@ -14,7 +14,7 @@ import (
 	_ "github.com/oapi-codegen/nullable" // the Go SDK's one dependency: this puts it in the module cache with the others
 
 	"github.com/project-apps/project-apps/internal/dev/testbed"
-	"github.com/project-apps/project-apps/internal/generator/codegen/docsite"
+	"github.com/project-apps/project-apps/internal/engine/example"
 )
 
 // project is a user's new folder, outside the checkout, beside a demo server.
@@ -76,7 +76,7 @@ func (p *project) followGuide(language, file string) {
 	if len(blocks) != 1 || strings.Count(guide, "```"+language+"\n") != 1 {
 		t.Fatalf("the guide should have one %s block, followed by its commands", language)
 	}
-	p.write(file, strings.ReplaceAll(blocks[0][1], docsite.SampleURL, p.proxy.URL+"/flaky"))
+	p.write(file, strings.ReplaceAll(blocks[0][1], example.SampleURL, p.proxy.URL+"/flaky"))
 	output := p.run(regexp.MustCompile(`(?m)^\$ `).ReplaceAllString(blocks[0][2], ""))
 
 	decision := p.server.Tool("list_decisions", `{"query": "Try a yearly plan"}`).OK().Want("items.#", 1).Get("items.0.id")

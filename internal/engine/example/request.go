@@ -14,6 +14,9 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
+// SampleURL stands for the server in examples.
+const SampleURL = "http://127.0.0.1:8010"
+
 // Request is a call as REST carries it.
 type Request struct {
 	Method string

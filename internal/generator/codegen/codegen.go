@@ -23,8 +23,7 @@ type Job struct {
 	Schema *schema.Schema
 	// Package is the import path of the folder that the files go to.
 	Package string
-	// Root is the project's folder, where docs/ and README.md are. Empty means the server's code only:
-	// no SDKs and no site.
+	// Root is the project's folder, where the SDK's tools are. Empty means the server's code only, with no SDKs.
 	Root string
 }
 
@@ -42,7 +41,7 @@ type Output struct {
 func Generate(job Job) (*Output, error) {
 	targets := []func(Job, *Output) error{generateModel, generateOperations, generateREST, generateMCP}
 	if job.Root != "" {
-		targets = append(targets, generateSDKs, generateSite)
+		targets = append(targets, generateSDKs)
 	}
 	out := &Output{Files: map[string][]byte{}, Skipped: map[string]string{}}
 	problems := make([]error, len(targets))

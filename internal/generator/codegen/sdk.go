@@ -11,7 +11,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/generator/codegen/docsite"
 )
 
 // sdk is what the templates of both SDKs see.
@@ -29,7 +28,7 @@ func generateSDKs(job Job, out *Output) error {
 	if err != nil {
 		return err
 	}
-	s := sdk{Job: job, Marker: Marker, SampleURL: docsite.SampleURL, Faults: fault.Catalogue, document: document}
+	s := sdk{Job: job, Marker: Marker, SampleURL: example.SampleURL, Faults: fault.Catalogue, document: document}
 	for _, op := range routed(job.Schema) {
 		// A webhook's sender signs its own requests.
 		if op.Route.Transport != "webhook" {

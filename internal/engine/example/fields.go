@@ -1,0 +1,60 @@
+package example
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+var standardDocs = map[string]string{
+	schema.DryRun:  "Answer as the write would, and store nothing.",
+	schema.Version: "Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.",
+	schema.Slug:    "A short name for addresses, made from the title when it is not given.",
+	"query":        "Words to find, in any form and letter case.",
+	"sort":         "The field to order by, with - for descending. Newest first by default.",
+	"limit":        "The most items to answer with.",
+	"cursor":       "The nextCursor of the page before.",
+	"count":        "Add the total number of matches.",
+}
+
+// FieldDoc describes a field for people, and says what a standard one is for when the spec does not.
+func FieldDoc(f *schema.Field) string {
+	if f.Doc != "" {
+		return InCamelCase(f.Doc)
+	}
+	target := naming.Camel(f.Target)
+	switch {
+	case f.Compare == ">=":
+		return "Only those whose " + target + " is this or later."
+	case f.Compare == "<=":
+		return "Only those whose " + target + " is this or earlier."
+	case f.Many && f.Default != nil:
+		return fmt.Sprintf("Only those whose %s is one of these: %s by default, and %q for any.", target, f.Default, schema.All)
+	case f.Many:
+		return "Only those whose " + target + " is one of these."
+	case f.Role == schema.Filter && f.List > 0:
+		return "Only those with these " + target + "."
+	case f.Role == schema.Filter:
+		return "Only those with this " + target + "."
+	case f.Type == schema.Decimal:
+		return "An exact decimal."
+	case f.Ref != "" && f.List == 0 && f.Type == schema.Int:
+		return "The " + naming.Words(f.Ref) + "'s id."
+	case f.Ref != "" && f.List == 0:
+		return "The " + naming.Words(f.Ref) + "'s slug."
+	case f.Role == schema.Control, f.Storage == schema.Column && (f.Name == schema.Slug || f.Name == schema.Version), f.In == schema.InQuery:
+		return standardDocs[f.Name]
+	}
+	return ""
+}
+
+// InCamelCase respells the field names in a sentence.
+func InCamelCase(text string) string {
+	words := strings.Split(text, " ")
+	for i, word := range words {
+		words[i] = naming.Camel(word)
+	}
+	return strings.Join(words, " ")
+}

@@ -134,7 +134,7 @@ func (tx *Tx) CreateIntegration(name, user string, scopes []string) (i Integrati
 	}
 	i = Integration{
 		Workspace: tx.Actor.Workspace.Slug, Name: name, Prefix: NewSecret()[:prefixLength],
-		Scopes: tx.Actor.Scopes, CreatedAt: tx.service.stamp(),
+		Scopes: tx.Actor.Scopes, CreatedAt: tx.service.timestamp(),
 	}
 	if scopes != nil {
 		if len(scopes) == 0 {
@@ -167,7 +167,7 @@ func (tx *Tx) RegenerateIntegration(i Integration, user string) (Integration, er
 	if _, err := tx.Exec("DELETE FROM oauth_tokens WHERE integration_id = ?", i.ID); err != nil {
 		return i, err
 	}
-	if err := tx.endInvitations("l.credential = ?", keyed+i.Prefix); err != nil {
+	if err := tx.endInvitations("l.credential = ?", keyCredential+i.Prefix); err != nil {
 		return i, err
 	}
 	_, err = tx.Exec("UPDATE integrations SET member_id = ?, key_hash = ?, client_secret_hash = ?, last_used_at = NULL WHERE id = ?",
@@ -194,7 +194,7 @@ func (tx *Tx) issue(i *Integration, user string) (holder sql.NullInt64, err erro
 
 // MayMakeCredentials decides whether a caller may be given a secret that works without them.
 func MayMakeCredentials(p *access.Principal) error {
-	if strings.HasPrefix(p.Credential, delegated) {
+	if UsesOAuth(p) {
 		return fault.New(fault.Forbidden, "An OAuth token cannot make a credential, which would outlive it.",
 			"Use the console, a key, or a token from /auth/login.")
 	}
@@ -216,7 +216,7 @@ func (tx *Tx) mayHandOut(scopes access.Scopes) error {
 // RevokeIntegration ends an integration, its tokens and its invitations.
 func (tx *Tx) RevokeIntegration(i Integration) error {
 	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "delete", Old: i.describe()})
-	if err := tx.endInvitations("l.credential = ?", keyed+i.Prefix); err != nil {
+	if err := tx.endInvitations("l.credential = ?", keyCredential+i.Prefix); err != nil {
 		return err
 	}
 	_, err := tx.Exec("DELETE FROM integrations WHERE id = ?", i.ID)

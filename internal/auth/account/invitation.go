@@ -32,7 +32,7 @@ func (tx *Tx) Invitations() ([]Link, error) { return tx.invitations("1 = 1") }
 func (tx *Tx) invitations(where string, args ...any) (all []Link, err error) {
 	query := "SELECT l.id, l.email, l.role, u.email, l.expires_at FROM " + memberTables +
 		" JOIN links l ON l.member_id = m.id WHERE " + where + " AND w.id = ? AND l.role <> '' AND l.expires_at > ? ORDER BY l.id DESC"
-	err = tx.Each(query, append(args, tx.Actor.Workspace.ID, tx.service.stamp()), func(rows *sql.Rows) error {
+	err = tx.Each(query, append(args, tx.Actor.Workspace.ID, tx.service.timestamp()), func(rows *sql.Rows) error {
 		var l Link
 		err := rows.Scan(&l.ID, &l.Email, &l.Role, &l.InvitedBy, &l.ExpiresAt)
 		all = append(all, l)

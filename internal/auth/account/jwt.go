@@ -71,25 +71,27 @@ func chooseOwn(c *store.Conn, email, slug string) (access.Workspace, error) {
 
 const jwtQuery = "SELECT " + principalColumns + ", " + signingKey + " FROM " + memberTables + " WHERE m.id = ?"
 
-func (s *Service) authenticateJWT(ctx context.Context, token string) (p *access.Principal, err error) {
-	if len(token) > longestJWT {
-		return nil, sql.ErrNoRows
+func (s *Service) jwtHolder(token string) callerLoader {
+	return func(c *store.Conn) (p *access.Principal, err error) {
+		if len(token) > longestJWT {
+			return nil, sql.ErrNoRows
+		}
+		var claims jwt.RegisteredClaims
+		findKey := func(*jwt.Token) (any, error) {
+			memberID, _ := strconv.ParseInt(claims.Subject, 10, 64) // no member has the id 0
+			var key []byte
+			p, err = scanPrincipal(c.Row(jwtQuery, memberID), &key)
+			return key, err
+		}
+		_, refusal := jwt.ParseWithClaims(token, &claims, findKey, jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}),
+			jwt.WithExpirationRequired(), jwt.WithStrictDecoding(), jwt.WithTimeFunc(s.Now))
+		switch {
+		case err != nil:
+			return nil, err
+		case refusal != nil:
+			return nil, sql.ErrNoRows
+		}
+		p.Credential, p.CredentialName = "login:"+claims.Subject, "Sign-in token"
+		return p, nil
 	}
-	var claims jwt.RegisteredClaims
-	findKey := func(*jwt.Token) (any, error) {
-		memberID, _ := strconv.ParseInt(claims.Subject, 10, 64) // no member has the id 0
-		var key []byte
-		p, err = s.peekPrincipal(ctx, jwtQuery, memberID, &key)
-		return key, err
-	}
-	_, refusal := jwt.ParseWithClaims(token, &claims, findKey, jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}),
-		jwt.WithExpirationRequired(), jwt.WithStrictDecoding(), jwt.WithTimeFunc(s.Now))
-	switch {
-	case err != nil:
-		return nil, err
-	case refusal != nil:
-		return nil, sql.ErrNoRows
-	}
-	p.Credential, p.CredentialName = "login:"+claims.Subject, "Sign-in token"
-	return p, nil
 }

@@ -50,7 +50,7 @@ func (tx *Tx) makeLink(issuer, email string, role access.Role, lifetime time.Dur
 		return link, err
 	}
 	_, err = tx.Exec("DELETE FROM links WHERE (email = ? OR expires_at <= ?) AND member_id IN (SELECT id FROM members WHERE workspace_id = ?)",
-		email, tx.service.stamp(), link.Workspace.ID)
+		email, tx.service.timestamp(), link.Workspace.ID)
 	if err != nil {
 		return link, err
 	}
@@ -72,7 +72,7 @@ func (s *Service) Link(ctx context.Context, token string) (link Link, err error)
 
 func (s *Service) findLink(c *store.Conn, token string) (link Link, err error) {
 	link.issuer, err = scanPrincipal(c.Row("SELECT "+principalColumns+", l.id, l.email, l.role, l.expires_at FROM "+memberTables+
-		" JOIN links l ON l.member_id = m.id WHERE l.token_hash = ? AND l.expires_at > ?", Digest(token), s.stamp()),
+		" JOIN links l ON l.member_id = m.id WHERE l.token_hash = ? AND l.expires_at > ?", Digest(token), s.timestamp()),
 		&link.ID, &link.Email, &link.Role, &link.ExpiresAt)
 	// An invitation holds only while its issuer could still make it.
 	if errors.Is(err, sql.ErrNoRows) || err == nil && link.Role != "" && s.In(c, link.issuer).mayManage(link.Role) != nil {
@@ -154,7 +154,7 @@ func (s *Service) FirstStart(ctx context.Context, work func(*Tx) error) (first b
 		return false, err
 	}
 	err = s.Write(ctx, owner, func(tx *Tx) error {
-		if first, err = setOnce(tx.Conn, setting, string(s.stamp())); err != nil || !first {
+		if first, err = setOnce(tx.Conn, setting, string(s.timestamp())); err != nil || !first {
 			return err
 		}
 		return work(tx)

@@ -94,7 +94,7 @@ func (tx *Tx) AddMember(email string, role access.Role) (m Member, err error) {
 		return m, err
 	}
 	m.ID, err = tx.Insert("INSERT INTO members (workspace_id, user_id, role, created_at) VALUES (?, ?, ?, ?)",
-		tx.Actor.Workspace.ID, m.UserID, string(role), tx.service.stamp())
+		tx.Actor.Workspace.ID, m.UserID, string(role), tx.service.timestamp())
 	tx.Note(Change{Kind: "member", ID: m.ID, Title: m.Email, Action: "create", New: values{"email": m.Email, "role": string(role)}})
 	return m, err
 }
@@ -102,7 +102,7 @@ func (tx *Tx) AddMember(email string, role access.Role) (m Member, err error) {
 // ensureUser leaves an existing user as they are.
 func (s *Service) ensureUser(c *store.Conn, email string, hash PasswordHash, claimedIn string) error {
 	_, err := c.Exec("INSERT INTO users (email, password_hash, claimed_in, created_at) VALUES (?, ?, ?, ?) ON CONFLICT (email) DO NOTHING",
-		email, string(hash), claimedIn, s.stamp())
+		email, string(hash), claimedIn, s.timestamp())
 	return err
 }
 

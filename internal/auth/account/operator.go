@@ -13,7 +13,7 @@ import (
 // SetPassword is for the command line on the host.
 func (s *Service) SetPassword(ctx context.Context, email string, hash PasswordHash) error {
 	return s.db.Write(ctx, 0, func(c *store.Conn) error {
-		return s.resetPassword(c, foldEmail(email), hash, &access.Principal{Credential: LocalCredential, CredentialName: "Command line"})
+		return s.resetPassword(c, foldEmail(email), hash, &access.Principal{Credential: localCredential, CredentialName: "Command line"})
 	})
 }
 

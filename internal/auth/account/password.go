@@ -174,7 +174,7 @@ func (tx *Tx) endSessions(email string) error {
 	if _, err := tx.Exec("DELETE FROM sessions WHERE member_id = ?", m.ID); err != nil {
 		return err
 	}
-	if err := tx.endInvitations("l.member_id = ? AND l.credential NOT LIKE ?", m.ID, keyed+"%"); err != nil {
+	if err := tx.endInvitations("l.member_id = ? AND l.credential NOT LIKE ?", m.ID, keyCredential+"%"); err != nil {
 		return err
 	}
 	_, err = tx.Exec("DELETE FROM links WHERE member_id = ? AND role = ''", m.ID)

@@ -18,6 +18,7 @@ func Digest(secret string) string {
 }
 
 // Matches reports whether a secret is the one that was stored.
-func Matches(secret, digest string) bool {
-	return subtle.ConstantTimeCompare([]byte(Digest(secret)), []byte(digest)) == 1
-}
+func Matches(secret, digest string) bool { return sameSecret(Digest(secret), digest) }
+
+// sameSecret compares in a time that does not tell where two secrets differ.
+func sameSecret(a, b string) bool { return subtle.ConstantTimeCompare([]byte(a), []byte(b)) == 1 }

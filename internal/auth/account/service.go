@@ -25,10 +25,10 @@ type Options struct {
 
 // Service is the accounts of one database.
 type Service struct {
-	db       *store.DB
-	schema   *schema.Schema
-	options  Options
-	touching sync.Map // the credentials whose last use is being written
+	db        *store.DB
+	schema    *schema.Schema
+	options   Options
+	notingUse sync.Map // the credentials whose last use is being written
 }
 
 // New makes a Service on a migrated database.
@@ -45,7 +45,7 @@ func (s *Service) Schema() *schema.Schema { return s.schema }
 // Now reads the service's clock.
 func (s *Service) Now() time.Time { return s.options.Now() }
 
-func (s *Service) stamp() record.Time { return s.after(0) }
+func (s *Service) timestamp() record.Time { return s.after(0) }
 
 func (s *Service) after(lifetime time.Duration) record.Time {
 	return record.TimeOf(s.Now().Add(lifetime))

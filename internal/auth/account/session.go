@@ -32,7 +32,7 @@ func (s *Service) OpenSession(ctx context.Context, proof Proof, workspaceSlug st
 		if err := proof.check(c); err != nil {
 			return err
 		}
-		if _, err := c.Exec("DELETE FROM sessions WHERE expires_at <= ?", s.stamp()); err != nil {
+		if _, err := c.Exec("DELETE FROM sessions WHERE expires_at <= ?", s.timestamp()); err != nil {
 			return err
 		}
 		var memberID int64
@@ -52,18 +52,29 @@ const sessionQuery = "SELECT " + principalColumns + ", m.id, s.expires_at FROM "
 
 // Session finds the session that a cookie's token names.
 func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
-	var memberID int64
-	var expiry record.Time
+	var openedAs int64 // the membership that the session had when this request began
 	digest := Digest(token)
-	p, err := s.peekPrincipal(ctx, sessionQuery, digest, &memberID, &expiry)
-	if errors.Is(err, sql.ErrNoRows) || err == nil && expiry <= s.stamp() {
-		return nil, fault.New(fault.Unauthorized, "You are not signed in.", "Sign in again.")
-	} else if err != nil {
+	p, err := s.identify(ctx, func(c *store.Conn) (*access.Principal, error) {
+		var memberID int64
+		var expiry record.Time
+		p, err := scanPrincipal(c.Row(sessionQuery, digest), &memberID, &expiry)
+		switch {
+		case errors.Is(err, sql.ErrNoRows) || err == nil && expiry <= s.timestamp():
+			return nil, fault.New(fault.Unauthorized, "You are not signed in.", "Sign in again.")
+		case err != nil:
+			return nil, err
+		case openedAs == 0:
+			openedAs = memberID
+		case openedAs != memberID:
+			return nil, fault.New(fault.Forbidden, "This page is out of date: you have switched to another workspace.", "Reload the page.")
+		}
+		p.Credential, p.CredentialName = "session:"+strconv.FormatInt(memberID, 10), "Browser"
+		return p, nil
+	})
+	if err != nil {
 		return nil, err
 	}
-	member := strconv.FormatInt(memberID, 10)
-	p.Credential, p.CredentialName = "session:"+member, "Browser"
-	return &Session{Principal: p, CSRF: Digest("csrf " + member + " " + token), digest: digest}, nil
+	return &Session{Principal: p, CSRF: Digest("csrf " + strconv.FormatInt(openedAs, 10) + " " + token), digest: digest}, nil
 }
 
 // CloseSession signs a browser out.

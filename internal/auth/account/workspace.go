@@ -96,7 +96,7 @@ func (s *Service) createWorkspace(c *store.Conn, w access.Workspace, ownerEmail 
 		return nil, err
 	}
 	w.ID, err = c.Insert("INSERT INTO workspaces (slug, name, timezone, currency, created_at) VALUES (?, ?, ?, ?, ?)",
-		w.Slug, w.Name, w.Timezone, w.Currency, s.stamp())
+		w.Slug, w.Name, w.Timezone, w.Currency, s.timestamp())
 	if err != nil {
 		return nil, err
 	}

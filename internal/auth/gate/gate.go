@@ -3,15 +3,19 @@
 package gate
 
 import (
-	"context"
+	"crypto/sha256"
 	"net/http"
 	"net/netip"
 	"net/url"
 	"strings"
+	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
 // ResourceMetadataPath is where OAuth clients learn how to sign in. An MCP path may follow it.
@@ -22,6 +26,7 @@ type Gate struct {
 	accounts    *account.Service
 	tokenHeader string
 	mcpPaths    []string
+	recent      *lru.Cache[[sha256.Size]byte, recentCaller]
 
 	loopback    bool     // the server listens on this machine only
 	public      *url.URL // nil without a public URL
@@ -41,6 +46,7 @@ func New(accounts *account.Service, options Options) (*Gate, error) {
 	if err := g.configure(options); err != nil {
 		return nil, err
 	}
+	g.recent, _ = lru.New[[sha256.Size]byte, recentCaller](mostRecentCallers) // fails only for a size below one
 	g.setLimits(options.RateLimit)
 	return g, nil
 }
@@ -62,27 +68,35 @@ func (g *Gate) AnonymousRole() access.Role { return g.anonymous }
 // Secure reports whether clients reach the server over HTTPS.
 func (g *Gate) Secure() bool { return g.public != nil && g.public.Scheme == "https" }
 
-// Admit authenticates a request and charges it to its credential. A request made inside the process
-// for a caller who is already admitted passes as that caller.
+// AdmitFor lets a request in if its caller may run an operation, and charges it to their credential.
+//
+// The caller may be a remembered one, which is good enough for the rate limit and for reading the body, and saves
+// checking a credential twice. Whatever answers must confirm them: the engine does, and so does Challenge.
+func (g *Gate) AdmitFor(w http.ResponseWriter, r *http.Request, op *schema.Operation) (*access.Principal, error) {
+	p, err := g.admit(w, r, false, true)
+	if err != nil || p.Permit(op) == nil {
+		return p, err
+	}
+	// Their role may have been raised since they were remembered.
+	if p, err = g.accounts.Confirm(r.Context(), p); err == nil {
+		err = p.Permit(op)
+	}
+	_, err = g.Challenge(w, r, p, nil, err)
+	return p, err
+}
+
+// Admit authenticates a request and charges it to its credential.
 func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (*access.Principal, error) {
 	if p := access.From(r.Context()); p != nil {
 		return p, nil
 	}
-	return g.admit(w, r, "", false)
+	return g.admit(w, r, false, false)
 }
 
-// admit serves the resource at a path, which is empty for the REST API.
-func (g *Gate) admit(w http.ResponseWriter, r *http.Request, resource string, anonymous bool) (*access.Principal, error) {
-	token, sent := g.token(r)
-	p, err := g.identify(r.Context(), token, sent, anonymous)
-	if fault.Is(err, fault.Unauthorized) {
-		challenge := `Bearer resource_metadata="` + g.BaseURL(r) + ResourceMetadataPath + resource + `"`
-		if sent {
-			challenge += `, error="invalid_token"`
-		}
-		w.Header().Set("WWW-Authenticate", challenge)
-	}
+func (g *Gate) admit(w http.ResponseWriter, r *http.Request, anonymous, remember bool) (*access.Principal, error) {
+	p, err := g.identify(r, anonymous, remember)
 	if err != nil {
+		_, err = g.Challenge(w, r, nil, nil, err)
 		return nil, err
 	}
 	if err := g.credentials.charge(w, p.Credential, g.accounts.Now()); err != nil {
@@ -91,15 +105,40 @@ func (g *Gate) admit(w http.ResponseWriter, r *http.Request, resource string, an
 	return p, nil
 }
 
-func (g *Gate) identify(ctx context.Context, token string, sent, anonymous bool) (*access.Principal, error) {
-	switch {
-	case sent:
-		return g.accounts.Authenticate(ctx, token)
-	case anonymous:
-		return g.accounts.Anonymous(ctx, g.anonymous)
+// recentCaller is a caller whose credential was checked a moment ago.
+type recentCaller struct {
+	principal *access.Principal
+	until     time.Time
+}
+
+const (
+	mostRecentCallers = 4096
+	callerRemembered  = time.Second
+)
+
+func (g *Gate) identify(r *http.Request, anonymous, remember bool) (p *access.Principal, err error) {
+	token, sent := g.token(r)
+	if !sent && !anonymous {
+		return nil, fault.New(fault.Unauthorized, "The request carries no credential.",
+			"Send a key (cak_…), JWT or OAuth access token as Authorization: Bearer, or in "+g.tokenHeader+".")
 	}
-	return nil, fault.New(fault.Unauthorized, "The request carries no credential.",
-		"Send a key (cak_…), JWT or OAuth access token as Authorization: Bearer, or in "+g.tokenHeader+".")
+	var digest [sha256.Size]byte // zero for the keyless caller
+	if sent {
+		digest = sha256.Sum256([]byte(token))
+	}
+	now := g.accounts.Now()
+	if recent, known := g.recent.Peek(digest); remember && known && now.Before(recent.until) {
+		return recent.principal, nil
+	}
+	if sent {
+		p, err = g.accounts.Authenticate(r.Context(), token)
+	} else {
+		p, err = g.accounts.Anonymous(r.Context(), g.anonymous)
+	}
+	if err == nil {
+		g.recent.Add(digest, recentCaller{p, now.Add(callerRemembered)})
+	}
+	return p, err
 }
 
 // token prefers the product's own header, because a proxy in front may use Authorization for itself.

@@ -30,11 +30,7 @@ func (g *Gate) admitMCP(w http.ResponseWriter, r *http.Request) (*access.Princip
 		return nil, fault.New(fault.Forbidden, "Pages at "+fault.Quote(origin)+" may not call this server.",
 			"Ask the operator to add the origin to --allowed-origins.")
 	}
-	resource := strings.TrimSuffix(r.URL.Path, "/")
-	if !slices.Contains(g.mcpPaths, resource) {
-		resource = g.mcpPaths[0]
-	}
-	return g.admit(w, r, resource, g.anonymous != "" && isDirect(r))
+	return g.admit(w, r, g.anonymous != "" && isDirect(r), false)
 }
 
 // CheckHost stops DNS rebinding: a server that listens on this machine only answers to no foreign name.

@@ -51,7 +51,7 @@ func (s *Site) logout(w http.ResponseWriter, r *http.Request, session *account.S
 		s.Fail(w, r, err)
 		return
 	}
-	toLogin(w, r, r.PostForm.Get("next"))
+	ToLogin(w, r, r.PostForm.Get("next"))
 }
 
 // SignOut ends a session and removes its cookie.

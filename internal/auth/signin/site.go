@@ -109,14 +109,15 @@ func (s *Site) Require(w http.ResponseWriter, r *http.Request) (*account.Session
 		if r.Method == http.MethodGet {
 			next = r.URL.RequestURI()
 		}
-		toLogin(w, r, next)
+		ToLogin(w, r, next)
 	case err != nil:
 		s.Fail(w, r, err)
 	}
 	return session, err == nil
 }
 
-func toLogin(w http.ResponseWriter, r *http.Request, next string) {
+// ToLogin sends the browser to sign in, and from there to a path of this server.
+func ToLogin(w http.ResponseWriter, r *http.Request, next string) {
 	target := "/login"
 	if next = localPath(next); next != "/" {
 		target += "?next=" + url.QueryEscape(next)

@@ -20,7 +20,7 @@ func Journal(engine *operation.Engine) func(*store.Conn, *access.Principal, []ac
 	return func(c *store.Conn, actor *access.Principal, changes []account.Change) error {
 		origin := operation.Origin{Caller: actor, Via: operation.ViaConsole, Operation: changes[0].Action + "_" + changes[0].Kind}
 		switch kind, _, _ := strings.Cut(actor.Credential, ":"); kind {
-		case account.LocalCredential:
+		case "local":
 			origin.Via = operation.ViaCLI
 		case "oauth", "key":
 			origin.Via = operation.ViaREST

@@ -99,10 +99,12 @@ func (g *Gate) admit(w http.ResponseWriter, r *http.Request, anonymous, remember
 		_, err = g.Challenge(w, r, nil, nil, err)
 		return nil, err
 	}
-	if err := g.credentials.charge(w, p.Credential, g.accounts.Now()); err != nil {
-		return nil, err
-	}
-	return p, nil
+	return p, g.Charge(w, p)
+}
+
+// Charge counts a request against its credential's rate limit. Admitting a request does it once.
+func (g *Gate) Charge(w http.ResponseWriter, caller *access.Principal) error {
+	return g.credentials.charge(w, caller.Credential, g.accounts.Now())
 }
 
 // recentCaller is a caller whose credential was checked a moment ago.

@@ -88,7 +88,7 @@ type object = map[string]any
 func (s *Server) serve(method string, answer endpoint) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if r.Method == http.MethodOptions {
-			w.Header().Set("Allow", method)
+			w.Header().Set("Allow", strings.Replace(method, http.MethodGet, "GET, HEAD", 1))
 			w.WriteHeader(http.StatusNoContent)
 			return
 		}

@@ -24,7 +24,7 @@ func discover(t *testing.T, v *accounttest.Visitor) {
 	t.Helper()
 	for _, path := range []string{"/mcp", "/mcp/project-apps"} {
 		metadata := v.Base + "/.well-known/oauth-protected-resource" + path
-		refused := v.Send("POST", path+"?profile=tasks", ping).Is(401).Has("WWW-Authenticate", `Bearer resource_metadata="`+metadata+`"`)
+		refused := v.Send("POST", path+"?profile=tasks", ping).Is(401).Has("WWW-Authenticate", `Bearer resource_metadata="`+metadata+`", scope="*"`)
 		find(t, "^Unauthorized", refused.Gives("code", "Unauthorized").Field("error"))
 		for _, address := range []string{metadata + "?profile=tasks", metadata + "/", path + "/.well-known/oauth-protected-resource"} {
 			v.Get(address).Is(200).Gives("resource", v.Base+path, "authorization_servers", `["`+v.Base+`"]`)

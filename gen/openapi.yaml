@@ -8409,6 +8409,7 @@ components:
             $ref: '#/components/schemas/FormField'
         publicUrl:
           type: string
+          format: uri
           description: Where people answer; absent on a draft.
         version:
           type: integer

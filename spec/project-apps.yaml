@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=spec.schema.json
 #
 # The one description of Project+apps. `make generate` turns it into gen/.
-# docs/extending.md explains every key.
+# docs/extending.md shows how to change it, and docs/spec-keys.md explains every key.
 
 name: project-apps
 title: Project+apps
@@ -54,6 +54,52 @@ profiles:
 
 in_passing: [create_task, get_task, save_page, get_page, create_comment, get_product]
 
+comments: comment
+example_refs: ["task:7", "product:push-ups"]
+
+console:
+  menu:
+    Portfolio: [direction, product, app, decision, canon_rule]
+    Work: [task, sprint, page, form, file, folder]
+    More: [metric, source, tag]
+  labels:
+    mobile_app: App
+    portfolio_status: Status
+    implementation_status: Status
+    health_status: Health
+    product_focus: Focus
+    product_binding_status: Binding
+    open_task_count: Open tasks
+    overdue_task_count: Overdue
+    decision_type: Type
+    rule_type: Type
+    crash_free: Crash-free rate
+    timezone: Time zone
+    csv: CSV text
+  values: {app-store: App Store, google-play: Google Play, yes-no: Yes or no}
+  tones:
+    good: [healthy, implemented, done, published, active]
+    info: [core, in-progress, building, medium]
+    warn: [watch, high, paused, unassigned, product-candidate]
+    bad: [at-risk, blocked, critical]
+  icons:
+    direction: M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0M10.5 5.5L9 9l-3.5 1.5L7 7z
+    product: M8 1.8l5.5 3v6.4l-5.5 3-5.5-3V4.8zM2.5 4.8L8 8l5.5-3.2M8 8v6
+    app: M5.5 1.5h5l1.3 1.3v10.4l-1.3 1.3h-5l-1.3-1.3V2.8zM7 12h2
+    decision: M8 14V9L3.5 3M8 9l4.5-6M3 6V2.5h3.3M13 6V2.5H9.7
+    canon_rule: M4 2h8v12l-4-3-4 3z
+    task: M2.5 2.5h11v11h-11zM5.5 8l2 2 3-4
+    sprint: M3.5 14V2.5h9l-2 3 2 3h-9
+    page: M3 2h10v12H3zM5.5 5h5M5.5 8h5M5.5 11h3
+    form: M2 3h3v3H2zM2 10h3v3H2zM8 4.5h6M8 11.5h6
+    file: M3.5 2H9l3.5 3.5V14h-9zM9 2v3.5h3.5
+    folder: M2 3.5h4l1.5 2H14v7.5H2z
+    metric: M3 13.5V9M8 13.5v-11M13 13.5V6
+    source: M8 2v7.5M5 6.5l3 3 3-3M2.5 10v3.5h11V10
+    tag: M2.5 2.5H8l6 6L8.5 14l-6-6zM5.5 5.5h0
+    comment: M2 3h12v8H7l-3 3v-3H2z
+    form_response: M2 3.5h12v9H2zM2 4l6 5 6-5
+
 # Search ranks equal matches in this order.
 resources:
   direction:
@@ -75,13 +121,13 @@ resources:
       name: {type: string!, search: true, sort: true, example: Rowing}
       summary: {type: text, search: true, example: Indoor rowing plans for beginners.}
       portfolio_status: {enum: [next, core, maintain, frozen, archived], filter: true, filter_as: status}
-      product_focus: {enum: [assess-development, scale, stabilize, monetize, sunset]}
+      product_focus: {enum: [assess-development, scale, stabilize, monetize, sunset], column: false}
       health_status: {enum: [unknown, healthy, watch, at-risk], filter: true}
       health_summary: {type: text, search: true}
-      monetization: {enum: [none, ads, subscription, purchase, mixed]}
-      is_revenue_generating: bool
-      is_favorite: {type: bool, filter: true}
-      next_step: {type: text, row: true, search: true, example: Interview five rowers.}
+      monetization: {enum: [none, ads, subscription, purchase, mixed], column: false}
+      is_revenue_generating: {type: bool, column: false}
+      is_favorite: {type: bool, filter: true, column: false}
+      next_step: {type: text, row: true, search: true, example: Interview five rowers., column: false}
       owner: {type: string, filter: true, example: Growth}
       open_task_count: {type: int, computed: true, row: true}
       overdue_task_count: {type: int, computed: true, row: true}
@@ -103,25 +149,26 @@ resources:
     slug: true
     fields:
       product: {ref: product, filter: true, example: push-ups}
-      direction: {ref: direction, follows: [product], filter: true}
+      direction: {ref: direction, follows: [product], filter: true, column: false}
       name: {type: string!, search: true, sort: true, example: Push-ups Web}
       platform: {enum: [iOS, Android, Web, Desktop, Other], required: true, filter: true, example: Web}
       implementation_status: {enum: [planned, building, implemented, paused, retired], filter: true}
-      store_url: {type: string, format: url}
-      bundle_id: {type: string, search: true, example: com.example.pushups.web}
-      package_id: {type: string, search: true}
-      product_binding_status: {enum: [bound, product-candidate, unassigned], filter: true, doc: Derived from product or product_candidate_name.}
-      product_candidate_name: {type: string, search: true}
+      store_url: {type: string, format: url, column: false}
+      bundle_id: {type: string, search: true, example: com.example.pushups.web, column: false}
+      package_id: {type: string, search: true, column: false}
+      product_binding_status: {enum: [bound, product-candidate, unassigned], filter: true, derived: true, doc: Derived from product or product_candidate_name.}
+      product_candidate_name: {type: string, search: true, column: false}
     sample: push-ups-ios
 
   decision:
     family: decisions
     doc: a firm call about a product, direction or app
+    comments: true
     at_least_one: [product, direction, mobile_app]
     fields:
       product: {ref: product, follows: [mobile_app], filter: true, example: push-ups}
       direction: {ref: direction, follows: [product, mobile_app], filter: true}
-      mobile_app: {ref: app, filter: true}
+      mobile_app: {ref: app, filter: true, column: false}
       title: {type: string!, search: true, example: Double the ad budget}
       decision: {type: text!, search: true, doc: What was decided., example: Spend twice as much on search ads for a month.}
       decision_type: {enum: [other, scale, continue, pivot, freeze, kill], filter: true, example: scale}
@@ -129,7 +176,7 @@ resources:
       owner: {type: string, example: Growth}
       review_at: {type: date, filter: range, sort: true, example: "2030-04-30"}
       status: {enum: [active, superseded], filter: true}
-      supersedes_decision: {ref: decision, doc: An earlier decision that this one retires.}
+      supersedes_decision: {ref: decision, doc: An earlier decision that this one retires., column: false}
       tasks:
         type: "task[]"
         computed: true
@@ -140,7 +187,7 @@ resources:
       left_out: {type: int, computed: true, doc: How many of its tasks did not fit.}
       omitted: {type: "string[]", computed: true, doc: Kinds that the caller's scopes withhold.}
     operations:
-      create: {tool: record_decision, doc: "Record a decision about a product, direction or app, with the tasks it starts. It changes no product's status."}
+      create: {tool: record_decision, destructive: true, doc: "Record a decision about a product, direction or app, with the tasks it starts. It changes no product's status."}
 
   canon_rule:
     family: canon
@@ -156,6 +203,7 @@ resources:
   page:
     family: pages
     doc: a document of ordered sections and elements
+    comments: true
     slug: true
     fields:
       title: {type: string!, search: true, sort: true, example: Release checklist}
@@ -216,6 +264,9 @@ resources:
       name: {type: string!, search: true, sort: true, example: Research}
       parent: {ref: folder, filter: true}
       product: {ref: product, filter: true, example: push-ups}
+    operations:
+      list: {also_in: [disk]}
+      get: {also_in: [disk]}
 
   form:
     family: forms
@@ -228,7 +279,7 @@ resources:
       fields:
         children: form_field
         example: [{label: "Which phone do you use?", type: choice, options: [iPhone, Android]}]
-      public_url: {type: string, computed: true, row: true, doc: Where people answer; absent on a draft.}
+      public_url: {type: string, format: url, computed: true, row: true, doc: Where people answer; absent on a draft., column: false}
     operations:
       save: {doc: "Create a form or, given its id and expected_version, save it whole: fields left out of a sent list are deleted."}
       update: {doc: "Rename, move, publish or close a form."}
@@ -257,11 +308,12 @@ resources:
   file:
     family: disk
     doc: an uploaded file
+    created_by: upload_file
     verbs: [list, get, update, delete]
     fields:
       name: {type: string!, search: true, sort: true, example: release-notes.txt}
       folder: {ref: folder, filter: true}
-      size: {type: int!, read_only: true, sort: true, doc: In bytes.}
+      size: {type: int!, read_only: true, sort: true, format: bytes, doc: In bytes.}
       media_type: {type: string!, read_only: true, example: text/plain}
       checksum: {type: string!, read_only: true, row: false, index: true, doc: "SHA-256, in hexadecimal."}
     operations:
@@ -310,6 +362,7 @@ resources:
   task:
     family: tasks
     doc: a piece of work, linked to what it serves
+    comments: true
     verbs: [list, get, create, update, delete, bulk_create, bulk_update, bulk_delete]
     # Overview, attention and product rows count open work from this index alone.
     indexes: [[status, product, due_at, priority]]
@@ -317,10 +370,10 @@ resources:
       title: {type: string!, search: true, example: Collect store links}
       description: {type: text, search: true}
       product: {ref: product, follows: [mobile_app, sprint], filter: true, example: push-ups}
-      direction: {ref: direction, follows: [product, mobile_app], filter: true}
-      mobile_app: {ref: app, filter: true}
-      decision: {ref: decision, filter: true}
-      sprint: {ref: sprint, filter: true}
+      direction: {ref: direction, follows: [product, mobile_app], filter: true, column: false}
+      mobile_app: {ref: app, filter: true, column: false}
+      decision: {ref: decision, filter: true, column: false}
+      sprint: {ref: sprint, filter: true, column: false}
       owner: {type: string, filter: true, index: true, example: Operations}
       status: {enum: [open, in-progress, blocked, done, canceled], filter: true, index: true}
       priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, example: high}
@@ -334,13 +387,10 @@ resources:
 
   comment:
     family: tasks
-    doc: a remark on one task, decision or page
+    doc: a remark on one {kinds}
     title: body
-    exactly_one: [task, decision, page]
+    csv: false
     fields:
-      task: {ref: task, owner: true, filter: true, example: 1}
-      decision: {ref: decision, owner: true, filter: true}
-      page: {ref: page, owner: true, filter: true}
       body: {type: text!, search: true, row: true, example: The store page is live.}
       author: {type: string!, stamp: author}
 
@@ -858,7 +908,7 @@ operations:
   import_metrics:
     family: metrics
     handler: imports
-    write: true
+    write: destructive
     idempotent: true
     doc: "Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, installs, active_users, revenue, rating, crash_free. Google Play reports work as downloaded."
     http: POST /metrics/import
@@ -891,7 +941,7 @@ operations:
   receive_metrics:
     family: metrics
     handler: webhooks
-    write: true
+    write: destructive
     doc: Take a source's figures, signed with its webhook secret.
     http: POST /webhooks/sources/{id}
     transport: webhook
@@ -951,7 +1001,7 @@ operations:
     tool: none
     input:
       file: bytes!
-      name: {type: string, doc: The part's file name by default.}
+      name: {type: string, doc: The part's file name by default., hint: The file's own name when left empty.}
       folder_id: {type: int, id_of: folder}
       folder_slug: {type: string, slug_of: folder}
     output: file
@@ -991,7 +1041,7 @@ operations:
   update_member:
     family: membership
     handler: accounts
-    write: true
+    write: destructive
     role: admin
     doc: Change a member's role. Only owners grant or remove ownership.
     http: PATCH /members/{id}
@@ -1060,7 +1110,7 @@ operations:
   update_workspace:
     family: membership
     handler: accounts
-    write: true
+    write: destructive
     role: admin
     doc: Change the workspace's name, time zone or currency.
     http: PATCH /workspace
@@ -1068,7 +1118,7 @@ operations:
     tool: none
     input:
       name: string
-      timezone: {type: string, doc: An IANA name.}
+      timezone: {type: string, doc: An IANA name., hint: Such as Europe/Berlin. It decides when a day ends.}
       currency: {type: string, doc: An ISO 4217 code. Stored amounts are not converted.}
     output: workspace
     example: {timezone: America/Bogota}

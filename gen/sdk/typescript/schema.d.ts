@@ -3061,7 +3061,10 @@ export interface components {
              */
             status: "draft" | "published" | "closed";
             fields?: components["schemas"]["FormField"][];
-            /** @description Where people answer; absent on a draft. */
+            /**
+             * Format: uri
+             * @description Where people answer; absent on a draft.
+             */
             publicUrl?: string;
             /**
              * Format: int64

@@ -148,22 +148,30 @@ func (i *Instance) Serve(flags ...string) *Server {
 	go func() { _ = cmd.Wait(); close(s.exited) }()
 	i.T.Cleanup(func() {
 		s.Kill()
-		if text := s.Output(); i.T.Failed() {
-			i.T.Logf("the server's output ends:\n%s", text[max(0, len(text)-3000):])
+		if trouble := troubleIn(s.Output()); trouble != "" && i.T.Failed() {
+			i.T.Logf("the server reported:\n%s", trouble)
 		}
 	})
 	for deadline := time.After(patience); !localAddress.MatchString(s.Output()); {
 		select {
 		case <-s.exited:
-			i.T.Fatal("the server exited as it started")
+			i.T.Fatalf("the server exited as it started:\n%.2000s", s.Output())
 		case <-deadline:
-			i.T.Fatal("the server did not start")
+			i.T.Fatalf("the server did not start:\n%.2000s", s.Output())
 		case <-time.After(5 * time.Millisecond):
 		}
 	}
 	key, _ := os.ReadFile(filepath.Join(i.Config.DataDir, "owner.key")) // absent when another folder's server made it
 	s.Client = Client{t: i.T, URL: localAddress.FindStringSubmatch(s.Output())[1], Key: strings.TrimSpace(string(key))}
 	return s
+}
+
+// troubleLines matches an error in either log format, and a crash with all that follows it.
+var troubleLines = regexp.MustCompile(`(?m)^.*(\blevel=ERROR\b|"level":"ERROR").*\n|^(panic|fatal error): (?s:.*)`)
+
+// troubleIn keeps what may explain a failed test. The rest of a log would bury the test's own message.
+func troubleIn(log string) string {
+	return fmt.Sprintf("%.2000s", strings.Join(troubleLines.FindAllString(log, 5), ""))
 }
 
 // Output is what the server has printed and logged so far.

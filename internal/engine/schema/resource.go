@@ -24,6 +24,12 @@ type Resource struct {
 	HasSlug    bool   `json:"has_slug,omitempty"`
 	// Raw records never reach an agent: no tool, search, history entry or api_call shows them.
 	Raw bool `json:"raw,omitempty"`
+	// CSV means that records can be imported and exported.
+	CSV bool `json:"csv,omitempty"`
+	// Icon is an SVG path on a grid of 16, or empty.
+	Icon string `json:"icon,omitempty"`
+	// CreatedBy is the custom operation that makes the records of a resource without the create verb.
+	CreatedBy string `json:"created_by,omitempty"`
 
 	Refs       []*Ref   `json:"refs,omitempty"`
 	AtLeastOne []string `json:"at_least_one,omitempty"` // references, of which one or more are set
@@ -43,6 +49,7 @@ type Resource struct {
 	Parent    *Ref   `json:"-"` // set on an ordered child
 	Children  []*Ref `json:"-"` // the Parent of each resource whose parent this is
 	Referrers []*Ref `json:"-"` // every reference that points here
+	Comments  *Ref   `json:"-"` // the comment's reference to this resource, if it takes comments
 }
 
 // Ref is a reference from one resource to another.
@@ -120,6 +127,9 @@ func (r *Resource) link(owner *Schema) {
 	for _, ref := range r.Refs {
 		ref.Source, ref.Target = r, owner.resources[ref.TargetName]
 		ref.Target.Referrers = append(ref.Target.Referrers, ref)
+		if r.Name == owner.Comments && ref.Owner {
+			ref.Target.Comments = ref
+		}
 		if ref.ChildList != "" {
 			r.Parent = ref
 			ref.Target.Children = append(ref.Target.Children, ref)

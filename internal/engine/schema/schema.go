@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Schema describes one product.
@@ -27,6 +28,12 @@ type Schema struct {
 	MCPResources []*MCPResource `json:"mcp_resources,omitempty"`
 	Prompts      []*Prompt      `json:"prompts,omitempty"`
 	Dropped      []string       `json:"dropped,omitempty"` // tables that a migration may drop
+
+	Console Console `json:"console"`
+	// Comments names the resource whose records are comments on others, if there is one.
+	Comments string `json:"comments,omitempty"`
+	// ExampleRefs name records as kind:id or kind:slug, for hints. There is at least one if there are resources.
+	ExampleRefs []string `json:"example_refs,omitempty"`
 
 	resources  map[string]*Resource
 	shapes     map[string]*Shape
@@ -100,6 +107,12 @@ func (s *Schema) Link() {
 
 // Resource finds a resource by name, or returns nil.
 func (s *Schema) Resource(name string) *Resource { return s.resources[name] }
+
+// ExampleKind is the resource that hints give as an example.
+func (s *Schema) ExampleKind() *Resource {
+	kind, _, _ := strings.Cut(s.ExampleRefs[0], ":")
+	return s.resources[kind]
+}
 
 // Shape finds a named shape, or returns nil.
 func (s *Schema) Shape(name string) *Shape { return s.shapes[name] }

@@ -108,7 +108,7 @@ type Field struct {
 	List   int      `json:"list,omitempty"` // 1 for a list, 2 for a list of lists
 	Of     string   `json:"of,omitempty"`
 	Enum   []string `json:"enum,omitempty"`
-	Format string   `json:"format,omitempty"` // url, slug, color, email, or document for text as long as a body
+	Format string   `json:"format,omitempty"` // url, slug, color, email, bytes for a size, or document for a long text
 	Min    *float64 `json:"min,omitempty"`
 	Max    *float64 `json:"max,omitempty"`
 	// Ref is the resource whose id, slug or name this field holds.
@@ -142,6 +142,10 @@ type Field struct {
 	Private  bool     `json:"private,omitempty"` // history never shows it
 	Sort     bool     `json:"sort,omitempty"`
 	Indexed  bool     `json:"indexed,omitempty"`
+
+	NoColumn bool   `json:"no_column,omitempty"` // the console's tables leave it out
+	Derived  bool   `json:"derived,omitempty"`   // a rule sets it, so no form asks for it
+	Hint     string `json:"hint,omitempty"`      // replaces Doc in a form
 
 	RenamedFrom string `json:"renamed_from,omitempty"`
 

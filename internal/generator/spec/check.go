@@ -47,6 +47,11 @@ func (b *builder) check() {
 	}
 	operations := b.checkOperations(shapes)
 	b.allKnown(f.at, "operation", f.InPassing, operations)
+	for _, d := range f.Resources {
+		if d.CreatedBy != "" {
+			b.known(d.where("created_by"), "operation", d.CreatedBy, operations)
+		}
+	}
 	for _, d := range f.MCPResources {
 		b.known(d.at, "operation", d.Operation, operations)
 	}

@@ -90,7 +90,7 @@ func (d *decoder) decode(node *yaml.Node, into reflect.Value, enum []string) {
 			item := reflect.New(into.Type().Elem()).Elem()
 			d.decode(value, item, nil)
 			if decl, ok := reflect.TypeAssert[named](item); ok && !item.IsNil() {
-				*decl.header() = entry{name.Value, positionOf(name)}
+				decl.header().name, decl.header().at = name.Value, positionOf(name)
 				into.Set(reflect.Append(into, item))
 			}
 		})
@@ -118,7 +118,12 @@ func (d *decoder) decodeStruct(node *yaml.Node, into reflect.Value) {
 		}
 		names[i] = k.name
 	}
+	written := map[string]position{}
+	if decl, ok := reflect.TypeAssert[named](into.Addr()); ok {
+		decl.header().keys = written
+	}
 	d.eachPair(node, func(name, value *yaml.Node) {
+		written[name.Value] = positionOf(name)
 		if at := slices.Index(names, name.Value); at >= 0 {
 			d.decode(value, into.FieldByIndex(keys[at].field.Index), keys[at].enum)
 		} else {

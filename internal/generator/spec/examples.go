@@ -8,6 +8,23 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
+// addExampleRefs falls back on the first resource.
+func (b *builder) addExampleRefs() {
+	b.schema.ExampleRefs = b.file.ExampleRefs
+	if len(b.file.ExampleRefs) == 0 && len(b.file.Resources) > 0 {
+		b.schema.ExampleRefs = []string{b.file.Resources[0].name + ":7"}
+	}
+	for _, ref := range b.file.ExampleRefs {
+		kind, _, _ := strings.Cut(ref, ":")
+		b.resource(b.file.where("example_refs"), kind)
+	}
+}
+
+func (b *builder) exampleKind() string {
+	kind, _, _ := strings.Cut(b.schema.ExampleRefs[0], ":")
+	return kind
+}
+
 // sampleOf is how an example refers to a record of the sample data: by its slug, or else as the first one.
 func (b *builder) sampleOf(r *resourceDecl) json.RawMessage {
 	if r.hasSlug() && r.Sample != "" {

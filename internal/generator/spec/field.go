@@ -35,6 +35,7 @@ func (b *builder) plainField(d *fieldDecl) *schema.Field {
 		Enum: d.Enum, Format: d.Format, Min: d.Min, Max: d.Max, Ref: cmp.Or(d.IDOf, d.SlugOf),
 		Required: d.Required, Nullable: d.Nullable, Secret: d.Secret, Unlisted: d.Unlisted, Listed: d.Listed,
 	}
+	d.show(&f)
 	if f.Ref != "" {
 		b.resource(d.at, f.Ref)
 	}

@@ -1,6 +1,9 @@
 package spec
 
-import "encoding/json"
+import (
+	"cmp"
+	"encoding/json"
+)
 
 // The structs here are the spec's grammar. Their tags drive both the decoder and the editor schema:
 // "short" marks the key that a bare scalar stands for, and "inline" a field that is the whole mapping.
@@ -9,9 +12,14 @@ import "encoding/json"
 type entry struct {
 	name string
 	at   position
+	// keys says where each of its keys is written.
+	keys map[string]position
 }
 
 func (e *entry) header() *entry { return e }
+
+// where is the position of one of the entry's keys, or else of the entry.
+func (e *entry) where(key string) position { return cmp.Or(e.keys[key], e.at) }
 
 type file struct {
 	entry
@@ -29,7 +37,28 @@ type file struct {
 	Operations   []*operationDecl   `spec:"operations" doc:"Operations written by hand behind a generated interface."`
 	MCPResources []*mcpResourceDecl `spec:"mcp_resources" doc:"Documents that MCP clients can read."`
 	Prompts      []*promptDecl      `spec:"prompts" doc:"Prompts that MCP clients can offer."`
+	Comments     string             `spec:"comments" doc:"The resource whose records are comments. In its doc, {kinds} stands for the resources that take them."`
+	ExampleRefs  []string           `spec:"example_refs" doc:"Records as kind:id or kind:slug, which hints give as examples. The first resource by default."`
+	Console      consoleDecl        `spec:"console" doc:"How the console shows records."`
 	Dropped      []string           `spec:"dropped" doc:"Tables that the next migration may drop, with their data."`
+}
+
+type consoleDecl struct {
+	Menu   []*listDecl `spec:"menu" doc:"Headings, each with a list of resources. Any other resource joins the last heading."`
+	Labels []*textDecl `spec:"labels" doc:"Labels by the name of a field or reference, where the name does not read well."`
+	Values []*textDecl `spec:"values" doc:"Labels by enum value, where the value does not read well."`
+	Tones  []*listDecl `spec:"tones" doc:"The enum values whose badges are coloured, under good, info, warn and bad."`
+	Icons  []*textDecl `spec:"icons" doc:"Icons by resource, each an SVG path on a grid of 16. A square by default."`
+}
+
+type listDecl struct {
+	entry
+	Items []string `spec:",inline"`
+}
+
+type textDecl struct {
+	entry
+	Text string `spec:",inline"`
 }
 
 type familyDecl struct {
@@ -58,6 +87,9 @@ type resourceDecl struct {
 	Title       string          `spec:"title" doc:"The field that names a record. name or title by default."`
 	Slug        slugDecl        `spec:"slug" doc:"Gives records a slug, made from the title."`
 	Raw         bool            `spec:"raw" doc:"Keeps records away from agents."`
+	Comments    bool            `spec:"comments" doc:"Its records take comments, which are deleted with them."`
+	CSV         *bool           `spec:"csv" doc:"Whether it has CSV import and export. On by default if it has list and create, and no children."`
+	CreatedBy   string          `spec:"created_by" doc:"The custom operation that makes its records, when it lacks the create verb."`
 	Verbs       []string        `spec:"verbs" enum:"list,get,create,update,delete,bulk_create,bulk_update,bulk_delete" doc:"Its operations. The first five by default."`
 	Fields      []*fieldDecl    `spec:"fields" doc:"Its fields, in order."`
 	AtLeastOne  []string        `spec:"at_least_one" doc:"References, of which one or more must be set."`
@@ -78,9 +110,11 @@ type slugDecl struct {
 
 type overrideDecl struct {
 	entry
-	Tool   string `spec:"tool" doc:"The tool's name without the prefix, or none."`
-	Doc    string `spec:"doc" doc:"Replaces the generated description."`
-	Family string `spec:"family" doc:"Puts the tool in another family."`
+	Tool        string   `spec:"tool" doc:"The tool's name without the prefix, or none."`
+	Doc         string   `spec:"doc" doc:"Replaces the generated description."`
+	Family      string   `spec:"family" doc:"Puts the tool in another family."`
+	AlsoIn      []string `spec:"also_in" doc:"Further families that carry its tool."`
+	Destructive bool     `spec:"destructive" doc:"For a create whose rule also changes another record. Its tool then says that it overwrites."`
 }
 
 type fieldDecl struct {
@@ -98,7 +132,7 @@ type fieldDecl struct {
 	Required bool            `spec:"required" doc:"An input must have it; an output always does."`
 	Optional bool            `spec:"optional" doc:"A resource's enum that may be empty."`
 	Nullable bool            `spec:"nullable" doc:"An output that is null when empty, instead of absent."`
-	Format   string          `spec:"format" enum:"url,slug,color,email,document" doc:"What a string must look like. A document may be as long as a body."`
+	Format   string          `spec:"format" enum:"url,slug,color,email,document,bytes" doc:"What a string must look like. A document may be as long as a body. bytes shows an int as a size."`
 	Min      *float64        `spec:"min" doc:"The least value."`
 	Max      *float64        `spec:"max" doc:"The greatest value."`
 
@@ -120,6 +154,10 @@ type fieldDecl struct {
 	Owner         bool            `spec:"owner" doc:"The record is deleted with the target of this reference."`
 	Follows       []string        `spec:"follows" doc:"Other references, whose targets' reference of the same name this one copies."`
 	RenamedFrom   string          `spec:"renamed_from" doc:"Its former name, so that the migration renames its column."`
+
+	Column  *bool  `spec:"column" doc:"false keeps it out of the console's tables. It is still on the record's page."`
+	Derived bool   `spec:"derived" doc:"A rule sets it, so the console's forms do not ask for it."`
+	Hint    string `spec:"hint" doc:"Replaces doc in the console's forms."`
 
 	IDOf      string   `spec:"id_of" doc:"An argument that holds this resource's id."`
 	SlugOf    string   `spec:"slug_of" doc:"An argument that holds this resource's slug."`
@@ -143,7 +181,7 @@ type operationDecl struct {
 	Doc        string          `spec:"doc" doc:"What it does."`
 	Scopes     []string        `spec:"scopes" doc:"Families, of which the caller needs one."`
 	Role       string          `spec:"role" enum:"admin,owner" doc:"The least role."`
-	Write      string          `spec:"write" enum:"true,destructive" doc:"It changes data."`
+	Write      string          `spec:"write" enum:"true,destructive" doc:"It changes data: true if it only adds, and destructive if it can overwrite or delete."`
 	MayWrite   bool            `spec:"may_write" doc:"It reads, or writes when the caller and slice allow."`
 	Idempotent bool            `spec:"idempotent" doc:"It takes an idempotency key."`
 	Standalone bool            `spec:"standalone" doc:"It runs outside a transaction."`

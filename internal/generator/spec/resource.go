@@ -41,7 +41,7 @@ func (b *builder) addResource(d *resourceDecl) {
 	r := &schema.Resource{
 		Name: d.name, Plural: d.plural(), Table: d.plural(), Doc: d.Doc, Key: d.key(), Family: d.Family,
 		TitleField: d.titleField(), HasSlug: d.hasSlug(), Raw: d.Raw, AtLeastOne: d.AtLeastOne, ExactlyOne: d.ExactlyOne,
-		Ordered: d.Ordered, RenamedFrom: d.RenamedFrom, Dropped: d.Dropped,
+		Ordered: d.Ordered, RenamedFrom: d.RenamedFrom, Dropped: d.Dropped, CreatedBy: d.CreatedBy,
 	}
 	b.origins[r] = d.at
 	b.schema.Resources = append(b.schema.Resources, r)
@@ -51,7 +51,18 @@ func (b *builder) addResource(d *resourceDecl) {
 	x.addIndexes()
 	x.addOutputShapes()
 	x.addOperations()
+	x.decideCSV()
 	x.checkResource()
+}
+
+// decideCSV leaves out trees of children, which do not fit in rows.
+func (x *draft) decideCSV() {
+	fits := slices.Contains(x.verbs(), schema.List) && slices.Contains(x.verbs(), schema.Create) && x.parent == nil && len(x.childLists()) == 0
+	wanted := x.decl.CSV
+	if wanted != nil && *wanted && !fits {
+		x.add(x.decl.where("csv"), "CSV needs the verbs list and create, and a resource with no children or parent")
+	}
+	x.resource.CSV = fits && (wanted == nil || *wanted)
 }
 
 func (x *draft) addMembers() {
@@ -62,7 +73,7 @@ func (x *draft) addMembers() {
 	}
 	builtIn(&fieldDecl{}, schema.Field{Name: "id", Type: schema.Int, ReadOnly: true})
 	if list := x.findParent(); list != nil {
-		x.addRef(&fieldDecl{entry: entry{x.parent.key(), at}, Ref: x.parent.name, Required: true, Owner: true, Row: new(false), Example: x.sampleOf(x.parent)})
+		x.addRef(&fieldDecl{entry: entry{name: x.parent.key(), at: at}, Ref: x.parent.name, Required: true, Owner: true, Row: new(false), Example: x.sampleOf(x.parent)})
 		x.resource.Refs[0].ChildList = list.name
 		builtIn(&fieldDecl{Row: new(false)}, schema.Field{Name: schema.Position, Type: schema.Int, Min: new(1.0), Doc: "1 is first."})
 	}
@@ -110,6 +121,7 @@ func (x *draft) findParent() (list *fieldDecl) {
 
 func (x *draft) addMember(d *fieldDecl, f schema.Field) {
 	f.Name, f.Doc = cmp.Or(f.Name, d.name), cmp.Or(f.Doc, d.Doc)
+	d.show(&f)
 	if f.Storage == schema.Children || f.Storage == schema.Names {
 		f.Example = d.Example
 	}

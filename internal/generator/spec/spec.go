@@ -47,7 +47,10 @@ func (b *builder) build() {
 	b.schema = &schema.Schema{
 		Name: f.Name, Title: cmp.Or(f.Title, f.Name), Doc: f.Doc, BasePath: cmp.Or(f.BasePath, "/api/v1"),
 		ToolPrefix: f.ToolPrefix, Instructions: strings.TrimSpace(f.Instructions), InPassing: f.InPassing, Dropped: f.Dropped,
+		Comments: f.Comments,
 	}
+	b.addExampleRefs()
+	b.attachComments()
 	for _, d := range f.Families {
 		b.schema.Families = append(b.schema.Families, &schema.Family{Name: d.name, Doc: d.Doc, Always: d.Always, Unscoped: d.Unscoped})
 	}
@@ -77,6 +80,7 @@ func (b *builder) build() {
 	for _, d := range f.Prompts {
 		b.schema.Prompts = append(b.schema.Prompts, &schema.Prompt{Name: d.name, Doc: d.Doc, Operation: d.Operation})
 	}
+	b.addConsole()
 }
 
 func (b *builder) addShape(at position, shape *schema.Shape) *schema.Shape {

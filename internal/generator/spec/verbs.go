@@ -72,7 +72,8 @@ func (x *draft) addOperations() {
 			ID: verb.OperationID(r), Verb: verb, ResourceName: r.Name, Family: cmp.Or(override.Family, r.Family), Scopes: r.Scopes,
 			Write: route.Method != http.MethodGet, Input: x.inputFor(verb), OutputName: x.outputFor(verb), Route: &route,
 		}
-		op.Destructive = verb == schema.Delete || verb == schema.BulkDelete || verb == schema.Save
+		onlyAdds := (verb == schema.Create || verb == schema.BulkCreate) && len(r.NaturalKeys) == 0 && !override.Destructive
+		op.Destructive, op.AlsoIn = op.Write && !onlyAdds, override.AlsoIn
 		op.Doc, op.Example = cmp.Or(override.Doc, x.describe(verb, op.Input)), x.exampleFor(verb, op.Input)
 		switch {
 		case r.Raw:

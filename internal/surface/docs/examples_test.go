@@ -217,7 +217,7 @@ func turn(op *schema.Operation) int {
 	switch {
 	case op.Route != nil && op.Route.Transport == "multipart":
 		return -1
-	case op.Destructive && op.Verb != schema.Save && op.Verb != schema.Delete:
+	case op.Verb == schema.BulkDelete, op.Verb == "" && op.Destructive:
 		return 1
 	}
 	return 0

@@ -16,6 +16,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 	"github.com/project-apps/project-apps/internal/surface/rest"
 )
@@ -45,11 +46,11 @@ func (h Handlers) APICall(tx *operation.Tx, in ops.APICallInput) (*model.APIAnsw
 	truncated := len(reply.Body) > mostAnswerBytes
 	// Only the list itself can make the cursor that goes on from a row, so a shorter page is read again.
 	for err == nil && len(reply.Body) > mostAnswerBytes && isPaged(matched) {
-		fitting, rows := rowsThatFit(reply.Body)
-		if rows <= 1 {
+		fit, all := toolset.RowsThatFit(reply.Body, mostAnswerBytes, func(text string) int { return len(text) })
+		if fit >= all {
 			break
 		}
-		query.Set("limit", strconv.Itoa(max(1, min(fitting, rows-1))))
+		query.Set("limit", strconv.Itoa(fit))
 		call.Query = query.Encode()
 		reply, err = h.API().Do(tx.Ctx, call)
 	}
@@ -71,19 +72,6 @@ func (h Handlers) APICall(tx *operation.Tx, in ops.APICallInput) (*model.APIAnsw
 
 func isPaged(op *schema.Operation) bool {
 	return op != nil && op.Route.Method == http.MethodGet && op.Input.Field("limit") != nil && op.Input.Field("cursor") != nil
-}
-
-// rowsThatFit counts a page's rows, and how many of the first ones stay within the cap.
-func rowsThatFit(page []byte) (fitting, rows int) {
-	items := gjson.GetBytes(page, "items")
-	size := len(page) - len(items.Raw)
-	for _, item := range items.Array() {
-		rows++
-		if size += len(item.Raw) + len(","); size <= mostAnswerBytes {
-			fitting++
-		}
-	}
-	return fitting, rows
 }
 
 // targetOf joins the query in the path with the one beside it. A GET has no body, so that joins them too.

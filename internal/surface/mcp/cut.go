@@ -3,9 +3,8 @@ package mcp
 import (
 	"context"
 
-	"github.com/tidwall/gjson"
-
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
@@ -26,21 +25,6 @@ func isTooLong(text []byte) bool {
 	return len(text) >= longestList && characters(string(text)) >= longestList
 }
 
-// rowsThatFit says how many of a long answer's items to keep, given what the cut will add to it: always
-// one, and if possible not all.
-func rowsThatFit(text []byte, added int) (fit, all int) {
-	items := gjson.GetBytes(text, "items")
-	rows := items.Array()
-	room := longestList - added - (characters(string(text)) - characters(items.Raw))
-	for _, row := range rows {
-		if room -= characters(row.Raw) + 1; room <= 0 {
-			break
-		}
-		fit++
-	}
-	return max(1, min(fit, len(rows)-1)), len(rows)
-}
-
 // readWithinLimit runs a read whose answer is too long again with a smaller limit, so that the cursor and
 // the counts are the operation's own and speak of the rows that are sent.
 func (in *invocation) readWithinLimit(ctx context.Context) ([]byte, error) {
@@ -51,7 +35,7 @@ func (in *invocation) readWithinLimit(ctx context.Context) ([]byte, error) {
 	}
 	saysWhatIsLeft := in.Op.Output.Field("next_cursor") != nil || in.Op.Output.Field("left_out") != nil
 	for leftOut := 0; err == nil && isTooLong(text); {
-		fit, all := rowsThatFit(text, roomForCursor)
+		fit, all := toolset.RowsThatFit(text, longestList-roomForCursor, characters)
 		if fit >= all || int64(fit) == wire.Value[int64](in.Args, "limit") {
 			break
 		}
@@ -72,7 +56,7 @@ func (in *invocation) cutBatch(batch *record.Batch, whole []byte, report wire.Me
 	if err != nil {
 		return nil, err
 	}
-	fit, all := rowsThatFit(whole, 2*roomForKey+len(ids))
+	fit, all := toolset.RowsThatFit(whole, longestList-2*roomForKey-len(ids), characters)
 	text, err := in.show(&record.Batch{Items: batch.Items[:fit], Count: batch.Count})
 	if err != nil {
 		return nil, err

@@ -5842,6 +5842,7 @@ paths:
                     old: {}
                     new: {}
                     revertedBy: 1
+                    erased: false
                 nextCursor: null
                 total: 1
                 hint: <hint>
@@ -7328,6 +7329,9 @@ components:
           type: integer
           format: int64
           description: The change that undid this one.
+        erased:
+          type: boolean
+          description: The record's past was erased, so this entry has no title or values and cannot be reverted.
       required: [changeId, createdAt, operation, via, credential, kind, recordId, action]
     Changes:
       type: object
@@ -8891,6 +8895,7 @@ components:
         created:
           type: integer
           format: int64
+          description: Records, as are updated and unchanged. Several rows may add up to one.
         updated:
           type: integer
           format: int64
@@ -8938,6 +8943,9 @@ components:
           type: string
           enum: [point, comma]
           description: For numbers such as 1,234.
+        matchIds:
+          type: boolean
+          description: Take id columns for this workspace's ids.
         addUp:
           type: boolean
           description: Sum the rows that share a subject, source and day.

@@ -457,7 +457,7 @@ types:
 
   import_counts:
     rows: int!
-    created: int!
+    created: {type: int!, doc: "Records, as are updated and unchanged. Several rows may add up to one."}
     updated: int!
     unchanged: int!
     ignored_columns: {type: "string[]", doc: Columns of the file that were not stored.}
@@ -551,6 +551,7 @@ types:
     old: values
     new: values
     reverted_by: {type: int, doc: The change that undid this one.}
+    erased: {type: bool, doc: "The record's past was erased, so this entry has no title or values and cannot be reverted."}
 
   changes:
     items: change[]!
@@ -920,6 +921,7 @@ operations:
       encoding: {type: string, doc: "Of a file that is not Unicode, such as windows-1251."}
       date_order: {enum: [day-first, month-first], doc: For dates such as 01/02/2026.}
       decimal_mark: {enum: [point, comma], doc: "For numbers such as 1,234."}
+      match_ids: {type: bool, doc: Take id columns for this workspace's ids.}
       add_up: {type: bool, doc: "Sum the rows that share a subject, source and day."}
     output: import_counts
     example: {csv: "date,mobile_app_slug,installs\n2026-01-15,push-ups-ios,420\n", source_slug: app-store}

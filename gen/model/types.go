@@ -94,7 +94,7 @@ type MetricsSummary struct {
 // ImportCounts is the spec's type import_counts.
 type ImportCounts struct {
 	Rows           int64    `json:"rows,omitzero"`
-	Created        int64    `json:"created,omitzero"`
+	Created        int64    `json:"created,omitzero"` // Records, as are updated and unchanged. Several rows may add up to one.
 	Updated        int64    `json:"updated,omitzero"`
 	Unchanged      int64    `json:"unchanged,omitzero"`
 	IgnoredColumns []string `json:"ignored_columns,omitzero"` // Columns of the file that were not stored.
@@ -210,6 +210,7 @@ type Change struct {
 	Old            record.Values `json:"old,omitzero"`
 	New            record.Values `json:"new,omitzero"`
 	RevertedBy     *int64        `json:"reverted_by,omitzero"` // The change that undid this one.
+	Erased         bool          `json:"erased,omitzero"`      // The record's past was erased, so this entry has no title or values and cannot be reverted.
 }
 
 // Changes is the spec's type changes.

@@ -401,6 +401,7 @@ func HandleImports(engine *operation.Engine, handlers ImportsHandlers) {
 			Encoding:    wire.Value[string](args, "encoding"),
 			DateOrder:   wire.Value[string](args, "date_order"),
 			DecimalMark: wire.Value[string](args, "decimal_mark"),
+			MatchIDs:    wire.Value[bool](args, "match_ids"),
 			AddUp:       wire.Value[bool](args, "add_up"),
 		})
 	})
@@ -415,6 +416,7 @@ type ImportMetricsInput struct {
 	Encoding    string
 	DateOrder   string
 	DecimalMark string
+	MatchIDs    bool
 	AddUp       bool
 }
 

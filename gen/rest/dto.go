@@ -1068,6 +1068,7 @@ func toChange(m *model.Change) *Change {
 		Old:            m.Old.Camel(),
 		New:            m.New.Camel(),
 		RevertedBy:     m.RevertedBy,
+		Erased:         m.Erased,
 	}
 }
 

@@ -106,6 +106,7 @@ type Change struct {
 	Old            record.Values `json:"old,omitzero"`
 	New            record.Values `json:"new,omitzero"`
 	RevertedBy     *int64        `json:"revertedBy,omitzero"`
+	Erased         bool          `json:"erased,omitzero"`
 }
 
 // Changes defines model for Changes.

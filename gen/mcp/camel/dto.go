@@ -2312,6 +2312,7 @@ type Change struct {
 	Old            record.Values `json:"old,omitzero"`
 	New            record.Values `json:"new,omitzero"`
 	RevertedBy     *int64        `json:"revertedBy,omitzero"`
+	Erased         bool          `json:"erased,omitzero"`
 }
 
 func toChange(m *model.Change) *Change {
@@ -2333,6 +2334,7 @@ func toChange(m *model.Change) *Change {
 		Old:            m.Old.Camel(),
 		New:            m.New.Camel(),
 		RevertedBy:     m.RevertedBy,
+		Erased:         m.Erased,
 	}
 }
 

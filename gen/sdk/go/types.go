@@ -465,15 +465,18 @@ type Change struct {
 	Action string `json:"action"`
 
 	// ChangeID The entries of one write share it.
-	ChangeID       int64          `json:"changeId"`
-	CreatedAt      time.Time      `json:"createdAt"`
-	Credential     string         `json:"credential"`
-	CredentialName string         `json:"credentialName,omitzero"`
-	Kind           string         `json:"kind"`
-	New            map[string]any `json:"new,omitzero"`
-	Old            map[string]any `json:"old,omitzero"`
-	Operation      string         `json:"operation"`
-	RecordID       int64          `json:"recordId"`
+	ChangeID       int64     `json:"changeId"`
+	CreatedAt      time.Time `json:"createdAt"`
+	Credential     string    `json:"credential"`
+	CredentialName string    `json:"credentialName,omitzero"`
+
+	// Erased The record's past was erased, so this entry has no title or values and cannot be reverted.
+	Erased    *bool          `json:"erased,omitempty"`
+	Kind      string         `json:"kind"`
+	New       map[string]any `json:"new,omitzero"`
+	Old       map[string]any `json:"old,omitzero"`
+	Operation string         `json:"operation"`
+	RecordID  int64          `json:"recordId"`
 
 	// RevertedBy The change that undid this one.
 	RevertedBy *int64 `json:"revertedBy,omitempty"`
@@ -1478,6 +1481,7 @@ type Identity struct {
 
 // ImportCounts defines model for ImportCounts.
 type ImportCounts struct {
+	// Created Records, as are updated and unchanged. Several rows may add up to one.
 	Created int64 `json:"created"`
 
 	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
@@ -1510,6 +1514,9 @@ type ImportMetricsBody struct {
 
 	// FileID The file's id.
 	FileID *int64 `json:"fileId,omitempty"`
+
+	// MatchIDs Take id columns for this workspace's ids.
+	MatchIDs *bool `json:"matchIds,omitempty"`
 
 	// SourceID The source's id.
 	SourceID *int64 `json:"sourceId,omitempty"`

@@ -2185,6 +2185,8 @@ export interface components {
              * @description The change that undid this one.
              */
             revertedBy?: number;
+            /** @description The record's past was erased, so this entry has no title or values and cannot be reverted. */
+            erased?: boolean;
         };
         Changes: {
             items: components["schemas"]["Change"][];
@@ -3420,7 +3422,10 @@ export interface components {
         ImportCounts: {
             /** Format: int64 */
             rows: number;
-            /** Format: int64 */
+            /**
+             * Format: int64
+             * @description Records, as are updated and unchanged. Several rows may add up to one.
+             */
             created: number;
             /** Format: int64 */
             updated: number;
@@ -3459,6 +3464,8 @@ export interface components {
              * @enum {string}
              */
             decimalMark?: "point" | "comma";
+            /** @description Take id columns for this workspace's ids. */
+            matchIds?: boolean;
             /** @description Sum the rows that share a subject, source and day. */
             addUp?: boolean;
         };

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"time"
 )
 
 // Code is the stable name of a kind of failure.
@@ -72,6 +73,8 @@ type Error struct {
 	Details         []Detail `json:"details,omitempty"`
 	// Scope is the scope whose lack is the cause, for a challenge that lets an OAuth client ask for it.
 	Scope string `json:"-"`
+	// Wait, if set, is how long to wait before trying again.
+	Wait time.Duration `json:"-"`
 
 	status int
 	cause  error
@@ -95,6 +98,9 @@ func (e *Error) OneOf(values []string) *Error { e.ValidEnumValues = values; retu
 
 // NeedsScope names the scope that would have been enough.
 func (e *Error) NeedsScope(scope string) *Error { e.Scope = scope; return e }
+
+// RetryAfter says how long to wait before trying again.
+func (e *Error) RetryAfter(wait time.Duration) *Error { e.Wait = wait; return e }
 
 // WithStatus overrides the code's usual HTTP status.
 func (e *Error) WithStatus(status int) *Error { e.status = status; return e }

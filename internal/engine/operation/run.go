@@ -30,6 +30,8 @@ type Call struct {
 	Compact bool
 	// Versions, if set, stands for expected_version: the record must be at one of them.
 	Versions []int64
+	// NotVersions are versions that the record must not be at.
+	NotVersions []int64
 }
 
 // Result is an operation's answer. Every field but Value belongs to writes.

@@ -44,6 +44,9 @@ func (tx *Tx) runVerb(call Call, result *Result) (any, error) {
 	if verb == schema.Get {
 		return current, tx.Show(Read, current)
 	}
+	if slices.Contains(call.NotVersions, current.Base().Version) {
+		return nil, stale(t, current, current.Base().Version)
+	}
 	if expected, field := expectedVersion(args); field != "" && expected != current.Base().Version && !slices.Contains(call.Versions, current.Base().Version) {
 		return nil, stale(t, current, expected).At(args.Path(field))
 	} else if field == "" && (verb == schema.Save || slices.ContainsFunc(t.Children, func(ref *schema.Ref) bool { return args.Has(ref.ChildList) })) {

@@ -93,6 +93,15 @@ func Clear(c *store.Conn) error {
 	return c.ExecLater(statement)
 }
 
+// Purge drops the words of removed records, which SQLite's index otherwise only marks as removed.
+// It rewrites the whole index. Call it after the transaction's last Remove, and DB.Scrub after the commit.
+func Purge(c *store.Conn) error {
+	if c.Dialect == store.Postgres {
+		return nil
+	}
+	return c.ExecLater("INSERT INTO search_index (search_index) VALUES ('optimize')")
+}
+
 // Tier is how well a record matches.
 type Tier int
 

@@ -52,7 +52,7 @@ func (c *Conn) ExecLater(query string, args ...any) error {
 	return err
 }
 
-// Insert runs an INSERT of one row and returns its id.
+// Insert runs an INSERT of one row and returns its id. Create does the same for a model.
 func (c *Conn) Insert(query string, args ...any) (id int64, err error) {
 	if c.Dialect == Postgres {
 		err = c.Row(query+" RETURNING id", args...).Scan(&id)
@@ -86,6 +86,9 @@ func (c *Conn) Each(query string, args []any, scan func(*sql.Rows) error) (err e
 	}
 	defer func() { err = errors.Join(err, rows.Close()) }()
 	for rows.Next() {
+		if err := c.ctx.Err(); err != nil {
+			return err
+		}
 		if err := scan(rows); err != nil {
 			return err
 		}

@@ -15,6 +15,8 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
+var errLocked = errors.New("the database stayed locked")
+
 // explain turns the failures that an operator can mend into errors that say so.
 func explain(err error) error {
 	if err == nil {
@@ -23,11 +25,7 @@ func explain(err error) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return err
 	}
-	var liteCode int
-	var postgresCode string
-	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
-		liteCode = failure.Code() & 0xff
-	}
+	liteCode, postgresCode := sqliteCode(err), ""
 	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
 		postgresCode = failure.Code
 	}
@@ -38,14 +36,29 @@ func explain(err error) error {
 	case liteCode == sqlite3.SQLITE_IOERR, liteCode == sqlite3.SQLITE_READONLY:
 		return unavailable(err, "The database's file cannot be written; its disk may be full or read-only.",
 			"Check the server's disk, then send the request again.")
-	case liteCode == sqlite3.SQLITE_BUSY, postgresCode == "55P03":
-		return unavailable(err, "The database is locked by another process, so nothing was written.",
-			"Send the request again once that process has finished.")
+	case locked(err), postgresCode == "55P03":
+		return unavailable(err, "The database is locked by another process or by a long write, so nothing was written.",
+			"Send the request again once that has finished.")
 	case strings.HasPrefix(postgresCode, "57P"), strings.HasPrefix(postgresCode, "08"), disconnected(err):
 		return unavailable(err, "The database cannot be reached.",
 			"Send the request again; give a write the same idempotency key so that it happens once.")
 	}
 	return err
+}
+
+func sqliteCode(err error) int {
+	if failure, ok := errors.AsType[*sqlite.Error](err); ok {
+		return failure.Code() & 0xff
+	}
+	return sqlite3.SQLITE_OK
+}
+
+func locked(err error) bool {
+	return err != nil && (errors.Is(err, errLocked) || sqliteCode(err) == sqlite3.SQLITE_BUSY)
+}
+
+func noDatabase(message string) error {
+	return fault.New(fault.NotFound, message, "Give the --data-dir or --database-url that the server uses. To make a new database, run serve or migrate.")
 }
 
 func disconnected(err error) bool {

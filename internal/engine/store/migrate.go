@@ -26,7 +26,10 @@ func (db *DB) Migrate(ctx context.Context, migrations fs.FS) error {
 	if current, err := db.Version(ctx); err == nil && current >= latest {
 		return refuseNewer(current, latest)
 	}
-	dialect := map[Dialect]goose.Dialect{SQLite: goose.DialectSQLite3, Postgres: goose.DialectPostgres}[db.Dialect]
+	dialect := goose.DialectSQLite3
+	if db.Dialect == Postgres {
+		dialect = goose.DialectPostgres
+	}
 	return explain(db.backend.exclusively(ctx, func(pool *sql.DB) error {
 		provider, err := goose.NewProvider(dialect, pool, folder, goose.WithDisableGlobalRegistry(true))
 		if err != nil {

@@ -1,16 +1,21 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"strconv"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
 	"gorm.io/driver/postgres"
 	"gorm.io/gorm"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
 const (
@@ -20,31 +25,59 @@ const (
 )
 
 type postgresBackend struct {
-	pool *sql.DB
-	orm  *gorm.DB
+	pool     *sql.DB
+	orm      *gorm.DB
+	shares   *shares
+	lockWait time.Duration
 }
 
-func openPostgres(ctx context.Context, url string) (backend, error) {
-	config, err := pgx.ParseConfig(url)
+func openPostgres(ctx context.Context, config Config, shares *shares) (backend, error) {
+	settings, err := pgx.ParseConfig(config.URL)
 	if err != nil {
 		// The parser's error can quote the URL, password included.
 		return nil, errors.New("the database URL is not valid; write it as postgres://user:password@host:5432/database")
 	}
-	if config.ConnectTimeout == 0 {
-		config.ConnectTimeout = lockWait
+	settings.ConnectTimeout = cmp.Or(settings.ConnectTimeout, 15*time.Second)
+	settings.RuntimeParams["client_encoding"] = "UTF8"
+	server, err := inspectPostgres(ctx, settings)
+	switch {
+	case err != nil:
+		return nil, fmt.Errorf("connect to PostgreSQL: %w", err)
+	case server.encoding != "UTF8":
+		return nil, fault.New(fault.InvalidOperation,
+			fmt.Sprintf("The PostgreSQL database %q has the encoding %s, which would garble text; it must be UTF8.", server.database, server.encoding),
+			"Make one with: CREATE DATABASE name ENCODING 'UTF8' TEMPLATE template0")
+	case config.MustExist && !server.migrated:
+		return nil, noDatabase(fmt.Sprintf("There is no database of this program in the PostgreSQL database %q.", server.database))
+	case server.pooled && settings.DefaultQueryExecMode == pgx.QueryExecModeCacheStatement:
+		// A pooler may give each transaction another connection, which lacks the statements prepared on the last.
+		settings.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
-	if _, chosen := config.RuntimeParams["lock_timeout"]; !chosen {
-		config.RuntimeParams["lock_timeout"] = fmt.Sprint(lockWait.Milliseconds())
-	}
-	pool := stdlib.OpenDB(*config)
+	pool := stdlib.OpenDB(*settings)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
-	if err := pool.PingContext(ctx); err != nil {
-		return nil, errors.Join(fmt.Errorf("connect to PostgreSQL: %w", err), pool.Close())
-	}
 	orm, err := openORM(postgres.New(postgres.Config{Conn: pool}))
-	return &postgresBackend{pool, orm}, err
+	return &postgresBackend{pool, orm, shares, config.LockWait}, err
+}
+
+type postgresServer struct {
+	database, encoding string
+	migrated           bool
+	// pooled is true behind a pooler such as PgBouncer, which greets a client with a process id of its own making.
+	pooled bool
+}
+
+func inspectPostgres(ctx context.Context, settings *pgx.ConnConfig) (server postgresServer, err error) {
+	conn, err := pgx.ConnectConfig(ctx, settings)
+	if err != nil {
+		return server, err
+	}
+	var process uint32
+	err = conn.QueryRow(ctx, "SELECT current_database(), current_setting('server_encoding'), to_regclass($1) IS NOT NULL, pg_backend_pid()",
+		pgx.QueryExecModeExec, goose.DefaultTablename).Scan(&server.database, &server.encoding, &server.migrated, &process)
+	server.pooled = process != conn.PgConn().PID()
+	return server, errors.Join(err, conn.Close(ctx))
 }
 
 func (b *postgresBackend) read(ctx context.Context, snapshot bool, work func(*Conn) error) error {
@@ -55,9 +88,19 @@ func (b *postgresBackend) read(ctx context.Context, snapshot bool, work func(*Co
 }
 
 func (b *postgresBackend) write(ctx context.Context, workspaceID int64, work func(*Conn) error) error {
+	deadline := time.Now().Add(b.lockWait)
+	queueing, cancel := context.WithDeadlineCause(ctx, deadline, errLocked)
+	defer cancel()
+	release, err := b.shares.takeForWrite(queueing, workspaceID)
+	if err != nil {
+		return err
+	}
+	defer release()
 	// Read committed, so that statements after the lock see what its last holder wrote.
 	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(c *Conn) error {
-		if err := c.Hold(workspaceID); err != nil {
+		// The timeout is set for the transaction, since a pooler keeps no setting of a connection.
+		timeLeft := strconv.FormatInt(max(1, time.Until(deadline).Milliseconds()), 10)
+		if _, err := c.Exec("SELECT set_config('lock_timeout', ?, true), pg_advisory_xact_lock(?)", timeLeft, workspaceID); err != nil {
 			return err
 		}
 		return work(c)
@@ -87,5 +130,7 @@ func (b *postgresBackend) exclusively(ctx context.Context, work func(*sql.DB) er
 		return work(b.pool)
 	})
 }
+
+func (b *postgresBackend) scrub(context.Context) error { return nil }
 
 func (b *postgresBackend) close() error { return b.pool.Close() }

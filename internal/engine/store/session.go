@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"log/slog"
 
 	"github.com/hashicorp/golang-lru/v2/simplelru"
 	"gorm.io/gorm"
@@ -12,9 +13,12 @@ import (
 const preparedPerSession = 256
 
 // session is one SQLite connection with its prepared statements. One goroutine uses it at a time.
+//
+// It looks at a context before each statement, and does not hand it to the driver: statements are short,
+// and a context that can end costs the driver a goroutine for each.
 type session struct {
-	Conn
 	raw      *sql.Conn
+	orm      *gorm.DB
 	prepared *simplelru.LRU[string, *sql.Stmt]
 }
 
@@ -27,21 +31,32 @@ func newSession(ctx context.Context, pool *sql.DB, orm *gorm.DB, setup ...string
 	if err != nil {
 		return nil, err
 	}
-	s := &session{raw: raw, prepared: prepared}
-	// Statements are short, and a context that can end costs a goroutine for each.
-	s.Conn = Conn{Dialect: SQLite, ctx: context.WithoutCancel(ctx), pool: s, root: orm}
 	if err := raw.Raw(keepPlans); err != nil {
-		return nil, errors.Join(err, raw.Close())
+		slog.WarnContext(ctx, "reads will be slower, because SQLite plans each query anew", "cause", err)
 	}
 	for _, statement := range setup {
 		if _, err := raw.ExecContext(ctx, statement); err != nil {
 			return nil, errors.Join(err, raw.Close())
 		}
 	}
-	return s, nil
+	return &session{raw, orm, prepared}, nil
+}
+
+// conn lends the session to work that stops when ctx ends.
+func (s *session) conn(ctx context.Context) *Conn {
+	return &Conn{Dialect: SQLite, ctx: ctx, pool: s, root: s.orm}
+}
+
+// exec runs a statement that must run even if the caller has gone, such as ROLLBACK.
+func (s *session) exec(query string, args ...any) error {
+	_, err := s.ExecContext(context.Background(), query, args...)
+	return err
 }
 
 func (s *session) PrepareContext(ctx context.Context, query string) (*sql.Stmt, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	if statement, ok := s.prepared.Get(query); ok {
 		return statement, nil
 	}
@@ -57,7 +72,7 @@ func (s *session) ExecContext(ctx context.Context, query string, args ...any) (s
 	if err != nil {
 		return nil, err
 	}
-	return statement.ExecContext(ctx, args...)
+	return statement.ExecContext(context.WithoutCancel(ctx), args...)
 }
 
 func (s *session) QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error) {
@@ -65,7 +80,7 @@ func (s *session) QueryContext(ctx context.Context, query string, args ...any) (
 	if err != nil {
 		return nil, err
 	}
-	return statement.QueryContext(ctx, args...)
+	return statement.QueryContext(context.WithoutCancel(ctx), args...)
 }
 
 func (s *session) QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row {
@@ -74,7 +89,7 @@ func (s *session) QueryRowContext(ctx context.Context, query string, args ...any
 		// Only database/sql can make a Row that carries the error.
 		return s.raw.QueryRowContext(ctx, query, args...)
 	}
-	return statement.QueryRowContext(ctx, args...)
+	return statement.QueryRowContext(context.WithoutCancel(ctx), args...)
 }
 
 func (s *session) close() error {

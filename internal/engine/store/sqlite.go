@@ -8,8 +8,8 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -22,16 +22,18 @@ import (
 // FileName is the SQLite database's name inside the data folder.
 const FileName = "data.db"
 
-// lockWait is how long a write waits for another process to finish its own.
-const lockWait = 15 * time.Second
-
 // sqliteBackend has one writer beside a pool of readers, so that neither waits for the other.
 type sqliteBackend struct {
-	path    string
-	pool    *sql.DB
-	orm     *gorm.DB
-	readers chan *session // a nil entry is a connection not yet opened
-	writer  *writer
+	path   string
+	pool   *sql.DB
+	orm    *gorm.DB
+	writer *writer
+
+	// reading holds a token for each read under way.
+	reading chan struct{}
+	// idle is a stack, so that no more readers are opened, each with its cache, than are needed at once.
+	idle      []*session
+	idleMutex sync.Mutex
 }
 
 // sqliteDialector is GORM's PostgreSQL dialect, whose DML SQLite shares, with SQLite's placeholders.
@@ -41,29 +43,36 @@ func (sqliteDialector) Name() string { return string(SQLite) }
 
 func (sqliteDialector) BindVarTo(w clause.Writer, _ *gorm.Statement, _ any) { _ = w.WriteByte('?') }
 
-func openSQLite(ctx context.Context, dir string) (backend, error) {
-	path, err := createFile(dir)
+func openSQLite(ctx context.Context, config Config, readers int) (backend, error) {
+	path, err := filepath.Abs(filepath.Join(config.DataDir, FileName))
 	if err != nil {
+		return nil, err
+	}
+	if info, err := os.Stat(path); config.MustExist && (errors.Is(err, os.ErrNotExist) || err == nil && info.Size() == 0) {
+		return nil, noDatabase("There is no database in " + filepath.Dir(path) + ".")
+	}
+	if err := createFile(path); err != nil {
 		return nil, fmt.Errorf("open the data folder: %w", err)
 	}
 	// As durable as fsync, and what SQLite's own builds use. Systems without it keep fsync.
 	_, _ = sqlite.Fdatasync(true)
 	settings := url.Values{"_pragma": {
-		fmt.Sprintf("busy_timeout(%d)", lockWait.Milliseconds()), "synchronous(FULL)", "foreign_keys(ON)",
-		"journal_size_limit(67108864)", "temp_store(MEMORY)",
+		fmt.Sprintf("busy_timeout(%d)", config.LockWait.Milliseconds()), "foreign_keys(ON)", "journal_size_limit(67108864)",
+		// On macOS, only fullfsync flushes the drive.
+		"synchronous(FULL)", "fullfsync(ON)",
+		// Large sorts and savepoint journals go to files. In memory they have no bound, and SQLite walks the
+		// whole journal after each statement, which makes a large write quadratic.
+		"temp_store(FILE)",
 	}}
 	address := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: settings.Encode()}
 	pool, err := sql.Open("sqlite", address.String())
 	if err != nil {
 		return nil, err
 	}
-	b := &sqliteBackend{path: path, pool: pool, readers: make(chan *session, max(4, runtime.GOMAXPROCS(0)))}
-	for range cap(b.readers) {
-		b.readers <- nil
-	}
+	b := &sqliteBackend{path: path, pool: pool, reading: make(chan struct{}, readers)}
 	// RETURNING would make SQLite journal every insert by itself.
 	if b.orm, err = openORM(sqliteDialector{postgres.New(postgres.Config{Conn: pool, WithoutReturning: true})}); err == nil {
-		err = b.startWriter(ctx)
+		err = b.startWriter(ctx, config.LockWait)
 	}
 	if err != nil {
 		return nil, errors.Join(fmt.Errorf("open %s: %w", path, err), pool.Close())
@@ -72,66 +81,114 @@ func openSQLite(ctx context.Context, dir string) (backend, error) {
 }
 
 // createFile makes the database file itself, because SQLite would let other users read it.
-func createFile(dir string) (string, error) {
-	path, err := filepath.Abs(filepath.Join(dir, FileName))
-	if err != nil {
-		return "", err
-	}
-	if err := os.MkdirAll(dir, 0o700); err != nil {
-		return "", err
+func createFile(path string) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
 	}
 	// Closing a descriptor drops this process's locks on the file, so an existing one is never opened.
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL, 0o600)
 	if errors.Is(err, os.ErrExist) {
-		return path, nil
+		return nil
 	} else if err != nil {
-		return "", err
+		return err
 	}
-	return path, file.Close()
+	return file.Close()
 }
 
-func (b *sqliteBackend) startWriter(ctx context.Context) error {
-	// Indexes' hot pages are written again and again, so fewer checkpoints copy far fewer pages.
-	s, err := newSession(ctx, b.pool, b.orm, "PRAGMA cache_size = -16384", "PRAGMA wal_autocheckpoint = 8000")
+func (b *sqliteBackend) startWriter(ctx context.Context, lockWait time.Duration) error {
+	s, err := newSession(ctx, b.pool, b.orm,
+		// Indexes' hot pages are written again and again, so fewer checkpoints copy far fewer pages.
+		"PRAGMA cache_size = -16384", "PRAGMA wal_autocheckpoint = 8000",
+		// This holds for the whole process. The system's own folder may be read-only, or kept in memory.
+		"PRAGMA temp_store_directory = '"+strings.ReplaceAll(filepath.Dir(b.path), "'", "''")+"'")
 	if err != nil {
 		return err
 	}
 	var mode string
-	if err := s.Row("PRAGMA journal_mode").Scan(&mode); err != nil || mode != "wal" {
+	if err = s.conn(ctx).Row("PRAGMA journal_mode").Scan(&mode); err != nil || mode != "wal" {
 		// Two processes that switch a new file to WAL at once fail instead of waiting.
-		err = b.exclusively(ctx, func(*sql.DB) error { return s.Row("PRAGMA journal_mode = WAL").Scan(&mode) })
-		if err != nil {
-			return errors.Join(err, s.close())
-		}
+		err = b.exclusively(ctx, func(*sql.DB) error { return s.conn(ctx).Row("PRAGMA journal_mode = WAL").Scan(&mode) })
 	}
-	b.writer = startWriter(s)
+	if err == nil {
+		err = s.exec("PRAGMA busy_timeout = 0") // the writer does its own waiting
+	}
+	if err != nil {
+		return errors.Join(err, s.close())
+	}
+	b.writer = startWriter(s, lockWait)
 	return nil
 }
 
-func (b *sqliteBackend) read(ctx context.Context, snapshot bool, work func(*Conn) error) (err error) {
-	var s *session
+func (b *sqliteBackend) read(ctx context.Context, snapshot bool, work func(*Conn) error) error {
 	select {
-	case s = <-b.readers:
+	case b.reading <- struct{}{}:
+		defer func() { <-b.reading }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
-	defer func() { b.readers <- s }()
-	if s == nil {
-		if s, err = newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON", "PRAGMA cache_size = -8192"); err != nil {
-			return err
-		}
+	s, err := b.takeReader(ctx)
+	if err != nil {
+		return err
 	}
+	defer b.returnReader(s)
 	if snapshot {
-		if _, err := s.Exec("BEGIN"); err != nil {
+		if err := s.exec("BEGIN"); err != nil {
 			return err
 		}
-		defer func() { _, _ = s.Exec("ROLLBACK") }() // only releases the snapshot
+		defer func() { _ = s.exec("ROLLBACK") }() // only releases the snapshot
 	}
-	return work(&s.Conn)
+	return work(s.conn(ctx))
+}
+
+func (b *sqliteBackend) takeReader(ctx context.Context) (*session, error) {
+	b.idleMutex.Lock()
+	if last := len(b.idle) - 1; last >= 0 {
+		defer b.idleMutex.Unlock()
+		s := b.idle[last]
+		b.idle = b.idle[:last]
+		return s, nil
+	}
+	b.idleMutex.Unlock()
+	return newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON", "PRAGMA cache_size = -4096")
+}
+
+func (b *sqliteBackend) returnReader(s *session) {
+	b.idleMutex.Lock()
+	defer b.idleMutex.Unlock()
+	b.idle = append(b.idle, s)
 }
 
 func (b *sqliteBackend) write(ctx context.Context, _ int64, work func(*Conn) error) error {
-	return b.writer.submit(ctx, work)
+	return b.writer.submit(&job{ctx: ctx, work: work})
+}
+
+// scrub uses VACUUM, since zeroing what is deleted would slow every write, and miss what was deleted before.
+func (b *sqliteBackend) scrub(ctx context.Context) error {
+	vacuum := func(c *Conn) error {
+		_, err := c.Exec("VACUUM")
+		return err
+	}
+	// The old pages stay in the file, and in the log, until a checkpoint that no reader holds back.
+	checkpoint := func(c *Conn) error {
+		var blocked bool
+		var logged, copied int
+		if err := c.Row("PRAGMA wal_checkpoint(TRUNCATE)").Scan(&blocked, &logged, &copied); err != nil || !blocked {
+			return err
+		}
+		return errLocked
+	}
+	for _, step := range []func(*Conn) error{vacuum, checkpoint} {
+		// A try holds up the writes for only a moment, and they go on between tries.
+		err := retryWhileLocked(ctx, time.Now().Add(b.writer.lockWait), 50*time.Millisecond, func() error {
+			return b.writer.submit(&job{ctx: ctx, outsideTransaction: true, work: func(c *Conn) error {
+				return retryWhileLocked(ctx, time.Now().Add(100*time.Millisecond), lockPoll, func() error { return step(c) })
+			}})
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (b *sqliteBackend) exclusively(ctx context.Context, work func(*sql.DB) error) error {
@@ -143,14 +200,15 @@ func (b *sqliteBackend) exclusively(ctx context.Context, work func(*sql.DB) erro
 }
 
 func (b *sqliteBackend) close() error {
-	var problems []error
-	for range cap(b.readers) {
-		if s := <-b.readers; s != nil {
-			problems = append(problems, s.close())
-		}
+	for range cap(b.reading) {
+		b.reading <- struct{}{}
 	}
+	var problems []error
+	for _, s := range b.idle {
+		problems = append(problems, s.close())
+	}
+	b.idle = nil
 	problems = append(problems, b.writer.stop(), b.pool.Close())
-	// A late reader finds the pool closed, instead of waiting for ever.
-	b.readers <- nil
+	<-b.reading // so that a late reader finds the pool closed, instead of waiting for ever
 	return errors.Join(problems...)
 }

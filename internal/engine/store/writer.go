@@ -12,9 +12,13 @@ import (
 const (
 	// groupWindow bounds how long a transaction keeps taking in further writes.
 	groupWindow = 5 * time.Millisecond
-	// companyWait is how long it waits for one when there were more writers at the last commit. A commit
+	// nextWriteWait is how long it waits for one when there were more writers at the last commit. A commit
 	// costs as much as ten writes, so this pays; a lone writer never waits.
-	companyWait = 500 * time.Microsecond
+	nextWriteWait = 500 * time.Microsecond
+	// lockPoll is the pause between two tries at a lock that another process holds.
+	lockPoll = 2 * time.Millisecond
+	// mostPostponedBytes bounds the memory that postponed statements hold.
+	mostPostponedBytes = 2 << 20
 )
 
 var errClosed = errors.New("the database is closed")
@@ -22,16 +26,22 @@ var errClosed = errors.New("the database is closed")
 // writer owns SQLite's writing connection. Writes that wait at the same time share one transaction,
 // and so one sync to disk; a savepoint around each keeps a failure from touching the others.
 type writer struct {
-	session *session
-	jobs    chan *job
-	quit    chan struct{}
-	stopped chan struct{}
+	session  *session
+	lockWait time.Duration
+	jobs     chan *job
+	quit     chan struct{}
+	stopped  chan struct{}
 
-	postponed   []statement
-	inSavepoint bool
-	// underWay counts the writes that are waiting or running, and crowd is what it was at the last commit.
-	underWay atomic.Int64
-	crowd    int
+	postponed postponed
+	// writers counts the writes that are waiting or running.
+	writers             atomic.Int64
+	writersAtLastCommit int
+}
+
+// postponed has the statements of Conn.ExecLater that have not run yet.
+type postponed struct {
+	statements []statement
+	bytes      int
 }
 
 type statement struct {
@@ -40,21 +50,26 @@ type statement struct {
 }
 
 type job struct {
-	ctx  context.Context
-	work func(*Conn) error
-	err  error
-	done chan struct{}
+	ctx                context.Context
+	work               func(*Conn) error
+	outsideTransaction bool
+
+	// deadline ends the wait for another process. It counts from the job's arrival, not from its turn.
+	deadline time.Time
+	err      error
+	done     chan struct{}
 }
 
-func startWriter(s *session) *writer {
-	w := &writer{session: s, jobs: make(chan *job), quit: make(chan struct{}), stopped: make(chan struct{})}
-	s.writer = w
+func startWriter(s *session, lockWait time.Duration) *writer {
+	w := &writer{session: s, lockWait: lockWait, jobs: make(chan *job), quit: make(chan struct{}), stopped: make(chan struct{})}
 	go func() {
 		defer close(w.stopped)
 		for {
 			select {
 			case first := <-w.jobs:
-				w.commitGroup(first)
+				for first != nil {
+					first = w.serve(first)
+				}
 			case <-w.quit:
 				return
 			}
@@ -63,34 +78,42 @@ func startWriter(s *session) *writer {
 	return w
 }
 
-func (w *writer) submit(ctx context.Context, work func(*Conn) error) error {
-	j := &job{ctx: ctx, work: work, done: make(chan struct{})}
-	w.underWay.Add(1)
-	defer w.underWay.Add(-1)
+func (w *writer) submit(j *job) error {
+	j.deadline, j.done = time.Now().Add(w.lockWait), make(chan struct{})
+	w.writers.Add(1)
+	defer w.writers.Add(-1)
 	select {
 	case w.jobs <- j:
 		<-j.done
 		return j.err
-	case <-ctx.Done():
-		return ctx.Err()
+	case <-time.After(w.lockWait):
+		return errLocked
+	case <-j.ctx.Done():
+		return j.ctx.Err()
 	case <-w.quit:
 		return errClosed
 	}
 }
 
-func (w *writer) commitGroup(first *job) {
-	group, err := w.runGroup(first)
+// serve finishes a job and those that join it. It returns a job that it took but that could not join, if any.
+func (w *writer) serve(first *job) (leftOver *job) {
+	if first.outsideTransaction {
+		first.err = w.run(first)
+		close(first.done)
+		return nil
+	}
+	group, leftOver, err := w.runGroup(first)
 	if err == nil {
 		err = w.runPostponed()
 	}
 	if err == nil {
-		_, err = w.session.Exec("COMMIT")
+		err = w.session.exec("COMMIT")
 	}
 	if err != nil {
-		w.postponed = nil
-		_, _ = w.session.Exec("ROLLBACK") // fails when SQLite has already rolled back
+		w.postponed = postponed{}
+		_ = w.session.exec("ROLLBACK") // fails when SQLite has already rolled back
 	}
-	w.crowd = int(w.underWay.Load())
+	w.writersAtLastCommit = int(w.writers.Load())
 	// Refusals wait for the commit too: they may rest on an earlier write of the group.
 	for _, j := range group {
 		if err != nil {
@@ -98,29 +121,39 @@ func (w *writer) commitGroup(first *job) {
 		}
 		close(j.done)
 	}
+	return leftOver
 }
 
-// runGroup returns the jobs it took, and an error if the whole transaction is lost.
-func (w *writer) runGroup(first *job) ([]*job, error) {
-	group, expected := []*job{first}, w.crowd
-	if _, err := w.session.Exec("BEGIN IMMEDIATE"); err != nil {
-		return group, err
+// runGroup returns the jobs it ran, and an error if the whole transaction is lost.
+func (w *writer) runGroup(first *job) (group []*job, leftOver *job, err error) {
+	group = []*job{first}
+	begin := func() error { return w.session.exec("BEGIN IMMEDIATE") }
+	if err := retryWhileLocked(first.ctx, first.deadline, lockPoll, begin); err != nil {
+		return group, nil, err
 	}
 	started := time.Now()
-	if err := w.run(first); err != nil {
-		return group, err
-	}
-	for time.Since(started) < groupWindow {
-		next := w.next(len(group) < expected)
-		if next == nil {
-			break
+	for err = w.run(first); err == nil && time.Since(started) < groupWindow; {
+		next := w.next(len(group) < w.writersAtLastCommit)
+		if next == nil || next.outsideTransaction {
+			return group, next, nil
 		}
-		group = append(group, next)
-		if err := w.runInSavepoint(next); err != nil {
-			return group, err
+		group, err = append(group, next), w.runInSavepoint(next)
+	}
+	return group, nil, err
+}
+
+// retryWhileLocked tries at least once, and gives up before the deadline or when ctx ends.
+func retryWhileLocked(ctx context.Context, deadline time.Time, pause time.Duration, try func() error) error {
+	for {
+		if err := try(); !locked(err) || time.Until(deadline) < pause {
+			return err
+		}
+		select {
+		case <-time.After(pause):
+		case <-ctx.Done():
+			return ctx.Err()
 		}
 	}
-	return group, nil
 }
 
 // next takes a write that is waiting or, if more are expected, one that comes in a moment.
@@ -136,28 +169,25 @@ func (w *writer) next(expected bool) *job {
 	select {
 	case j := <-w.jobs:
 		return j
-	case <-time.After(companyWait):
+	case <-time.After(nextWriteWait):
 		return nil
 	}
 }
 
 func (w *writer) runInSavepoint(j *job) error {
-	if _, err := w.session.Exec("SAVEPOINT job"); err != nil {
+	if err := w.session.exec("SAVEPOINT job"); err != nil {
 		return err
 	}
-	earlier := len(w.postponed)
-	w.inSavepoint = true
-	j.err = w.run(j)
-	w.inSavepoint = false
-	if j.err != nil {
-		w.postponed = w.postponed[:earlier]
-		if _, err := w.session.Exec("ROLLBACK TO job"); err != nil {
+	earlier := w.postponed
+	if j.err = w.run(j); j.err != nil {
+		// If the job has run the earlier writes' statements, the rollback undoes them, so they wait again.
+		w.postponed = earlier
+		if err := w.session.exec("ROLLBACK TO job"); err != nil {
 			// SQLite dropped the whole transaction, as it does when the disk is full.
 			return j.err
 		}
 	}
-	_, err := w.session.Exec("RELEASE job")
-	return err
+	return w.session.exec("RELEASE job")
 }
 
 func (w *writer) run(j *job) (err error) {
@@ -166,26 +196,34 @@ func (w *writer) run(j *job) (err error) {
 			err = fmt.Errorf("panic in a write: %v\n%s", cause, debug.Stack())
 		}
 	}()
-	if err := j.work(&w.session.Conn); err != nil {
+	c := w.session.conn(j.ctx)
+	c.writer = w
+	if err := j.work(c); err != nil {
 		return err
 	}
 	return j.ctx.Err()
 }
 
 func (w *writer) postpone(s statement) error {
-	const mostWaiting = 5000
-	// Inside a savepoint, a rollback would undo the statements of the writes before it too.
-	if w.postponed = append(w.postponed, s); len(w.postponed) < mostWaiting || w.inSavepoint {
+	const overhead = 200
+	w.postponed.statements = append(w.postponed.statements, s)
+	w.postponed.bytes += overhead
+	for _, arg := range s.args {
+		if text, ok := arg.(string); ok {
+			w.postponed.bytes += len(text)
+		}
+	}
+	if w.postponed.bytes < mostPostponedBytes {
 		return nil
 	}
 	return w.runPostponed()
 }
 
 func (w *writer) runPostponed() error {
-	waiting := w.postponed
-	w.postponed = nil
+	waiting := w.postponed.statements
+	w.postponed = postponed{}
 	for _, s := range waiting {
-		if _, err := w.session.Exec(s.query, s.args...); err != nil {
+		if err := w.session.exec(s.query, s.args...); err != nil {
 			return err
 		}
 	}

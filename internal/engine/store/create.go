@@ -1,0 +1,82 @@
+package store
+
+import (
+	"reflect"
+	"strings"
+	"sync"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/schema"
+)
+
+// Create inserts a pointer to any GORM model. If the model's column id is zero, the database chooses the id and
+// Create sets it. Every other column is stored as it is: GORM's defaults and hooks do not apply.
+//
+// GORM's own Create builds the statement anew for each row, which costs a fifth of a write.
+func (c *Conn) Create(model any) error {
+	row := reflect.ValueOf(model)
+	insert, err := c.insertOf(row.Type(), model)
+	if err != nil {
+		return err
+	}
+	args := make([]any, len(insert.fields), len(insert.fields)+1)
+	for i, field := range insert.fields {
+		args[i], _ = field.ValueOf(c.ctx, row)
+	}
+	if insert.id == nil {
+		_, err := c.Exec(insert.withoutID, args...)
+		return err
+	}
+	if id, zero := insert.id.ValueOf(c.ctx, row); !zero {
+		_, err := c.Exec(insert.withID, append(args, id)...)
+		return err
+	}
+	id, err := c.Insert(insert.withoutID, args...)
+	if err != nil {
+		return err
+	}
+	return insert.id.Set(c.ctx, row, id)
+}
+
+// modelInsert has the statements that insert one type of model, on either database.
+type modelInsert struct {
+	id                *schema.Field // nil if the table has none
+	fields            []*schema.Field
+	withID, withoutID string
+}
+
+var modelInserts sync.Map // by reflect.Type
+
+func (c *Conn) insertOf(modelType reflect.Type, model any) (*modelInsert, error) {
+	if known, ok := modelInserts.Load(modelType); ok {
+		return known.(*modelInsert), nil
+	}
+	parsed := &gorm.Statement{DB: c.ORM()}
+	if err := parsed.Parse(model); err != nil {
+		return nil, err
+	}
+	insert := &modelInsert{}
+	var columns []string
+	for _, name := range parsed.Schema.DBNames {
+		if field := parsed.Schema.FieldsByDBName[name]; name == "id" && field.AutoIncrement {
+			insert.id = field
+		} else if field.Creatable {
+			insert.fields, columns = append(insert.fields, field), append(columns, parsed.Quote(name))
+		}
+	}
+	into := func(columns []string) string {
+		return "INSERT INTO " + parsed.Quote(parsed.Table) + " (" + strings.Join(columns, ", ") + ") VALUES (?" + strings.Repeat(", ?", len(columns)-1) + ")"
+	}
+	insert.withoutID, insert.withID = into(columns), into(append(columns, "id"))
+	modelInserts.Store(modelType, insert)
+	return insert, nil
+}
+
+// Inserter is Create for a model that has an id.
+type Inserter struct{}
+
+// Insert stores a model and returns its id.
+func (*Inserter) Insert(c *Conn, model any) (int64, error) {
+	err := c.Create(model)
+	return reflect.ValueOf(model).Elem().FieldByName("ID").Int(), err
+}

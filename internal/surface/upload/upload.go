@@ -1,0 +1,97 @@
+// Package upload reads a multipart form without holding its file in memory.
+package upload
+
+import (
+	"errors"
+	"io"
+	"mime/multipart"
+	"net/http"
+	"net/url"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+const (
+	mostParts = 100
+	// The largest body has room for the other parts and the boundaries too.
+	mostBodyBytes = schema.MostUploadBytes + 64<<10
+)
+
+// Form is a multipart body that has been read. Close it once the request is answered.
+type Form struct {
+	// Values has every part but the file.
+	Values url.Values
+	// File is nil if none was sent.
+	File     *store.Spool
+	Filename string
+}
+
+// Read takes the part named filePart as the file. The other parts may have mostTextBytes together.
+// Its errors are ready to be shown.
+func Read(w http.ResponseWriter, r *http.Request, db *store.DB, filePart string, mostTextBytes int64) (*Form, error) {
+	if r.ContentLength > mostBodyBytes {
+		return nil, explain(&http.MaxBytesError{})
+	}
+	r.Body = http.MaxBytesReader(w, r.Body, mostBodyBytes)
+	form := &Form{Values: url.Values{}}
+	parts, err := r.MultipartReader()
+	if err == nil {
+		err = form.read(parts, db, filePart, mostTextBytes)
+	}
+	if err != nil {
+		form.Close()
+		return nil, explain(err)
+	}
+	return form, nil
+}
+
+func (f *Form) read(parts *multipart.Reader, db *store.DB, filePart string, mostTextBytes int64) error {
+	textLeft := mostTextBytes
+	for range mostParts {
+		part, err := parts.NextPart()
+		switch {
+		case err == io.EOF: //nolint:errorlint // a body that is cut short gives a wrapped EOF
+			return nil
+		case err != nil:
+			return err
+		case part.FormName() != filePart:
+			text, err := io.ReadAll(io.LimitReader(part, textLeft+1))
+			if err != nil {
+				return err
+			}
+			if textLeft -= int64(len(text)); textLeft < 0 {
+				return fault.New(fault.TooLarge, "The parts beside the file are over the limit of "+fault.Size(mostTextBytes)+".",
+					"Send the file as the part named "+filePart+".")
+			}
+			f.Values.Add(part.FormName(), string(text))
+		case f.File != nil:
+			return fault.Invalid("$."+filePart, "The upload has more than one file.", "Upload one file in each request.")
+		default:
+			if f.File, err = db.Spool(part); err != nil {
+				return err
+			}
+			f.Filename = part.FileName()
+		}
+	}
+	return fault.New(fault.TooLarge, "The upload has more parts than the route has fields.", "Upload one file in each request.")
+}
+
+// Close frees the file.
+func (f *Form) Close() {
+	if f.File != nil {
+		_ = f.File.Close() // nothing is lost with a temporary file
+	}
+}
+
+func explain(err error) error {
+	if _, explained := errors.AsType[*fault.Error](err); explained {
+		return err
+	}
+	if _, tooLarge := errors.AsType[*http.MaxBytesError](err); tooLarge {
+		return fault.New(fault.TooLarge, "The upload is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Upload a smaller file.")
+	}
+	return fault.New(fault.InvalidArgument, "The body is not whole multipart/form-data; nothing was stored.",
+		"Send the file as the part named file, as curl -F file=@notes.txt does.")
+}

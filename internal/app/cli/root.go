@@ -59,7 +59,7 @@ func (p *program) rootCommand() *cobra.Command {
 }
 
 // decisions are the flags that are never a standing setting.
-var decisions = []string{"help", "force", "keep-password"}
+var decisions = []string{"help", "force", "keep-password", "match-ids", "add-up"}
 
 // alternatives are flags that make one choice in different ways, so that giving one sets aside the variables of all.
 var alternatives = [][]string{{"profile", "families"}, {"user", "service"}, {"password-stdin", "keep-password", "link"}}

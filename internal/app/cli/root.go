@@ -49,7 +49,10 @@ func (p *program) rootCommand() *cobra.Command {
 		Long: "The headquarters of an app studio, for AI agents over MCP and programs over REST.\n\n" +
 			"Every setting is also an environment variable: --data-dir is " + variablePrefix + "DATA_DIR. The flag wins.",
 		SilenceErrors: true, SilenceUsage: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return readEnvironment(cmd.Flags()) },
+		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error {
+			p.settings.Store.MustExist = !slices.Contains(databaseMakers, cmd.Name())
+			return readEnvironment(cmd.Flags())
+		},
 	}
 	flags := root.PersistentFlags()
 	flags.StringVar(&p.settings.Store.DataDir, "data-dir", filepath.Join(xdg.DataHome, programName), "`folder` for the SQLite database and owner.key")
@@ -58,15 +61,18 @@ func (p *program) rootCommand() *cobra.Command {
 	return root
 }
 
-// decisions are the flags that are never a standing setting.
-var decisions = []string{"help", "force", "keep-password", "match-ids", "add-up"}
+// databaseMakers are the commands that may make a database. To any other, a missing one means a wrong or forgotten setting.
+var databaseMakers = []string{"serve", "mcp", "migrate", "restore"}
+
+// flagsWithoutVariable must be chosen each time, so the environment cannot set them.
+var flagsWithoutVariable = []string{"help", "force", "keep-password", "match-ids", "add-up", "save-to"}
 
 // alternatives are flags that make one choice in different ways, so that giving one sets aside the variables of all.
 var alternatives = [][]string{{"profile", "families"}, {"user", "service"}, {"password-stdin", "keep-password", "link"}}
 
 // readEnvironment fills in the flags that were not given.
 func readEnvironment(flags *pflag.FlagSet) (err error) {
-	settled := slices.Clone(decisions)
+	settled := slices.Clone(flagsWithoutVariable)
 	for _, group := range alternatives {
 		if slices.ContainsFunc(group, flags.Changed) {
 			settled = append(settled, group...)

@@ -15,31 +15,37 @@ func (s *Site) renderLogin(w http.ResponseWriter, r *http.Request, problem error
 }
 
 func (s *Site) login(w http.ResponseWriter, r *http.Request) {
-	err := s.signIn(w, r, "", func() (account.Proof, error) {
-		return s.accounts.Verify(r.Context(), r.PostForm.Get("email"), r.PostForm.Get("password"))
-	})
-	if err != nil {
+	if _, err := s.SignIn(w, r, r.PostForm.Get("email"), r.PostForm.Get("password"), ""); err != nil {
 		s.renderLogin(w, r, err)
 		return
 	}
 	http.Redirect(w, r, localPath(r.Form.Get("next")), http.StatusSeeOther)
 }
 
-// signIn gives the browser a new session if prove succeeds, and charges an attempt if it does not.
-func (s *Site) signIn(w http.ResponseWriter, r *http.Request, workspace string, prove func() (account.Proof, error)) error {
+// SignIn gives the browser a new session for an email and a password. It sets cookies, and writes no answer.
+// An empty slug means the user's first workspace.
+func (s *Site) SignIn(w http.ResponseWriter, r *http.Request, email, password, workspaceSlug string) (*account.Session, error) {
+	return s.openSession(w, r, workspaceSlug, func() (account.Proof, error) {
+		return s.accounts.Verify(r.Context(), email, password)
+	})
+}
+
+// openSession gives the browser a new session if prove succeeds, and charges its address an attempt if it does not.
+func (s *Site) openSession(w http.ResponseWriter, r *http.Request, workspace string, prove func() (account.Proof, error)) (*account.Session, error) {
 	if err := s.gate.AdmitPublic(w, r); err != nil {
-		return err
+		return nil, err
 	}
 	proof, err := prove()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	token, err := s.accounts.OpenSession(r.Context(), proof, workspace)
-	if err == nil {
-		s.setCookie(w, token)
-		s.gate.Forgive(r)
+	if err != nil {
+		return nil, err
 	}
-	return err
+	s.setCookie(w, token)
+	s.gate.Forgive(r)
+	return s.accounts.Session(r.Context(), token)
 }
 
 func (s *Site) showLogout(w http.ResponseWriter, r *http.Request, session *account.Session) {
@@ -78,7 +84,7 @@ func (s *Site) showPassword(w http.ResponseWriter, r *http.Request, session *acc
 }
 
 func (s *Site) changePassword(w http.ResponseWriter, r *http.Request, session *account.Session) {
-	err := s.signIn(w, r, session.Principal.Workspace.Slug, func() (account.Proof, error) {
+	_, err := s.openSession(w, r, session.Principal.Workspace.Slug, func() (account.Proof, error) {
 		return s.accounts.ChangePassword(r.Context(), session.Principal, r.PostForm.Get("current"), r.PostForm.Get("password"))
 	})
 	if err != nil {
@@ -105,7 +111,7 @@ func (s *Site) redeem(w http.ResponseWriter, r *http.Request) {
 	if !ok {
 		return
 	}
-	err := s.signIn(w, r, view.Workspace.Slug, func() (account.Proof, error) {
+	_, err := s.openSession(w, r, view.Workspace.Slug, func() (account.Proof, error) {
 		return s.accounts.Redeem(r.Context(), view.Token, r.PostForm.Get("password"))
 	})
 	if err != nil {

@@ -2,6 +2,7 @@ package signin
 
 import (
 	"bytes"
+	"cmp"
 	"embed"
 	"html/template"
 	"io/fs"
@@ -23,8 +24,9 @@ var (
 	problemPage  = ParsePage(files, "pages/problem.html")
 )
 
-// contentPolicy has no form-action, which browsers would also apply to the redirect back to an OAuth client.
-const contentPolicy = "default-src 'none'; style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
+// ContentPolicy is what a page may load, unless its handler has set a policy.
+// It has no form-action, which browsers would also apply to the redirect back to an OAuth client.
+const ContentPolicy = "default-src 'none'; style-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'"
 
 // Page is a template in the layout that the sign-in pages share.
 type Page func() *template.Template
@@ -56,7 +58,7 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, page Page, data an
 	}
 	header := w.Header()
 	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", contentPolicy)
+	header.Set("Content-Security-Policy", cmp.Or(header.Get("Content-Security-Policy"), ContentPolicy))
 	header.Set("X-Frame-Options", "DENY")
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")

@@ -56,7 +56,7 @@ func (s *Site) Mount(mux *http.ServeMux) {
 // Guard checks a page request's host and origin, and reads its form.
 func (s *Site) Guard(next http.HandlerFunc) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
-		if err := s.checkOrigin(r); err != nil {
+		if err := s.CheckOrigin(r); err != nil {
 			s.Fail(w, r, err)
 			return
 		}
@@ -81,7 +81,8 @@ func ParseForm(w http.ResponseWriter, r *http.Request) error {
 	return fault.New(fault.InvalidArgument, "The form or the query cannot be read.", "Send it URL-encoded.")
 }
 
-func (s *Site) checkOrigin(r *http.Request) error {
+// CheckOrigin refuses a request for a foreign host, and a form that another site sent.
+func (s *Site) CheckOrigin(r *http.Request) error {
 	if err := s.gate.CheckHost(r); err != nil {
 		return err
 	}
@@ -127,7 +128,7 @@ func ToLogin(w http.ResponseWriter, r *http.Request, next string) {
 
 // CheckCSRF refuses a form that did not come from one of this session's pages.
 func (s *Site) CheckCSRF(r *http.Request, session *account.Session) error {
-	if err := s.checkOrigin(r); err != nil {
+	if err := s.CheckOrigin(r); err != nil {
 		return err
 	}
 	if subtle.ConstantTimeCompare([]byte(r.PostFormValue(CSRFField)), []byte(session.CSRF)) != 1 {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/project-apps/project-apps/gen/mcp"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/surface/connect"
 )
@@ -34,7 +35,8 @@ func (p *program) connectCommand() *cobra.Command {
 		if flags.Changed("key") && setup.Key == "" {
 			return fmt.Errorf("--key is empty; make one with: %s key create --name NAME", programName)
 		}
-		if _, err := toolset.New(ops.Schema(), mcp.Tools).Start(setup.Profile, nil, true); err != nil {
+		limitNote, err := fitProfile(&setup)
+		if err != nil {
 			return err
 		}
 		setup.Stdio = setup.Stdio || !*oauth && !connect.Reaches(setup.Client, setup.URL)
@@ -48,12 +50,32 @@ func (p *program) connectCommand() *cobra.Command {
 		tellPerson(cmd, "Put this in %s:\n", config.Where)
 		_, err = fmt.Fprint(cmd.OutOrStdout(), config.Text)
 		tellPerson(cmd, "\n%s", config.Note)
+		if limitNote != "" {
+			tellPerson(cmd, "%s Choose one with --profile.", limitNote)
+		}
 		if config.Shell != "" {
 			tellPerson(cmd, "From a shell: %s", config.Shell)
 		}
 		return err
 	}
 	return cmd
+}
+
+// fitProfile checks the chosen profile, and without one chooses a profile that the client can load.
+func fitProfile(setup *connect.Setup) (note string, err error) {
+	client, err := connect.Find(setup.Client)
+	if err != nil {
+		return "", err
+	}
+	spec := ops.Schema()
+	catalog := toolset.New(spec, mcp.Tools)
+	chosen, err := catalog.Start(setup.Profile, nil, true)
+	if err != nil {
+		return "", err
+	}
+	toolsIn := func(profile *schema.Profile) int { return len(catalog.Profile(profile).Tools(nil)) }
+	setup.Profile, note = client.Fit(setup.Profile, len(chosen.Tools(nil)), spec.Profiles, toolsIn)
+	return note, nil
 }
 
 // describeProgram says how to start this program on this data from any folder.

@@ -40,7 +40,7 @@ func stdioCaller(a *wiring.App, workspace string) mcp.Identify {
 	return func(ctx context.Context) (*access.Principal, error) {
 		if !set {
 			owner, err := a.Accounts.LocalOwner(ctx, workspace)
-			if err == nil {
+			if err == nil && workspace == "" {
 				workspace = owner.Workspace.Slug // a workspace made later must not end the connection
 			}
 			return owner, err

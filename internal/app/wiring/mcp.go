@@ -33,7 +33,7 @@ func (a *App) mountMCP(mux *http.ServeMux) error {
 	if err != nil {
 		return err
 	}
-	handler := a.Gate.MCP(server.Handler())
+	handler := server.Handler(a.Gate)
 	for _, path := range a.Gate.MCPPaths() {
 		mux.Handle(path, handler)
 		mux.Handle(path+"/{$}", handler) // clients do not follow a redirected POST

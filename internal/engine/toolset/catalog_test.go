@@ -45,7 +45,7 @@ func TestASelectionGivesExactlyTheseTools(t *testing.T) {
 	const (
 		tags     = " create_tag delete_tag get_tag list_tags update_tag"
 		bulk     = " bulk_create_tasks bulk_delete_tasks bulk_update_tasks"
-		disk     = " delete_file get_file list_files read_file update_file"
+		disk     = " delete_file get_file list_files read_file get_folder list_folders update_file"
 		comments = " delete_comment get_comment list_comments update_comment delete_task list_tasks update_task"
 		sprints  = " create_sprint delete_sprint get_sprint list_sprints update_sprint"
 		reading  = "attention canon get_page get_product get_task open overview search toolsets tree whoami"
@@ -64,7 +64,7 @@ func TestASelectionGivesExactlyTheseTools(t *testing.T) {
 		{startFamilies: "disk", startProfile: "tags"}:                everywhere + disk,
 		{startProfile: "tasks", profile: "tags"}:                     everywhere + tags,
 		{startProfile: "disk", profile: "full"}:                      everywhere + disk,
-		{startProfile: "disk", profile: "readonly"}:                  reading + " get_file list_files read_file",
+		{startProfile: "disk", profile: "readonly"}:                  reading + " get_file list_files read_file get_folder list_folders",
 		{startProfile: "readonly", profile: "tags"}:                  reading + " get_tag list_tags",
 		{tools: "api_call, project_apps_list_tags", profile: "disk"}: "api_call list_tags",
 	} {

@@ -31,6 +31,8 @@ type MissingError struct{ Envelope *fault.Error }
 
 func (e *MissingError) Error() string { return e.Envelope.Message }
 
+func (e *MissingError) Unwrap() error { return e.Envelope }
+
 // Tools lists what the caller may use. A nil caller stands for one who may do everything.
 func (s *Slice) Tools(caller *access.Principal) []*Tool {
 	tools := make([]*Tool, 0, len(s.has))

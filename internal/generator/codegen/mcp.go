@@ -3,6 +3,7 @@ package codegen
 import (
 	"errors"
 	"strconv"
+	"strings"
 	"text/template"
 
 	"github.com/tiktoken-go/tokenizer/codec"
@@ -60,7 +61,7 @@ func describeTools(s *schema.Schema) ([]*mcpTool, error) {
 	for _, family := range s.Families {
 		for _, op := range s.Operations {
 			if op.Tool != "" && op.Family == family.Name {
-				tool, err := describeTool(op, counter.Count)
+				tool, err := describeTool(op, toolTitle(strings.TrimPrefix(op.Tool, s.ToolPrefix)), counter.Count)
 				tools, problems = append(tools, tool), append(problems, err)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -29,9 +30,12 @@ type toolEntry struct {
 	Description string      `json:"description"`
 	InputSchema *toolSchema `json:"inputSchema"`
 	Annotations struct {
-		ReadOnly    bool `json:"readOnlyHint"`
-		Destructive bool `json:"destructiveHint"`
-		OpenWorld   bool `json:"openWorldHint"`
+		// Title is here and not beside the name, since this is the place that every revision with annotations has.
+		Title       string `json:"title"`
+		ReadOnly    bool   `json:"readOnlyHint"`
+		Destructive bool   `json:"destructiveHint"`
+		Idempotent  bool   `json:"idempotentHint"`
+		OpenWorld   bool   `json:"openWorldHint"`
 	} `json:"annotations"`
 }
 
@@ -46,7 +50,7 @@ type toolSchema struct {
 	Required    []string     `json:"required,omitzero"`
 }
 
-func describeTool(op *schema.Operation, count func(string) (int, error)) (*mcpTool, error) {
+func describeTool(op *schema.Operation, title string, count func(string) (int, error)) (*mcpTool, error) {
 	tool := &mcpTool{Op: op}
 	var problems []error
 	form := func(d toolDrafter) toolset.Form {
@@ -62,7 +66,8 @@ func describeTool(op *schema.Operation, count func(string) (int, error)) (*mcpTo
 		return toolset.Form{JSON: string(encoded), Tokens: described + typed}
 	}
 	define := func(held bool) toolset.Definition {
-		return toolset.Definition{Operation: op.ID, Snake: form(toolDrafter{op: op, held: held}), Camel: form(toolDrafter{op: op, held: held, camel: true})}
+		snake, camel := toolDrafter{op: op, title: title, held: held}, toolDrafter{op: op, title: title, held: held, camel: true}
+		return toolset.Definition{Operation: op.ID, Snake: form(snake), Camel: form(camel)}
 	}
 	if tool.Definition = define(false); op.MayWrite {
 		tool.ReadOnly = new(define(true))
@@ -72,6 +77,7 @@ func describeTool(op *schema.Operation, count func(string) (int, error)) (*mcpTo
 
 type toolDrafter struct {
 	op    *schema.Operation
+	title string
 	camel bool
 	// held is for a tool that may write, in a slice that only reads.
 	held     bool
@@ -82,8 +88,22 @@ type toolDrafter struct {
 func (d *toolDrafter) entry() toolEntry {
 	entry := toolEntry{Name: d.op.Tool, Description: d.prose(d.op.Doc), InputSchema: d.object(d.op.Input, nil)}
 	mayWrite := d.op.MayWrite && !d.held
-	entry.Annotations.ReadOnly, entry.Annotations.Destructive = !d.op.Write && !mayWrite, d.op.Destructive || mayWrite
+	hints := &entry.Annotations
+	hints.Title, hints.ReadOnly, hints.Destructive = d.title, !d.op.Write && !mayWrite, d.op.Destructive || mayWrite
+	hints.Idempotent = hints.ReadOnly || repeatChangesNothing(d.op)
 	return entry
+}
+
+// repeatChangesNothing holds for updates and deletes. A save without an id creates a record each time.
+func repeatChangesNothing(op *schema.Operation) bool {
+	return op.Verb == schema.BulkUpdate || op.Verb == schema.BulkDelete ||
+		op.Route != nil && (op.Route.Method == http.MethodPatch || op.Route.Method == http.MethodDelete)
+}
+
+// toolTitle turns create_item into "Create item", and api_call into "API call".
+func toolTitle(name string) string {
+	first, rest, _ := strings.Cut(name, "_")
+	return strings.TrimSpace(naming.Go(first) + " " + naming.Words(rest))
 }
 
 var snakeWord = regexp.MustCompile(`\b[a-z]+(_[a-z]+)+\b`)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -56,6 +57,10 @@ func (h Handlers) APICall(tx *operation.Tx, in ops.APICallInput) (*model.APIAnsw
 	}
 	if err != nil {
 		return nil, err
+	}
+	// These two are not relayed as a status: the MCP request itself must fail, so that its client can sign in again.
+	if failure := reply.Failure; failure != nil && (failure.Code == fault.Unauthorized || failure.Scope != "" && account.UsesOAuth(tx.Caller)) {
+		return nil, failure
 	}
 	body := shrink(gjson.ParseBytes(reply.Body), mostAnswerBytes)
 	answer := &model.APIAnswer{Status: int64(reply.Status), Truncated: truncated, Body: json.RawMessage(body)}

@@ -19,6 +19,8 @@ import (
 type Client struct {
 	Name  string
 	Title string
+	// MostTools is how many tools it loads, or 0 when it has no limit.
+	MostTools int
 
 	file     string
 	section  string // holds the servers in the file
@@ -35,12 +37,21 @@ const (
 
 // Clients lists the clients that Render knows.
 var Clients = []Client{
-	{claudeCode, "Claude Code", ".mcp.json", "mcpServers", "url", true, "Run /mcp in Claude Code to sign in."},
-	{claudeDesktop, "Claude Desktop", "claude_desktop_config.json", "mcpServers", "", false, ""},
-	{"cursor", "Cursor", "~/.cursor/mcp.json", "mcpServers", "url", false, "Sign in from Cursor's MCP settings."},
-	{"vscode", "VS Code", ".vscode/mcp.json", "servers", "url", true, "VS Code asks you to sign in when it starts the server."},
-	{codex, "Codex", "~/.codex/config.toml", "mcp_servers", "url", false, "Run codex mcp login NAME to sign in."},
-	{"gemini", "Gemini CLI", "~/.gemini/settings.json", "mcpServers", "httpUrl", false, "Run /mcp auth NAME in Gemini CLI to sign in."},
+	{claudeCode, "Claude Code", 0, ".mcp.json", "mcpServers", "url", true, "Run /mcp in Claude Code to sign in."},
+	{claudeDesktop, "Claude Desktop", 0, "claude_desktop_config.json", "mcpServers", "", false, ""},
+	{"cursor", "Cursor", 40, "~/.cursor/mcp.json", "mcpServers", "url", false, "Sign in from Cursor's MCP settings."},
+	{"vscode", "VS Code", 128, ".vscode/mcp.json", "servers", "url", true, "VS Code asks you to sign in when it starts the server."},
+	{codex, "Codex", 0, "~/.codex/config.toml", "mcp_servers", "url", false, "Run codex mcp login NAME to sign in."},
+	{"gemini", "Gemini CLI", 512, "~/.gemini/settings.json", "mcpServers", "httpUrl", false, "Run /mcp auth NAME in Gemini CLI to sign in."},
+}
+
+// Find looks a client up by its name.
+func Find(name string) (Client, error) {
+	at := slices.Index(Names(), name)
+	if at < 0 {
+		return Client{}, fault.Invalid("$.client", "There is no client "+fault.Quote(name)+".", "Use one of: "+strings.Join(Names(), ", ")+".").OneOf(Names())
+	}
+	return Clients[at], nil
 }
 
 // Names lists the clients' names.
@@ -98,12 +109,10 @@ type entry struct {
 
 // Render writes a client's configuration.
 func Render(setup Setup) (Config, error) {
-	at := slices.Index(Names(), setup.Client)
-	if at < 0 {
-		return Config{}, fault.Invalid("$.client", "There is no client "+fault.Quote(setup.Client)+".",
-			"Use one of: "+strings.Join(Names(), ", ")+".").OneOf(Names())
+	client, err := Find(setup.Client)
+	if err != nil {
+		return Config{}, err
 	}
-	client := Clients[at]
 	switch {
 	case setup.Stdio, client.Name == claudeDesktop && setup.Key != "":
 		return client.local(setup)

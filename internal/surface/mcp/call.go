@@ -25,11 +25,11 @@ type invocation struct {
 }
 
 // call runs a tool and gives the JSON of its answer. A failed answer is one that relays an HTTP error.
-func (s *Server) call(ctx context.Context, r *request) (text []byte, failed bool, err error) {
+func (s *Server) call(ctx context.Context, name string, r *request) (text []byte, failed bool, err error) {
 	if r.problem != nil {
 		return nil, false, r.problem
 	}
-	tool, err := toolset.From(ctx).Admit(member[string](r.params, "name"), access.From(ctx))
+	tool, err := s.admit(ctx, name)
 	if err != nil {
 		return nil, false, err
 	}

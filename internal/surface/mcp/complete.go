@@ -7,6 +7,7 @@ import (
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -16,11 +17,19 @@ import (
 type completer struct{ *Server }
 
 func (c completer) CompletePromptArgument(ctx context.Context, name string, argument mcp.CompleteArgument, _ mcp.CompleteContext) (*mcp.Completion, error) {
-	return c.complete(ctx, c.promptOperation(name), argument)
+	op := c.promptOperation(name)
+	if op == nil {
+		return nil, refuse(ctx, fault.New(fault.NotFound, "There is no prompt "+fault.Quote(name)+".", "Call prompts/list for the prompts that there are."))
+	}
+	return c.complete(ctx, op, argument)
 }
 
 func (c completer) CompleteResourceArgument(ctx context.Context, uri string, argument mcp.CompleteArgument, _ mcp.CompleteContext) (*mcp.Completion, error) {
-	return c.complete(ctx, c.resourceOperation(uri), argument)
+	op := c.resourceOperation(uri)
+	if op == nil {
+		return nil, refuse(ctx, c.unknownResource(uri))
+	}
+	return c.complete(ctx, op, argument)
 }
 
 func (c completer) complete(ctx context.Context, op *schema.Operation, argument mcp.CompleteArgument) (*mcp.Completion, error) {
@@ -41,7 +50,7 @@ func (c completer) complete(ctx context.Context, op *schema.Operation, argument 
 			return err
 		})
 		if err != nil {
-			return nil, protocolErrorOf(ctx, err)
+			return nil, refuse(ctx, err)
 		}
 	}
 	if completion.HasMore = len(completion.Values) > mostValues; completion.HasMore {

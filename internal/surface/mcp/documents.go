@@ -12,6 +12,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -32,14 +33,15 @@ func (s *Server) addResources() {
 		}
 	}
 	// mcp-go's own refusal names no choices. This template matches last, and no list shows it.
-	s.protocol.AddResourceTemplate(mcp.NewResourceTemplate("{+uri}", "unknown"), func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
-		var known []string
-		for _, resource := range s.engine.Schema.MCPResources {
-			known = append(known, resource.URI)
-		}
-		uri := request.Params.URI
-		return nil, resourceError(ctx, uri, fault.New(fault.NotFound, "There is no resource "+fault.Quote(uri)+".", "The resources are: "+strings.Join(known, ", ")+"."))
-	})
+	unknown := func(ctx context.Context, request mcp.ReadResourceRequest) ([]mcp.ResourceContents, error) {
+		return nil, refuseResource(ctx, request.Params.URI, s.unknownResource(request.Params.URI))
+	}
+	s.protocol.AddResourceTemplate(mcp.NewResourceTemplate("{+uri}", "unknown"), unknown)
+}
+
+func (s *Server) unknownResource(uri string) error {
+	known := record.Map(s.engine.Schema.MCPResources, func(resource *schema.MCPResource) string { return resource.URI })
+	return fault.New(fault.NotFound, "There is no resource "+fault.Quote(uri)+".", "The resources are: "+strings.Join(known, ", ")+".")
 }
 
 // readResource is never cut: a document is attached whole, not shown as a tool's result is.
@@ -51,18 +53,19 @@ func (s *Server) readResource(ctx context.Context, resource *schema.MCPResource,
 	}
 	text, err := s.document(ctx, resource.Operation, sent)
 	if err != nil {
-		return nil, resourceError(ctx, params.URI, err)
+		return nil, refuseResource(ctx, params.URI, err)
 	}
 	return []mcp.ResourceContents{mcp.TextResourceContents{URI: params.URI, MIMEType: documentType, Text: string(text)}}, nil
 }
 
-func resourceError(ctx context.Context, uri string, err error) error {
-	refusal := protocolErrorOf(ctx, err)
-	refusal.uri = uri
-	if refusal.envelope.Code == fault.NotFound && !server.IsModernRequest(ctx) {
-		refusal.code = mcp.RESOURCE_NOT_FOUND
+func refuseResource(ctx context.Context, uri string, err error) error {
+	err = refuse(ctx, err)
+	r := requestIn(ctx)
+	r.refusal.uri = uri
+	if r.failure.Code == fault.NotFound && !server.IsModernRequest(ctx) {
+		r.refusal.code = mcp.RESOURCE_NOT_FOUND
 	}
-	return server.NewHandlerError(refusal)
+	return err
 }
 
 func (s *Server) addPrompts() {
@@ -80,7 +83,7 @@ func (s *Server) addPrompts() {
 			}
 			answer, err := s.document(ctx, prompt.Operation, sent)
 			if err != nil {
-				return nil, server.NewHandlerError(protocolErrorOf(ctx, err))
+				return nil, refuse(ctx, err)
 			}
 			text := mcp.NewTextContent(gjson.GetBytes(answer, "text").String())
 			return mcp.NewGetPromptResult(prompt.Doc, []mcp.PromptMessage{mcp.NewPromptMessage(mcp.RoleUser, text)}), nil
@@ -155,30 +158,4 @@ func (s *Server) promptOperation(name string) *schema.Operation {
 		}
 	}
 	return nil
-}
-
-// protocolError is a JSON-RPC error that carries the envelope as its data.
-type protocolError struct {
-	code     int
-	envelope *fault.Error
-	// uri is the resource that could not be read, which the protocol wants in the data.
-	uri string
-}
-
-func protocolErrorOf(ctx context.Context, err error) protocolError {
-	envelope := fault.Report(ctx, err)
-	if envelope.Code == fault.InternalError {
-		return protocolError{code: mcp.INTERNAL_ERROR, envelope: envelope}
-	}
-	return protocolError{code: mcp.INVALID_PARAMS, envelope: envelope}
-}
-
-func (e protocolError) Error() string { return sentenceOf(e.envelope) }
-
-func (e protocolError) JSONRPCError() mcp.JSONRPCError {
-	data, _ := wire.ParseObject(encodeEnvelope(e.envelope)) // it was just encoded
-	if e.uri != "" {
-		data = append(data, wire.Member{Name: "uri", Value: e.uri})
-	}
-	return mcp.JSONRPCError{Error: mcp.JSONRPCErrorDetails{Code: e.code, Message: e.Error(), Data: data}}
 }

@@ -19,7 +19,7 @@ func encodeEnvelope(envelope *fault.Error) []byte {
 	return text
 }
 
-func appendQuoted(out, text []byte) []byte {
+func appendQuoted[Text string | []byte](out []byte, text Text) []byte {
 	out, _ = jsontext.AppendQuote(out, text) // it fails only on invalid UTF-8, which it also replaces
 	return out
 }

@@ -13,6 +13,10 @@ import (
 
 const modernMeta = `"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28","io.modelcontextprotocol/clientCapabilities":{}}`
 
+func completion(ref string) string {
+	return message("completion/complete", `{"ref":`+ref+`,"argument":{"name":"x","value":""}}`)
+}
+
 func TestBadMessagesAreRefusedAndTheServerGoesOn(t *testing.T) {
 	s := testbed.New(t).Serve()
 	create := toolCall("create_task", `{"title":"t"}`)
@@ -24,6 +28,12 @@ func TestBadMessagesAreRefusedAndTheServerGoesOn(t *testing.T) {
 			strings.Replace(create, `"id":1`, `"id":[1]`, 1):                                       -32600,
 			message("no/such", `{}`):                                                               -32601,
 			message("tools/call", `{}`):                                                            -32602,
+			`7`:                                                                                    -32600,
+			message("prompts/list", `{"cursor":"eA=="}`):                                           -32602,
+			message("resources/list", `{"cursor":"eA=="}`):                                         -32602,
+			message("resources/templates/list", `{"cursor":"eA=="}`):                               -32602,
+			completion(`{"type":"ref/prompt","name":"none"}`):                                      -32602,
+			completion(`{"type":"ref/resource","uri":"project-apps://none/{x}"}`):                  -32602,
 			message("tools/list", `{"cursor":"x"}`):                                                -32602,
 			toolCall("create_tsak", `{}`):                                                          -32602,
 			message("resources/read", `{"uri":"other://thing"}`):                                   -32002,
@@ -51,6 +61,12 @@ func TestBadMessagesAreRefusedAndTheServerGoesOn(t *testing.T) {
 		t.Errorf("an oversized line got %s", got.Raw)
 	}
 	s.Do(http.MethodPost, "/mcp", huge[:4<<20+1]).Refused("TooLarge", "4 MiB")
+	idFirst := toolCall("create_task", `{"id":5,"title":"`+strings.Repeat("x", 5<<20)+`"}`)
+	for sent, id := range map[string]int{huge: 7, idFirst: 1} {
+		if got := s.Do(http.MethodPost, "/mcp", sent).Want("[jsonrpc,id,error.code,error.data.code]", []any{"2.0", id, -32600, "TooLarge"}); got.Status != 413 {
+			t.Errorf("an oversized body got %d", got.Status)
+		}
+	}
 }
 
 func TestEveryRevisionIsServed(t *testing.T) {
@@ -67,7 +83,7 @@ func TestEveryRevisionIsServed(t *testing.T) {
 	modern := func(method, members string, headers ...string) testbed.Answer {
 		return s.RPC(method, "{"+members+modernMeta+"}", append([]string{"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", method}, headers...)...)
 	}
-	// What is answered without mcp-go must carry what mcp-go adds to its own results.
+	// What is encoded without mcp-go must carry what mcp-go adds to its own results.
 	const added = "result.[resultType,_meta,ttlMs,cacheScope]"
 	modern("tools/list", "").Want(added, modern("prompts/list", "").Want("result.resultType", "complete").Get(added).Value())
 	modern("server/discover", "").Want("result.capabilities.tools.listChanged", false)
@@ -76,9 +92,30 @@ func TestEveryRevisionIsServed(t *testing.T) {
 	modern("tools/call", create, "Mcp-Name", "project_apps_whoami").Want("error.code", -32020)
 	modern("tools/call", create, "Mcp-Name", "project_apps_create_task", "Mcp-Protocol-Version", "2025-11-25").Want("error.code", -32020)
 	modern("tools/call", create, "Mcp-Name", "project_apps_create_task").Want("result.resultType", "complete").Want("result.structuredContent.id", 1)
+	for _, method := range []string{"tools/list", "prompts/list"} {
+		modern(method, "", "Last-Event-ID", "3").Want("result.resultType", "complete")
+		if got := modern(method, `"cursor":"eA==",`).Want("error.code", -32602); got.Status != http.StatusBadRequest {
+			t.Errorf("a cursor for %s got %d", method, got.Status)
+		}
+	}
 	if got := s.RPC("tools/list", nil, "Mcp-Protocol-Version", "1999-01-01"); got.Status != http.StatusBadRequest {
 		t.Errorf("an unknown revision got %d", got.Status)
 	}
+}
+
+func TestAnUnknownRevisionRunsNothing(t *testing.T) {
+	s := testbed.New(t).Serve()
+	stdio := overStdio(t, s.Instance, s.Key, "mcp")
+	for _, revision := range []string{"2026-01-01", "2099-01-01", "1.0"} {
+		for method, members := range map[string]string{"tools/call": `"name":"project_apps_create_task","arguments":{"title":"t"},`, "prompts/list": ""} {
+			sent := message(method, "{"+members+strings.Replace(modernMeta, "2026-07-28", revision, 1)+"}")
+			want := s.Do(http.MethodPost, "/mcp", sent, "Mcp-Protocol-Version", revision).Want("error.code", -32022).Get("[id,error]").Raw
+			if got := stdio(sent).Get("[id,error]").Raw; got != want {
+				t.Errorf("%s on %s: stdio got %s, and HTTP %s", method, revision, got, want)
+			}
+		}
+	}
+	s.Tool("list_tasks", nil).Want("items", []any{})
 }
 
 func TestPlainHTTP(t *testing.T) {

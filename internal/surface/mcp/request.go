@@ -1,25 +1,51 @@
 package mcp
 
 import (
+	"bytes"
+	"context"
 	"encoding/json"
 	"net/http"
-	"strconv"
+	"regexp"
+	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// request is a JSON-RPC message, parsed once.
+// request is a JSON-RPC message, parsed once, and what went wrong in serving it.
 type request struct {
+	sent    []byte
 	jsonrpc string
 	// id is a string or a json.Number in a request that can be answered.
 	id           any
 	method       mcp.MCPMethod
 	params, meta wire.Members
-	// problem is why the request cannot be served although its envelope could be read.
+	// batch has the messages of a JSON-RPC batch, and is nil for a single one.
+	batch []any
+
+	// problem is why a tool cannot run although its call could be read.
 	problem error
+	// refusal is the JSON-RPC error to answer with, in place of whatever mcp-go says.
+	refusal *refusal
+	// failure is the cause of the refusal, or of a tool's failed result.
+	failure *fault.Error
+	// errorCode is that of the JSON-RPC error that was answered, or 0.
+	errorCode int
+}
+
+type requestKey struct{}
+
+// attachTo lets the handlers that mcp-go calls find the request.
+func (r *request) attachTo(ctx context.Context) context.Context {
+	return context.WithValue(ctx, requestKey{}, r)
+}
+
+func requestIn(ctx context.Context) *request {
+	r, _ := ctx.Value(requestKey{}).(*request)
+	return r
 }
 
 func member[T any](object wire.Members, name string) T {
@@ -31,17 +57,29 @@ func member[T any](object wire.Members, name string) T {
 func parseRequest(message []byte) *request {
 	parsed, problem := wire.Parse(message)
 	if problem != nil {
-		parsed = envelopeOf(message)
+		r := requestOf(message, envelopeOf(message))
+		r.reject(mcp.PARSE_ERROR, fault.From(problem))
+		return r
 	}
-	envelope, _ := parsed.(wire.Members)
+	if batch, isBatch := parsed.([]any); isBatch {
+		return &request{batch: batch}
+	}
+	return requestOf(message, parsed)
+}
+
+func requestOf(message []byte, parsed any) *request {
+	envelope, isObject := parsed.(wire.Members)
 	r := &request{
-		jsonrpc: member[string](envelope, "jsonrpc"), method: mcp.MCPMethod(member[string](envelope, "method")),
-		params: member[wire.Members](envelope, "params"), problem: problem,
+		sent: message, jsonrpc: member[string](envelope, "jsonrpc"), method: mcp.MCPMethod(member[string](envelope, "method")),
+		params: member[wire.Members](envelope, "params"),
 	}
 	r.meta = member[wire.Members](r.params, "_meta")
 	switch id, _ := envelope.Get("id"); id.(type) {
 	case string, json.Number:
 		r.id = id
+	}
+	if !isObject {
+		r.reject(mcp.INVALID_REQUEST, fault.New(fault.InvalidArgument, "A JSON-RPC message must be an object.", "Send one with jsonrpc, id and method."))
 	}
 	return r
 }
@@ -66,48 +104,61 @@ func envelopeOf(message []byte) any {
 	return parsed
 }
 
+// ends is a writer that keeps only the first and the last bytes of a message.
+type ends []byte
+
+func (e *ends) Write(part []byte) (int, error) {
+	const kept = 256
+	if *e = append(*e, part...); len(*e) > 2*kept {
+		*e = append((*e)[:kept], (*e)[len(*e)-kept:]...)
+	}
+	return len(part), nil
+}
+
+// outerID matches an id that comes before a message's params or is its last member, as clients write it.
+var outerID = regexp.MustCompile(`^\s*\{[^{\[]*?"id"\s*:\s*(\d+|"[^"\\]*")|"id"\s*:\s*(\d+|"[^"\\]*")\s*\}\s*$`)
+
+// oversized refuses a message that is too long. It finds the id, so that the sender is not left waiting.
+func oversized(message ends) *request {
+	r := &request{}
+	if match := outerID.FindSubmatch(message); match != nil {
+		r.id, _ = wire.Parse(bytes.Join(match[1:], nil)) // without one, the answer's id is null
+	}
+	r.reject(mcp.INVALID_REQUEST, fault.From(&http.MaxBytesError{Limit: schema.MostBodyBytes}))
+	return r
+}
+
+func (r *request) name() string { return member[string](r.params, "name") }
+
 func (r *request) version() string { return member[string](r.meta, mcp.MetaKeyProtocolVersion) }
 
 func (r *request) modern() bool { return mcp.IsModernProtocol(r.version()) }
 
-// isForTools reports whether this is a tools request that the protocol allows. mcp-go has no tools of its
-// own, so all it can do with the others is to refuse them.
+// isForTools reports whether this is a request that lists or calls tools.
 func (r *request) isForTools() bool {
-	if r.method != mcp.MethodToolsCall && r.method != mcp.MethodToolsList || r.jsonrpc != mcp.JSONRPC_VERSION || r.id == nil {
-		return false
-	}
-	return !r.modern() || mcp.IsValidProtocolVersion(r.version()) && member[wire.Members](r.meta, mcp.MetaKeyClientCapabilities) != nil
+	return (r.method == mcp.MethodToolsCall || r.method == mcp.MethodToolsList) && r.id != nil
 }
 
-// agreesWith reports whether the HTTP headers say what the protocol's revision wants them to.
-func (r *request) agreesWith(header http.Header) bool {
-	stated := header.Get(mcp.HeaderProtocolVersion)
-	if !r.modern() {
-		legacy := func(version string) bool {
-			return version == "" || mcp.IsValidProtocolVersion(version) && !mcp.IsModernProtocol(version)
+// forwarded is the message that mcp-go gets. Of a tools request's params it has only the name and the protocol's
+// own _meta: mcp-go would refuse some of the places that arguments may be in, and decode long ones several times.
+func (r *request) forwarded() []byte {
+	if !r.isForTools() {
+		return r.sent
+	}
+	const usualLength = 256
+	out := appendQuoted(append(make([]byte, 0, usualLength), `{"jsonrpc":`...), r.jsonrpc)
+	out = r.appendID(append(out, `,"id":`...))
+	out = appendQuoted(append(out, `,"method":`...), string(r.method))
+	out = appendQuoted(append(out, `,"params":{"name":`...), r.name())
+	var meta wire.Members
+	for _, m := range r.meta {
+		if strings.HasPrefix(m.Name, "io.modelcontextprotocol/") {
+			meta = append(meta, m)
 		}
-		return legacy(stated) && legacy(r.version())
 	}
-	name := func() (string, bool) { return member[string](r.params, "name"), true }
-	return stated == r.version() && header.Get(mcp.HeaderLastEventID) == "" && mcp.ValidateStandardHeadersFunc(header.Get, stated, r.method, name) == nil
-}
-
-func (r *request) appendOpening(out []byte) []byte {
-	out = append(out, `{"jsonrpc":"2.0","id":`...)
-	switch id := r.id.(type) {
-	case string:
-		out = appendQuoted(out, []byte(id))
-	case json.Number:
-		out = append(out, id...)
-	default:
-		out = append(out, "null"...)
+	if meta != nil {
+		encoded, _ := meta.MarshalJSON() // it was just parsed
+		out = append(append(out, `,"_meta":`...), encoded...)
 	}
-	return append(out, ',')
-}
-
-// appendError writes a JSON-RPC error that carries the envelope as its data.
-func (r *request) appendError(out []byte, code int, envelope *fault.Error) []byte {
-	out = strconv.AppendInt(append(r.appendOpening(out), `"error":{"code":`...), int64(code), 10)
-	out = appendQuoted(append(out, `,"message":`...), []byte(sentenceOf(envelope)))
-	return append(append(append(out, `,"data":`...), encodeEnvelope(envelope)...), "}}\n"...)
+	return append(out, "}}"...)
 }

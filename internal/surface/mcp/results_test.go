@@ -15,6 +15,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
 type object = map[string]any
@@ -35,7 +36,7 @@ func TestEveryToolAnswersItsExampleInTextAndStructure(t *testing.T) {
 			text, structured := result.Get("content.0.text").String(), result.Get("structuredContent")
 			complete := text == structured.Raw
 			if result.Get("isError").Bool() { // most sample records are in use, so they cannot be deleted
-				complete = !structured.Exists() && op.Destructive && gjson.Get(text, "code").String() == "InvalidOperation"
+				complete = !structured.Exists() && op.Verb == schema.Delete && gjson.Get(text, "code").String() == "InvalidOperation"
 			}
 			if !complete {
 				t.Errorf("%s: %.500s", op.Tool, result.Raw)

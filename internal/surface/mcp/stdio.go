@@ -8,78 +8,89 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"net/http"
-	"regexp"
 	"sync"
+	"time"
 
 	"github.com/mark3labs/mcp-go/mcp"
+	"golang.org/x/sync/semaphore"
 
-	"github.com/project-apps/project-apps/internal/engine/access"
-	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// Identify says who the caller is now. It runs for every request, so that a revoked key stops at once.
-type Identify func(context.Context) (*access.Principal, error)
+// Lines are read ahead of their turn, within these limits, so that a ping or a cancellation is seen behind them.
+const (
+	mostWaitingLines = 1000
+	mostWaitingBytes = 2 * schema.MostBodyBytes
+)
 
-// stdio is the one connection of a process. It is also mcp-go's ClientSession.
+// pingPatience is how long a ping waits for its turn. It keeps a script's answers in order when nothing is slow.
+const pingPatience = 50 * time.Millisecond
+
+// stdio is the one connection of a process, and mcp-go's ClientSession. mcp-go's own stdio transport
+// is not used because it runs requests in any order and reads a line of any length.
 type stdio struct {
 	*Server
 	identify      Identify
 	notifications chan mcp.JSONRPCNotification
 	stop          context.CancelCauseFunc
 
-	writing sync.Mutex
-	out     io.Writer
+	queue        chan func()
+	waitingBytes *semaphore.Weighted
+	// revision is the one that initialize agreed on. Only the reader uses it.
+	revision string
 	// unanswered holds the cancel function of each request by its id.
 	unanswered sync.Map
+
+	writing sync.Mutex
+	out     io.Writer
 }
 
 // ServeStdio answers the messages of in, one a line, until in ends and all of them are answered. Requests
 // run in the order sent, so a script may read what its last line wrote.
 func (s *Server) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, identify Identify) error {
-	const readAhead = 16 // far enough to see a cancellation
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	c := &stdio{Server: s, identify: identify, out: out, stop: stop, notifications: make(chan mcp.JSONRPCNotification, readAhead)}
+	c := &stdio{
+		Server: s, identify: identify, out: out, stop: stop, notifications: make(chan mcp.JSONRPCNotification, 1),
+		queue: make(chan func(), mostWaitingLines), waitingBytes: semaphore.NewWeighted(mostWaitingBytes),
+	}
 	ctx = s.protocol.WithContext(toolset.With(ctx, &toolset.View{Slice: s.process}), c)
-	queue := make(chan func(), readAhead)
 	go func() {
-		defer close(queue)
-		if err := c.receive(ctx, bufio.NewReader(in), queue); !errors.Is(err, io.EOF) {
+		defer close(c.queue)
+		if err := c.receive(ctx, bufio.NewReader(in)); !errors.Is(err, io.EOF) {
 			stop(fmt.Errorf("read a message: %w", err))
 		}
 	}()
 	for {
 		select {
-		case work, open := <-queue:
+		case work, open := <-c.queue:
 			if !open {
-				return failure(ctx)
+				return whyEnded(ctx)
 			}
 			work()
 		case <-ctx.Done():
-			return failure(ctx)
+			return whyEnded(ctx)
 		}
 	}
 }
 
-// failure is why the connection ended, unless it was simply told to.
-func failure(ctx context.Context) error {
+// whyEnded is nil for a connection that was simply told to end.
+func whyEnded(ctx context.Context) error {
 	if cause := context.Cause(ctx); !errors.Is(cause, context.Canceled) {
 		return cause
 	}
 	return nil
 }
 
-func (c *stdio) receive(ctx context.Context, in *bufio.Reader, queue chan<- func()) error {
+func (c *stdio) receive(ctx context.Context, in *bufio.Reader) error {
 	for {
 		line, tooLong, err := readLine(in)
 		if tooLong {
-			c.send(oversized(line).appendError(nil, mcp.INVALID_REQUEST, fault.From(&http.MaxBytesError{Limit: schema.MostBodyBytes})))
+			c.send(oversized(line).appendRefusal(nil))
 		} else if len(bytes.TrimSpace(line)) > 0 {
-			c.accept(ctx, line, queue)
+			c.enqueue(ctx, line)
 		}
 		if err != nil {
 			return err
@@ -87,24 +98,63 @@ func (c *stdio) receive(ctx context.Context, in *bufio.Reader, queue chan<- func
 	}
 }
 
-func (c *stdio) accept(ctx context.Context, line []byte, queue chan<- func()) {
-	r := parseRequest(line)
-	if r.method == mcp.MethodNotificationCancelled {
-		c.cancel(r.params)
+func (c *stdio) enqueue(ctx context.Context, line []byte) {
+	r, size := parseRequest(line), int64(len(line))
+	respond := c.prepare(ctx, r)
+	if c.waitingBytes.Acquire(ctx, size) != nil {
 		return
 	}
-	running, cancel := context.WithCancel(ctx)
-	c.unanswered.Store(r.id, cancel)
-	work := func() {
-		if response := c.respond(running, r, line); running.Err() == nil {
-			c.send(response)
-		}
-		c.unanswered.Delete(r.id)
-		cancel()
+	work := sync.OnceFunc(func() {
+		c.send(respond())
+		c.waitingBytes.Release(size)
+	})
+	if r.method == mcp.MethodPing {
+		time.AfterFunc(pingPatience, work)
 	}
 	select {
-	case queue <- work:
+	case c.queue <- work:
 	case <-ctx.Done():
+	}
+}
+
+// prepare does what cannot wait for a message's turn, and returns the rest, which gives the response.
+func (c *stdio) prepare(ctx context.Context, r *request) func() []byte {
+	switch {
+	case r.method == mcp.MethodNotificationCancelled:
+		c.cancel(r.params)
+	case r.method == mcp.MethodInitialize:
+		c.revision = mcp.NegotiateLegacyVersion(member[string](r.params, "protocolVersion"))
+	case r.batch != nil:
+		if messages := r.splitBatch(c.revision); messages != nil {
+			return c.prepareBatch(ctx, messages)
+		}
+	}
+	ctx, cancel := context.WithCancel(ctx)
+	c.unanswered.Store(r.id, cancel)
+	return func() []byte {
+		defer cancel()
+		defer c.unanswered.Delete(r.id)
+		response := c.answerAs(ctx, c.identify, r)
+		// Nothing here can be subscribed to, so subscriptions/listen is acknowledged and then ends at once.
+		if r.method == mcp.MethodSubscriptionsListen && len(c.notifications) > 0 {
+			c.send(lineOf(<-c.notifications))
+		}
+		if ctx.Err() != nil {
+			return nil
+		}
+		return response
+	}
+}
+
+func (c *stdio) prepareBatch(ctx context.Context, messages []*request) func() []byte {
+	prepared := map[*request]func() []byte{}
+	for _, message := range messages {
+		prepared[message] = c.prepare(ctx, message)
+	}
+	return func() []byte {
+		var line bytes.Buffer
+		writeBatch(&line, messages, func(message *request) []byte { return prepared[message]() })
+		return line.Bytes()
 	}
 }
 
@@ -116,44 +166,6 @@ func (c *stdio) cancel(params wire.Members) {
 			cancel()
 		}
 	}
-}
-
-func (c *stdio) respond(ctx context.Context, r *request, line []byte) []byte {
-	code := mcp.PARSE_ERROR
-	if r.id != nil && r.problem == nil {
-		var caller *access.Principal
-		caller, r.problem = c.identify(ctx)
-		ctx, code = access.With(ctx, caller), mcp.INVALID_REQUEST
-	}
-	switch {
-	case r.isForTools() && (r.problem == nil || r.method == mcp.MethodToolsCall):
-		response, _ := c.answer(ctx, nil, r)
-		return response
-	case r.problem != nil:
-		return r.appendError(nil, code, fault.Report(ctx, r.problem))
-	}
-	response := c.protocol.HandleMessage(ctx, line)
-	// Nothing here can be subscribed to, so subscriptions/listen is acknowledged and then ends at once.
-	for len(c.notifications) > 0 {
-		c.send(c.lineOf(<-c.notifications))
-	}
-	switch {
-	case response == nil:
-		return nil
-	case r.isHandshake():
-		return stateListChanged(c.lineOf(response))
-	default:
-		return c.lineOf(response)
-	}
-}
-
-func (c *stdio) lineOf(message any) []byte {
-	line, err := json.Marshal(message)
-	if err != nil {
-		c.stop(fmt.Errorf("encode a message: %w", err))
-		return nil
-	}
-	return append(line, '\n')
 }
 
 func (c *stdio) send(line []byte) {
@@ -168,29 +180,17 @@ func (c *stdio) send(line []byte) {
 }
 
 // readLine keeps only the two ends of a line that is over the limit.
-func readLine(in *bufio.Reader) (line []byte, tooLong bool, err error) {
-	const keptEnd = 256
+func readLine(in *bufio.Reader) (line ends, tooLong bool, err error) {
 	for err = bufio.ErrBufferFull; errors.Is(err, bufio.ErrBufferFull); {
 		var part []byte
 		part, err = in.ReadSlice('\n')
-		line = append(line, part...)
-		if tooLong = tooLong || len(bytes.TrimRight(line, "\r\n")) > schema.MostBodyBytes; tooLong {
-			line = append(line[:keptEnd], line[len(line)-keptEnd:]...)
+		if tooLong = tooLong || len(line)+len(bytes.TrimRight(part, "\r\n")) > schema.MostBodyBytes; tooLong {
+			_, _ = line.Write(part) // it cannot fail
+		} else {
+			line = append(line, part...)
 		}
 	}
 	return line, tooLong, err
-}
-
-// outerID matches an id that comes before a message's params or is its last member, as clients write it.
-var outerID = regexp.MustCompile(`^\s*\{[^{\[]*?"id"\s*:\s*(\d+|"[^"\\]*")|"id"\s*:\s*(\d+|"[^"\\]*")\s*\}\s*$`)
-
-// oversized finds whose message was too long, so that its sender is not left waiting.
-func oversized(ends []byte) *request {
-	r := &request{}
-	if match := outerID.FindSubmatch(ends); match != nil {
-		r.id, _ = wire.Parse(bytes.Join(match[1:], nil)) // without one, the answer's id is null
-	}
-	return r
 }
 
 func (c *stdio) Initialize()       {}

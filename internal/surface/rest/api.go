@@ -55,7 +55,7 @@ func New(engine *operation.Engine, g *gate.Gate, generated Generated) *API {
 	a := &API{engine: engine, gate: g, generated: generated, router: gin.New(), patterns: map[*schema.Operation]string{}}
 	a.router.RedirectTrailingSlash, a.router.HandleMethodNotAllowed = false, true
 	a.router.NoRoute(func(c *gin.Context) { Refuse(c, a.noRoute(c.Request)) })
-	a.router.NoMethod(func(c *gin.Context) { Refuse(c, wrongMethod(c.Request, c.Writer.Header().Get("Allow"))) })
+	a.router.NoMethod(func(c *gin.Context) { Refuse(c, wrongMethod(c.Writer, c.Request)) })
 	generated.Register(a.router, a)
 	for _, op := range engine.Schema.Operations {
 		if op.Route == nil {
@@ -94,8 +94,9 @@ func (a *API) Mount(mux *http.ServeMux) {
 func (a *API) MountTransport(mux *http.ServeMux, operationID string, serve func(*Exchange) error) {
 	op := a.engine.Schema.Operation(operationID)
 	mux.Handle(a.patterns[op], a.gate.CORS(guarded(func(w http.ResponseWriter, r *http.Request) {
-		if err := serve(&Exchange{Op: op, W: w, R: r, api: a, id: r.PathValue("id")}); err != nil {
-			fault.Respond(w, r, err)
+		x := &Exchange{Op: op, W: w, R: r, api: a, id: r.PathValue("id")}
+		if err := serve(x); err != nil {
+			fault.Respond(w, r, x.failed(err))
 		}
 	})))
 }
@@ -135,7 +136,7 @@ func Serve[Body any](ctx context.Context, a *API, operationID string) (*Body, er
 	x.R.Pattern = a.patterns[x.Op] // for the access log and the request counters
 	result, err := x.serveJSON()
 	if err != nil {
-		return nil, err
+		return nil, x.failed(err)
 	}
 	c.Writer = sizedWriter{c.Writer}
 	return x.present(result).(*Body), nil
@@ -163,7 +164,10 @@ func (a *API) noRoute(r *http.Request) error {
 	return fault.New(fault.NotFound, "There is no route "+fault.Quote(r.URL.Path)+".", hint)
 }
 
-func wrongMethod(r *http.Request, allowed string) error {
+// wrongMethod adds HEAD to the router's Allow header, since route serves it wherever there is a GET.
+func wrongMethod(w http.ResponseWriter, r *http.Request) error {
+	allowed := strings.Replace(w.Header().Get("Allow"), http.MethodGet, "GET, HEAD", 1)
+	w.Header().Set("Allow", allowed)
 	return fault.New(fault.InvalidOperation, fault.Quote(r.URL.Path)+" does not take "+fault.Quote(r.Method)+".", "Use "+allowed+".").
 		WithStatus(http.StatusMethodNotAllowed)
 }

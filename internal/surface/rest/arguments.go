@@ -2,14 +2,14 @@ package rest
 
 import (
 	"bytes"
-	"cmp"
-	"encoding/json"
 	"errors"
 	"io"
 	"maps"
 	"net/http"
 	"net/url"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -55,13 +55,10 @@ func (x *Exchange) check(body wire.Members) (*wire.Object, error) {
 	if err == nil {
 		sent, err = x.fromQuery(sent)
 	}
-	if err == nil && x.R.Method != http.MethodGet {
-		sent, err = x.fromHeaders(sent)
-	}
 	if err != nil {
 		return nil, err
 	}
-	return wire.Check(x.Op, append(sent, body...), wire.REST)
+	return wire.Check(x.Op, append(x.fromHeaders(sent), body...), wire.REST)
 }
 
 func (x *Exchange) fromPath(sent wire.Members) (wire.Members, error) {
@@ -116,35 +113,19 @@ func (x *Exchange) fromQuery(sent wire.Members) (wire.Members, error) {
 	return sent, nil
 }
 
-func (x *Exchange) fromHeaders(sent wire.Members) (wire.Members, error) {
-	if x.Op.Input.Field(schema.IdempotencyKey) != nil {
-		for _, key := range x.R.Header[IdempotencyKeyHeader] {
-			sent = append(sent, wire.Member{Name: schema.IdempotencyKey, Value: key})
-		}
-	}
-	tag := x.ifMatch()
-	// A proxy that compresses answers makes their tags weak.
-	switch version := strings.Trim(strings.TrimPrefix(tag, "W/"), `"`); {
-	case tag == "":
-		return sent, nil
-	case x.Op.Input.Field(schema.ExpectedVersion) == nil:
-		hint := "Send the request without it."
-		if f := x.Op.Input.Field(schema.ExpectedVersions); f != nil {
-			hint = "Send " + f.Camel + " in the body."
-		}
-		return nil, fault.New(fault.InvalidArgument, "This route cannot honour If-Match.", hint)
-	case !isNumber(version):
-		return nil, fault.New(fault.InvalidArgument, "If-Match must be one ETag, got "+fault.Quote(tag)+".", `Send the record's version in quotes, such as "3".`)
-	default:
-		return append(sent, wire.Member{Name: schema.ExpectedVersion, Value: json.Number(version)}), nil
-	}
-}
+// quotedKey is a Structured Field string, as the Idempotency-Key draft writes a key. Its parameters mean nothing here.
+var quotedKey = regexp.MustCompile(`^("(?:[^"\\]|\\["\\])*")(?:;.*)?$`)
 
-// ifMatch is the request's condition, or "" when any version will do. A blank one is not "any".
-func (x *Exchange) ifMatch() string {
-	tags := x.R.Header["If-Match"]
-	if len(tags) == 0 || len(tags) == 1 && tags[0] == "*" {
-		return ""
+// fromHeaders takes an idempotency key in quotes or bare, as the same key.
+func (x *Exchange) fromHeaders(sent wire.Members) wire.Members {
+	if x.Op.Input.Field(schema.IdempotencyKey) == nil {
+		return sent
 	}
-	return cmp.Or(strings.Join(tags, ", "), `""`)
+	for _, key := range x.R.Header[IdempotencyKeyHeader] {
+		if match := quotedKey.FindStringSubmatch(key); match != nil {
+			key, _ = strconv.Unquote(match[1]) // Go has both of its escapes
+		}
+		sent = append(sent, wire.Member{Name: schema.IdempotencyKey, Value: key})
+	}
+	return sent
 }

@@ -1,7 +1,6 @@
 package rest
 
 import (
-	"errors"
 	"net/http"
 	"strconv"
 	"strings"
@@ -44,19 +43,31 @@ func (x *Exchange) serveJSON() (*operation.Result, error) {
 }
 
 // Admit reads the credential, applies the rate limit and refuses a caller who may not run the operation.
-func (x *Exchange) Admit() (err error) {
+func (x *Exchange) Admit() error {
 	if err := screen(x.R.Context(), x.Op); err != nil {
 		return err
 	}
 	if x.Op.Route.Public {
 		return x.api.gate.AdmitPublic(x.W, x.R)
 	}
-	if x.Caller = access.From(x.R.Context()); x.Caller == nil {
-		if x.Caller, err = x.api.gate.Admit(x.W, x.R); err != nil {
-			return err
-		}
+	if x.Caller = access.From(x.R.Context()); x.Caller != nil {
+		return x.Caller.Permit(x.Op) // a call from inside the process
 	}
-	return x.Caller.Permit(x.Op)
+	caller, err := x.api.gate.AdmitFor(x.W, x.R, x.Op)
+	if err == nil {
+		x.Caller = caller
+	}
+	return err
+}
+
+// failed gives the error to answer with. A caller who has lost their access since Admit is told only that.
+func (x *Exchange) failed(err error) error {
+	if call, inside := x.R.Context().Value(insideKey{}).(*insideCall); inside {
+		call.failure = fault.From(err)
+	} else if x.Caller != nil && !x.Op.Route.Public {
+		_, err = x.api.gate.Challenge(x.W, x.R, x.Caller, x.Op, err)
+	}
+	return err
 }
 
 func (x *Exchange) run(body wire.Members) (*operation.Result, error) {
@@ -67,11 +78,7 @@ func (x *Exchange) run(body wire.Members) (*operation.Result, error) {
 	if x.Via == "" {
 		x.Via = operation.ViaREST
 	}
-	result, err := x.api.engine.Run(x.R.Context(), operation.Call{Op: x.Op, Args: args, Caller: x.Caller, Via: x.Via})
-	if errors.Is(err, operation.ErrStale) && x.ifMatch() != "" {
-		return nil, fault.From(err).WithStatus(http.StatusPreconditionFailed)
-	}
-	return result, err
+	return x.runIfConditionsHold(operation.Call{Op: x.Op, Args: args, Caller: x.Caller, Via: x.Via})
 }
 
 // Finish checks the body's fields with the rest of the request, runs the operation and writes its JSON answer.

@@ -31,24 +31,32 @@ type Reply struct {
 	Body   []byte
 	// ChangeID is 0 unless the call stored something.
 	ChangeID int64
+	// Failure is the error that the route's operation was refused with, if it was.
+	Failure *fault.Error
 }
 
-type screenKey struct{}
+// insideCall is what the context of a Call carries to its route, and back.
+type insideCall struct {
+	screen   func(*schema.Operation) error
+	screened error
+	failure  *fault.Error
+}
+
+type insideKey struct{}
 
 func screen(ctx context.Context, op *schema.Operation) error {
-	if check, inside := ctx.Value(screenKey{}).(func(*schema.Operation) error); inside {
-		return check(op)
+	call, inside := ctx.Value(insideKey{}).(*insideCall)
+	if !inside {
+		return nil
 	}
-	return nil
+	call.screened = call.screen(op)
+	return call.screened
 }
 
 // Do serves a call with the routes that HTTP requests get, and no others. Its error is the screen's.
 func (a *API) Do(ctx context.Context, call Call) (Reply, error) {
-	var refusal error
-	ctx = context.WithValue(access.With(ctx, call.Caller), screenKey{}, func(op *schema.Operation) error {
-		refusal = call.Screen(op)
-		return refusal
-	})
+	inside := &insideCall{screen: call.Screen}
+	ctx = context.WithValue(access.With(ctx, call.Caller), insideKey{}, inside)
 	request := &http.Request{
 		Method: call.Method, URL: &url.URL{Path: call.Path, RawQuery: call.Query}, Header: http.Header{},
 		Body: io.NopCloser(bytes.NewReader(call.Body)), ContentLength: int64(len(call.Body)),
@@ -56,7 +64,7 @@ func (a *API) Do(ctx context.Context, call Call) (Reply, error) {
 	answer := &recorder{header: http.Header{}}
 	guarded(a.route)(answer, request.WithContext(ctx))
 	changeID, _ := strconv.ParseInt(answer.header.Get(ChangeIDHeader), 10, 64) // 0 without the header
-	return Reply{answer.status, bytes.TrimSpace(answer.body.Bytes()), changeID}, refusal
+	return Reply{answer.status, bytes.TrimSpace(answer.body.Bytes()), changeID, inside.failure}, inside.screened
 }
 
 // Match finds the operation behind a method and a path, in which {id} may stand for itself.

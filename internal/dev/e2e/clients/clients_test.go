@@ -30,11 +30,26 @@ func install(t *testing.T) {
 	}
 }
 
+// serveDemo gives the environment that tells a client where the server is.
+func serveDemo(t *testing.T) []string {
+	t.Helper()
+	s := testbed.Demo(t)
+	return slices.Concat(s.Command().Env, []string{"SERVER_URL=" + s.URL, "SERVER_BINARY=" + testbed.Binary(t), "PROJECT_APPS_TOKEN=" + s.Key})
+}
+
+func TestClientsInGoOutliveRefusals(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "gosdk")
+	run(t, nil, "go", "build", "-C", "testdata/gosdk", "-o", program)
+	env := serveDemo(t)
+	for _, revision := range []string{"2025-03-26", "2025-11-25", "2026-07-28"} {
+		t.Run(revision, func(t *testing.T) { run(t, env, program, revision) })
+	}
+}
+
 func TestClientsDoTheMainJob(t *testing.T) {
 	install(t)
 	run(t, nil, "node_modules/.bin/tsc")
-	s := testbed.Demo(t)
-	env := slices.Concat(s.Command().Env, []string{"SERVER_URL=" + s.URL, "SERVER_BINARY=" + testbed.Binary(t), "PROJECT_APPS_TOKEN=" + s.Key})
+	env := serveDemo(t)
 	for _, major := range []string{"1", "2"} {
 		for _, transport := range []string{"http", "stdio"} {
 			t.Run(major+".x over "+transport, func(t *testing.T) { run(t, env, "node", "main-job.ts", major, transport) })

@@ -67,6 +67,8 @@ try {
     items.map((task) => [task.id, task.title, task.priority, task.productSlug]),
     [[decision.tasks[0].id, title, "critical", "push-ups"]],
   );
+  // The next call shows that the session has outlived this one.
+  await assert.rejects(client.callTool({ name: "project_apps_create_task", arguments: { title: "x".repeat(5 << 20) } }), /4 MiB/);
   await assert.rejects(client.callTool({ name: "project_apps_no_such_tool" }), { code: -32602 });
 } finally {
   await client.close();

@@ -29,7 +29,7 @@ func TestHTTP(t *testing.T) {
 	server := testbed.Demo(t)
 	for name, test := range map[string]func(*testing.T, testbed.Client){
 		"versions": testVersions, "idempotency": testIdempotency, "dry runs": testDryRuns, "queries": testQueries,
-		"ids": testIDs, "bodies": testBodies, "routing": testRouting,
+		"ids": testIDs, "bodies": testBodies, "routing": testRouting, "conditions": testConditions, "quoted keys": testQuotedKeys,
 	} {
 		t.Run(name, func(t *testing.T) { test(t, server.In(t)) })
 	}
@@ -52,7 +52,7 @@ func testVersions(t *testing.T, c testbed.Client) {
 	c.REST("DELETE", task, `{"expected_version": 1}`).Refused("Conflict")
 	c.REST("DELETE", task+"?expectedVersion=1", nil).Refused("Conflict")
 	c.REST("PATCH", task, `{"title": "Lost", "expectedVersion": 1}`, "If-Match", `"3"`).Refused("ValidationFailed", "twice")
-	for _, unreadable := range []string{"", "abc", `"1", "3"`} {
+	for _, unreadable := range []string{"", "abc", `"1", *`} {
 		c.REST("PATCH", task, `{"title": "Lost"}`, "If-Match", unreadable).Refused("InvalidArgument", "If-Match")
 	}
 	c.REST("POST", "/tasks/bulk-delete", `{"taskIds": [1]}`, "If-Match", `"1"`).Refused("InvalidArgument", "expectedVersions")
@@ -138,7 +138,7 @@ func testBodies(t *testing.T, c testbed.Client) {
 func testRouting(t *testing.T, c testbed.Client) {
 	wantHeaders(t, c.REST("GET", "/tasks/", nil), 404).Refused("NotFound", "Did you mean /api/v1/tasks?")
 	wantHeaders(t, c.REST("GET", "", nil), 404).Refused("NotFound", "/openapi.json")
-	wantHeaders(t, c.REST("PUT", "/tasks", "{}"), 405, "Allow", "GET, POST").Refused("InvalidOperation")
+	wantHeaders(t, c.REST("PUT", "/tasks", "{}"), 405, "Allow", "GET, HEAD, POST").Refused("InvalidOperation")
 	wantHeaders(t, c.REST("GET", "/webhooks/sources/1", nil), 405, "Allow", "POST").Refused("InvalidOperation")
 	if head := wantHeaders(t, c.REST("HEAD", "/directions/fitness", nil), 200); head.Body != "" || head.Header.Get("ETag") == "" {
 		t.Errorf("HEAD answered %v %q", head.Header, head.Body)

@@ -18,7 +18,7 @@ import (
 func openApp(t *testing.T) *wiring.App {
 	t.Helper()
 	i := testbed.New(t)
-	i.Run("mcp") // makes the database and its first workspace
+	i.Run("mcp") // makes the first workspace
 	a, err := wiring.Open(t.Context(), wiring.Settings{Store: i.Config, MCPWriteEnabled: true})
 	if err != nil {
 		t.Fatal(err)

@@ -161,6 +161,7 @@ func TestStdioAnswersInOrderBeforeItEnds(t *testing.T) {
 func TestStdioActsAsItsKeyOrTheLocalOwner(t *testing.T) {
 	i := testbed.New(t)
 	whoami := toolCall("whoami", `{}`)
+	i.Run("migrate")
 	key := i.Run("key", "create", "--name", "agent", "--scopes", "tasks:read")
 	keyed, owner := overStdio(t, i, key, "mcp"), overStdio(t, i, "", "mcp", "--demo")
 	wantTexts(t, keyed(whoami).Get("result.structuredContent.scopes"), "tasks:read")

@@ -19,6 +19,7 @@ const listTools = `{"jsonrpc":"2.0","id":1,"method":"tools/list"}`
 
 // assortedKeys covers every role, a service, and scopes of each form.
 func assortedKeys(i *testbed.Instance) []string {
+	i.Run("migrate")
 	keys := []string{i.Run("key", "create", "--name", "owner"), i.Run("key", "create", "--name", "service", "--service")}
 	for _, role := range []string{"viewer", "editor", "admin"} {
 		user := role + "-member@example.com"

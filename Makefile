@@ -30,7 +30,7 @@ SDK_TOOLS := tools/sdk/node_modules/.package-lock.json
 $(SDK_TOOLS): tools/sdk/package-lock.json
 	@npm ci --prefix tools/sdk --silent --no-audit --no-fund --ignore-scripts --fetch-retries=0 --fetch-timeout=20000 2>/dev/null || true
 
-generate: $(SDK_TOOLS) ## Make gen/ from the spec (the TypeScript SDK needs Node)
+generate: $(SDK_TOOLS) ## Make all that follows from the spec (the TypeScript SDK needs Node)
 	go run ./cmd/specgen
 
 migration: ## Draft a migration from the spec: make migration NAME=add_estimate
@@ -40,8 +40,8 @@ migration: ## Draft a migration from the spec: make migration NAME=add_estimate
 site: ## Write the documentation site to bin/site, for publishing
 	go run ./cmd/site
 
-slices: build ## Measure each profile on a live server, and update docs/slices.md
-	@go run ./cmd/slices -write docs/slices.md bin/project-apps
+slices: build ## Measure each profile on a live server
+	@go run ./cmd/slices bin/project-apps
 
 test: ## Run the tests
 	$(TEST) ./...
@@ -65,7 +65,7 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
-lint: $(SDK_TOOLS) ## Check that gen/ is up to date, then vet, lint and type-check (needs golangci-lint v2 and Node)
+lint: $(SDK_TOOLS) ## Check that generated files are up to date, then vet, lint and type-check (needs golangci-lint v2 and Node)
 	go run ./cmd/specgen -check
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...

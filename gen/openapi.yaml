@@ -8655,6 +8655,7 @@ components:
         formId:
           type: integer
           format: int64
+          examples: [1]
           description: The form's id.
         formSlug:
           type: string

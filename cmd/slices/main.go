@@ -1,12 +1,11 @@
 // Command slices starts the given binary on an empty database, measures each profile from its live
-// tools/list, and prints the table that docs/slices.md carries. Run it through make slices.
+// tools/list, and prints the figures. Run it through make slices.
 package main
 
 import (
 	"bufio"
 	"context"
 	"errors"
-	"flag"
 	"fmt"
 	"io"
 	"os"
@@ -19,19 +18,17 @@ import (
 )
 
 func main() {
-	page := flag.String("write", "", "also replace the table in this Markdown `file`")
-	flag.Parse()
-	if flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: slices [-write FILE] BINARY")
+	if len(os.Args) != 2 {
+		fmt.Fprintln(os.Stderr, "usage: slices BINARY")
 		os.Exit(2)
 	}
-	if err := run(flag.Arg(0), *page); err != nil {
+	if err := run(os.Args[1]); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(binary, page string) (err error) {
+func run(binary string) (err error) {
 	dataDir, err := os.MkdirTemp("", "slices-")
 	if err != nil {
 		return err
@@ -56,13 +53,10 @@ func run(binary, page string) (err error) {
 		return errors.Join(errors.New("the server did not start"), err)
 	}
 	rows, err := measureProfiles(ctx, address, strings.TrimSpace(string(key)))
-	if err != nil {
-		return err
+	for _, r := range rows {
+		fmt.Printf("%-10s %4d tools %6d tokens, of at most %d\n", r.Name, r.Tools, r.Tokens, r.Ceiling)
 	}
-	if fmt.Print(table(rows)); page == "" {
-		return nil
-	}
-	return replaceTable(page, table(rows))
+	return err
 }
 
 var localAddress = regexp.MustCompile(`http://127\.0\.0\.1:\d+`)
@@ -74,17 +68,4 @@ func awaitAddress(output io.Reader) string {
 		}
 	}
 	return ""
-}
-
-var tableInPage = regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(heading) + `\n(\|.*\n)+`)
-
-func replaceTable(page, table string) error {
-	text, err := os.ReadFile(page)
-	if err != nil {
-		return err
-	}
-	if !tableInPage.Match(text) {
-		return fmt.Errorf("%s has no table that starts with %s", page, heading)
-	}
-	return os.WriteFile(page, tableInPage.ReplaceAllLiteral(text, []byte(table)), 0o644)
 }

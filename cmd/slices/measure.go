@@ -17,8 +17,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 )
 
-const heading = "| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |"
-
 var tokenizer = sync.OnceValue(codec.NewCl100kBase)
 
 type row struct {
@@ -70,29 +68,4 @@ func measure(ctx context.Context, endpoint, key string) (cost toolset.Cost, err 
 		cost.Tools, cost.Tokens, err = cost.Tools+1, cost.Tokens+described+typed, errors.Join(err, compactErr, describedErr, typedErr)
 	}
 	return cost, err
-}
-
-func table(rows []row) string {
-	dearest := 0
-	for _, r := range rows {
-		dearest = max(dearest, r.Tokens)
-	}
-	lines := []string{heading, "|---|---|--:|--:|--:|--:|"}
-	for _, r := range rows {
-		lines = append(lines, fmt.Sprintf("| `%s` | %s | %d | %d | %.0f%% | %d |",
-			r.Name, families(r.Profile), r.Tools, r.Tokens, 100*(1-float64(r.Tokens)/float64(dearest)), r.Ceiling))
-	}
-	return strings.Join(lines, "\n") + "\n"
-}
-
-func families(p *schema.Profile) string {
-	switch {
-	case p.ReadOnly:
-		return "the reading tools of all"
-	case p.All:
-		return "all"
-	case len(p.Families) == 0:
-		return "none"
-	}
-	return strings.Join(p.Families, ", ")
 }

@@ -1,13 +1,16 @@
 package main
 
 import (
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
+	"regexp"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
+	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 )
@@ -27,8 +30,10 @@ func TestProfilesKeepUnderTheirCeilingsAndTheDocsSaySo(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if string(tableInPage.Find(page)) != table(rows) {
-		t.Errorf("the table in docs/slices.md is stale; make slices writes this one:\n%s", table(rows))
+	for _, r := range rows {
+		if line := regexp.MustCompile(fmt.Sprintf("`%s` \\|[^|]*\\| %d \\| %d \\|", r.Name, r.Tools, r.Tokens)); !line.Match(page) {
+			t.Errorf("%s has %d tools and %d tokens, and docs/slices.md says otherwise; run make generate", r.Name, r.Tools, r.Tokens)
+		}
 	}
 }
 
@@ -60,7 +65,7 @@ func TestToolsetsAgreesWithACountOfTheLiveList(t *testing.T) {
 				}
 			}
 			compare(answer.Get("result.structuredContent.current"), c.server.URL+"/mcp?"+c.query)
-			profiles := answer.Want("result.structuredContent.profiles.#", 13).Get("result.structuredContent.profiles").Array()
+			profiles := answer.Want("result.structuredContent.profiles.#", len(ops.Schema().Profiles)).Get("result.structuredContent.profiles").Array()
 			for _, profile := range profiles {
 				server := c.server
 				if gjson.Get("["+profile.Raw+"]", `#(description%"*started without*")`).Exists() {

@@ -1,11 +1,15 @@
-// Command specgen generates gen/ from the spec, checks that it is up to date, or drafts a migration.
+// Command specgen makes all that follows from the spec, checks that it is up to date, or drafts a migration.
 // Run it from the project's folder, through make.
 package main
 
 import (
+	"bytes"
+	"errors"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/generator/codegen"
@@ -15,12 +19,15 @@ import (
 const (
 	specFile         = "spec/project-apps.yaml"
 	editorSchemaFile = "spec/spec.schema.json"
+	keysPage         = "docs/spec-keys.md"
+	slicesPage       = "docs/slices.md"
+	migrationsDir    = "migrations"
 	outputDir        = "gen"
 	outputPackage    = "github.com/project-apps/project-apps/gen"
 )
 
 func main() {
-	check := flag.Bool("check", false, "write nothing, and fail if gen/ is stale")
+	check := flag.Bool("check", false, "write nothing, and fail if a generated file is stale")
 	migration := flag.String("migration", "", "draft a migration with this `name` instead")
 	flag.Parse()
 	if err := run(*check, *migration); err != nil {
@@ -39,37 +46,75 @@ func run(check bool, migration string) error {
 		return err
 	}
 	if migration != "" {
-		written, err := codegen.DraftMigration(loaded, "migrations", migration)
-		if err == nil && len(written) == 0 {
-			written = []string{"The tables already match the spec; nothing was drafted."}
-		}
-		fmt.Println(strings.Join(written, "\n"))
-		return err
+		return draft(loaded, migration)
 	}
-	out, err := codegen.Generate(codegen.Job{Schema: loaded, Package: outputPackage, Root: "."})
-	if err != nil {
-		return err
+	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: outputPackage, Root: "."})
+	pending, pendingErr := codegen.PendingMigration(loaded.Schema, migrationsDir)
+	if err := errors.Join(err, pendingErr); err != nil {
+		return loaded.Explain(err)
 	}
 	for folder, reason := range out.Skipped {
 		fmt.Printf("Skipped %s/%s: %s\n", outputDir, folder, reason)
 	}
-	if check {
-		return refuseStale(out)
-	}
-	editorSchema, err := spec.EditorSchema()
+	changed, err := changedOutside(loaded)
 	if err != nil {
 		return err
 	}
-	if err := os.WriteFile(editorSchemaFile, editorSchema, 0o644); err != nil {
-		return err
+	if check {
+		return refuseStale(out, changed)
 	}
-	return out.Write(outputDir)
+	problems := []error{out.Write(outputDir)}
+	for file, content := range changed {
+		problems = append(problems, os.WriteFile(file, content, 0o644))
+	}
+	if !pending.Empty() {
+		fmt.Println("The tables have changed. One step is left: make migration NAME=what_changed")
+	}
+	return errors.Join(problems...)
 }
 
-func refuseStale(out *codegen.Output) error {
-	stale, err := out.Stale(outputDir)
+func draft(loaded *spec.Spec, name string) error {
+	written, err := codegen.DraftMigration(loaded.Schema, migrationsDir, name)
+	switch {
+	case errors.Is(err, codegen.ErrMigrationName):
+		return err
+	case err != nil:
+		return loaded.Explain(err)
+	case len(written) == 0:
+		fmt.Println("The tables already match the spec; nothing was drafted.")
+	default:
+		fmt.Println(strings.Join(written, "\n"))
+	}
+	return nil
+}
+
+// changedOutside gives the new content of the generated files outside gen/ that are stale.
+func changedOutside(loaded *spec.Spec) (map[string][]byte, error) {
+	editorSchema, schemaErr := spec.EditorSchema()
+	page, readErr := os.ReadFile(slicesPage)
+	if err := errors.Join(schemaErr, readErr); err != nil {
+		return nil, err
+	}
+	page, err := codegen.UpdateProfileCosts(loaded.Schema, page)
+	if err != nil {
+		return nil, fmt.Errorf("%s:1:1: %w", slicesPage, err)
+	}
+	files := map[string][]byte{editorSchemaFile: editorSchema, keysPage: spec.KeyReference(), slicesPage: page}
+	maps.DeleteFunc(files, func(file string, content []byte) bool {
+		existing, _ := os.ReadFile(file) // a missing file is stale
+		return bytes.Equal(existing, content)
+	})
+	return files, nil
+}
+
+func refuseStale(out *codegen.Output, changedOutside map[string][]byte) error {
+	inside, err := out.Stale(outputDir)
+	stale := slices.Sorted(maps.Keys(changedOutside))
+	for _, file := range inside {
+		stale = append(stale, outputDir+"/"+file)
+	}
 	if err != nil || len(stale) == 0 {
 		return err
 	}
-	return fmt.Errorf("%s/ is stale; run make generate:\n  %s", outputDir, strings.Join(stale, "\n  "))
+	return fmt.Errorf("these files are stale; run make generate:\n  %s", strings.Join(stale, "\n  "))
 }

@@ -3249,6 +3249,7 @@ export interface components {
             /**
              * Format: int64
              * @description The form's id.
+             * @example 1
              */
             formId: number;
             /** @description The form's slug. */

@@ -2,6 +2,7 @@ package example
 
 import (
 	"cmp"
+	"math"
 	"net/http"
 	"slices"
 	"strings"
@@ -163,7 +164,10 @@ func titleOf(r *schema.Resource) string {
 	return naming.Sentence(r.Name)
 }
 
-func invent(f *schema.Field) any {
+func invent(f *schema.Field) any { return Invent(f, "<"+naming.Words(f.Name)+">") }
+
+// Invent makes up a valid value for a field of a plain type. Any text will do for some, and they get the one given.
+func Invent(f *schema.Field, text string) any {
 	switch f.Type {
 	case schema.Enum:
 		return f.Enum[0]
@@ -171,9 +175,9 @@ func invent(f *schema.Field) any {
 		if strings.HasSuffix(f.Name, "left_out") {
 			return 0
 		}
-		return max(1, *cmp.Or(f.Min, new(1.0)))
+		return within(f, 1)
 	case schema.Float:
-		return min(4.5, *cmp.Or(f.Max, new(4.5)))
+		return within(f, 4.5)
 	case schema.Decimal:
 		return "129.9"
 	case schema.Bool:
@@ -190,6 +194,14 @@ func invent(f *schema.Field) any {
 		return "https://example.com/"
 	case f.Format == "email" || f.Stamp != "":
 		return "name@example.com"
+	case f.Format == "color":
+		return "#2f6fed"
+	case f.Format == "slug":
+		return "sample"
 	}
-	return "<" + naming.Words(f.Name) + ">"
+	return text
+}
+
+func within(f *schema.Field, value float64) float64 {
+	return max(min(value, *cmp.Or(f.Max, &value)), *cmp.Or(f.Min, new(math.Inf(-1))))
 }

@@ -19,7 +19,7 @@ func TestGeneratingGivesTheCommittedBytes(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := codegen.Generate(codegen.Job{Schema: loaded, Package: "github.com/project-apps/project-apps/gen", Root: "../../.."})
+	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: "github.com/project-apps/project-apps/gen", Root: "../../.."})
 	if err != nil {
 		t.Fatal(err)
 	}

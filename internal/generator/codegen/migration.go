@@ -11,6 +11,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/generator/spec"
 )
 
 // Dialects are the databases that a migration is drafted for.
@@ -51,7 +52,7 @@ func PlanMigration(snapshot []Table, s *schema.Schema) (*Plan, error) {
 	for _, table := range tables {
 		old, existed := take(&remaining, func(t Table) string { return t.Name }, table.Name, table.renamedFrom)
 		if existed {
-			problems = append(problems, plan.alter(old, table)...)
+			problems = append(problems, plan.alter(s, old, table)...)
 		} else {
 			plan.Create = append(plan.Create, table)
 		}
@@ -59,7 +60,8 @@ func PlanMigration(snapshot []Table, s *schema.Schema) (*Plan, error) {
 	}
 	for _, old := range slices.Backward(remaining) {
 		if !slices.Contains(s.Dropped, old.Name) {
-			problems = append(problems, fmt.Errorf("the table %s is gone from the spec: give its new resource renamed_from, or list it under dropped", old.Name))
+			problems = append(problems, spec.Blame(s,
+				fmt.Errorf("the table %s is gone from the spec: give its new resource renamed_from, or list it under dropped", old.Name)))
 		}
 		plan.DropTables = append(plan.DropTables, old.Name)
 	}
@@ -78,12 +80,13 @@ func take[T any](items *[]T, nameOf func(T) string, names ...string) (taken T, f
 	return taken, false
 }
 
-func (p *Plan) alter(old, table Table) (problems []error) {
+func (p *Plan) alter(s *schema.Schema, old, table Table) (problems []error) {
 	step := func(action, from string, column Column) {
 		p.Alter = append(p.Alter, alteration{table.Name, action, from, column})
 	}
 	refuse := func(column Column, format string, args ...any) {
-		problems = append(problems, fmt.Errorf("%s.%s %s", table.Name, column.Name, fmt.Sprintf(format, args...)))
+		cause := fmt.Errorf("%s.%s %s", table.Name, column.Name, fmt.Sprintf(format, args...))
+		problems = append(problems, spec.Blame(partBehind(s, table.Name, column.Name), cause))
 	}
 	if old.Name != table.Name {
 		step("rename table", old.Name, Column{})
@@ -114,6 +117,20 @@ func (p *Plan) alter(old, table Table) (problems []error) {
 		step("drop", "", column)
 	}
 	return problems
+}
+
+// partBehind finds the field that asks for a column, or else the resource that asks for the table.
+func partBehind(s *schema.Schema, table, column string) any {
+	for _, r := range s.Resources {
+		switch {
+		case r.Table != table:
+		case r.Record.Field(column) != nil:
+			return r.Record.Field(column)
+		default:
+			return r
+		}
+	}
+	return s
 }
 
 func (p *Plan) reindex(old, table Table) {

@@ -88,7 +88,7 @@ func (s sdk) goTypesDocument() ([]byte, error) {
 			if err := errors.Join(err, json.Unmarshal(encoded, query)); err != nil {
 				return nil, err
 			}
-			schemas[naming.Go(m.ID)+"Params"] = query
+			schemas[m.paramsName()] = query
 		}
 		if body := schemas[m.Body()]; body != nil {
 			delete(body.Properties, m.FilePart())
@@ -102,6 +102,13 @@ func (s sdk) goTypesDocument() ([]byte, error) {
 	shapeForGo(schemas)
 	return json.Marshal(fields("openapi", openAPIVersion, "info", fields("title", s.Schema.Title, "version", "sdk"),
 		"paths", object{}, "components", fields("schemas", schemas)))
+}
+
+func (m sdkMethod) paramsName() string { return naming.Go(m.ID) + "Params" }
+
+// enumTypeName says the owner's name once, even when the field's name starts with it.
+func enumTypeName(owner, field string) string {
+	return owner + strings.TrimPrefix(naming.Go(field), owner)
 }
 
 func (g *goSchema) dropNulls() {
@@ -129,7 +136,7 @@ func shapeForGo(schemas map[string]*goSchema) {
 				property.Description += fmt.Sprintf(" One of %v.", values)
 			case len(values) > 0:
 				if enums[fmt.Sprint(values)] == "" {
-					enums[fmt.Sprint(values)] = name + strings.TrimPrefix(naming.Go(key), name)
+					enums[fmt.Sprint(values)] = enumTypeName(name, key)
 					schemas[enums[fmt.Sprint(values)]] = &goSchema{Type: "string", Enum: values}
 				}
 				value.GoType = enums[fmt.Sprint(values)]

@@ -27,7 +27,7 @@ func TestWithoutNodeTheGoSDKIsMadeAndTheOtherIsSkipped(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	out, err := codegen.Generate(codegen.Job{Schema: loaded, Package: "example.com/kitchen/gen", Root: t.TempDir()})
+	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: "example.com/kitchen/gen", Root: t.TempDir()})
 	if err != nil {
 		t.Fatal(err)
 	}

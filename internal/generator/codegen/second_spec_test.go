@@ -62,7 +62,7 @@ func serveKitchen(t *testing.T) testbed.Client {
 	must(err)
 	loaded, err := spec.Load("spec.yaml", source)
 	must(err)
-	out, err := codegen.Generate(codegen.Job{Schema: loaded, Package: "github.com/project-apps/project-apps/internal/generator/codegen/" + kitchenFolder + "/gen"})
+	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: "github.com/project-apps/project-apps/internal/generator/codegen/" + kitchenFolder + "/gen"})
 	must(err)
 	work := t.TempDir()
 	must(out.Write(filepath.Join(work, "gen")))
@@ -75,7 +75,7 @@ func serveKitchen(t *testing.T) testbed.Client {
 		must(err)
 	}
 	must(copies.Write(filepath.Join(work, "migrations")))
-	_, err = codegen.DraftMigration(loaded, filepath.Join(work, "migrations"), "records")
+	_, err = codegen.DraftMigration(loaded.Schema, filepath.Join(work, "migrations"), "records")
 	must(err)
 
 	replaced := map[string]string{}

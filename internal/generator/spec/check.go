@@ -29,34 +29,38 @@ var (
 func (b *builder) check() {
 	f, s := b.file, b.schema
 	if !handlePattern.MatchString(f.Name) {
-		b.add(f.at, "the spec needs a name in kebab-case")
+		b.add(f.where("name"), "the spec needs a name in kebab-case")
 	}
 	if utf8.RuneCountInString(s.Instructions) > longestDescription {
-		b.add(f.at, "the instructions are over %d characters, where clients cut them", longestDescription)
+		b.add(f.where("instructions"), "the instructions are over %d characters, where clients cut them", longestDescription)
 	}
 	for _, d := range f.Families {
 		b.checkName(d.at, d.name)
 	}
+	b.checkProfiles()
+	b.checkTables()
 	var shapes []string
+	types := b.claimsOf("type name")
 	for _, shape := range s.Shapes {
 		b.checkName(b.origins[shape], shape.Name)
-		shapes = b.claim(b.origins[shape], "type", shape.Name, shapes)
+		types.claim(shape.Name, shape)
+		shapes = append(shapes, shape.Name)
 	}
 	for _, shape := range s.Shapes {
 		b.checkShape(shape, shapes)
 	}
 	operations := b.checkOperations(shapes)
-	b.allKnown(f.at, "operation", f.InPassing, operations)
+	b.allKnown(f.where("in_passing"), "operation", f.InPassing, operations)
 	for _, d := range f.Resources {
 		if d.CreatedBy != "" {
 			b.known(d.where("created_by"), "operation", d.CreatedBy, operations)
 		}
 	}
 	for _, d := range f.MCPResources {
-		b.known(d.at, "operation", d.Operation, operations)
+		b.known(d.where("operation"), "operation", d.Operation, operations)
 	}
 	for _, d := range f.Prompts {
-		b.known(d.at, "operation", d.Operation, operations)
+		b.known(d.where("operation"), "operation", d.Operation, operations)
 	}
 }
 
@@ -66,20 +70,34 @@ func (b *builder) checkName(at position, name string) {
 	}
 }
 
-// claim adds a name to those taken, and notes a problem if it was there.
-func (b *builder) claim(at position, what, name string, taken []string) []string {
-	if slices.Contains(taken, name) {
-		b.add(at, "there are two of the %s %q", what, name)
+func (b *builder) checkProfiles() {
+	names := b.claimsOf("name")
+	for _, profile := range b.schema.Profiles {
+		for _, name := range append([]string{profile.Name}, profile.Aliases...) {
+			names.claim(name, profile)
+		}
 	}
-	return append(taken, name)
+}
+
+func (b *builder) checkTables() {
+	tables := b.claimsOf("table")
+	for _, r := range b.schema.Resources {
+		tables.claim(r.Table, r)
+		for _, ref := range r.Refs {
+			if ref.JoinTable != "" {
+				tables.claim(ref.JoinTable, r)
+			}
+		}
+	}
 }
 
 func (b *builder) checkOperations(shapes []string) (operations []string) {
-	var tools, paths []string
+	ids, tools, paths := b.claimsOf("name"), b.claimsOf("tool name"), b.claimsOf("route")
 	for _, op := range b.schema.Operations {
 		at := b.origins[op]
 		b.checkName(at, op.ID)
-		operations = b.claim(at, "operation", op.ID, operations)
+		ids.claim(op.ID, op)
+		operations = append(operations, op.ID)
 		b.allKnown(at, "family", append([]string{op.Family}, op.AlsoIn...), namesOf(b.file.Families))
 		b.known(at, "type", op.OutputName, shapes)
 		b.checkShape(op.Input, shapes)
@@ -87,7 +105,7 @@ func (b *builder) checkOperations(shapes []string) (operations []string) {
 			b.allKnown(at, "scope", op.Scopes, b.schema.ScopeFamilies())
 		}
 		if op.Route != nil {
-			paths = b.claim(at, "route", op.Route.Method+" "+op.Route.Path, paths)
+			paths.claim(op.Route.Method+" "+op.Route.Path, op)
 		}
 		if op.Doc == "" || utf8.RuneCountInString(op.Doc) > longestDescription {
 			b.add(at, "%q needs a doc of at most %d characters", op.ID, longestDescription)
@@ -98,20 +116,21 @@ func (b *builder) checkOperations(shapes []string) (operations []string) {
 		if !toolPattern.MatchString(op.Tool) {
 			b.add(at, "the tool name %q must be at most 40 lower-case letters, digits and underscores", op.Tool)
 		}
-		if tools = b.claim(at, "tool", op.Tool, tools); len(tools) == mostTools+1 {
-			b.add(at, "there are more than %d tools, where clients cut the list", mostTools)
-		}
+		tools.claim(op.Tool, op)
+	}
+	if count := len(tools.owners); count > mostTools {
+		b.add(b.origins[b.schema], "there are %d tools, and clients cut the list at %d; give some operations tool: none, and api_call still reaches them", count, mostTools)
 	}
 	return operations
 }
 
 func (b *builder) checkShape(shape *schema.Shape, shapes []string) {
-	var names []string
+	names := b.claimsOf("name")
 	for _, f := range shape.Fields {
 		at := b.origins[f]
 		b.checkName(at, f.Name)
 		for _, spelling := range append([]string{f.Name}, f.Aliases...) {
-			names = b.claim(at, "field", spelling, names)
+			names.claim(spelling, f)
 		}
 		if f.Of != "" && f.Storage != schema.Children {
 			b.known(at, "type", f.Of, shapes)
@@ -119,8 +138,8 @@ func (b *builder) checkShape(shape *schema.Shape, shapes []string) {
 		if f.Type == schema.Enum {
 			b.checkEnum(at, f)
 		}
-		if shape.Kind == schema.FullRecord && slices.Contains(reservedFields, f.Name) {
-			b.add(at, "a record cannot have a field named %q", f.Name)
+		if shape.Kind == schema.FullRecord && (slices.Contains(reservedFields, f.Name) || slices.Contains(schema.AnswerKeys, f.Name)) {
+			b.add(at, "a record cannot have a field named %q, which the server uses; rename it", f.Name)
 		}
 		if f.List > 2 || f.List == 2 && f.Type == schema.Object {
 			b.add(at, "%q: only a list of lists of plain values can nest", f.Name)
@@ -132,14 +151,15 @@ func (b *builder) checkEnum(at position, f *schema.Field) {
 	if len(f.Enum) == 0 {
 		b.add(at, "%q has no enum values", f.Name)
 	}
-	var seen []string
+	seen := map[string]string{}
 	for _, value := range f.Enum {
 		if !enumPattern.MatchString(value) {
 			b.add(at, "the enum value %q must be letters and digits, with - _ . or spaces between them", value)
 		}
-		if f.Role != schema.Control {
-			seen = b.claim(at, "enum value", naming.Loose(value), seen)
+		if twin, taken := seen[naming.Loose(value)]; taken && f.Role != schema.Control {
+			b.add(at, "the enum values %q and %q differ only in letter case or separators, which input ignores", twin, value)
 		}
+		seen[naming.Loose(value)] = value
 	}
 	if f.Rank != nil && !slices.Equal(slices.Sorted(slices.Values(f.Rank)), slices.Sorted(slices.Values(f.Enum))) {
 		b.add(at, "the rank of %q must list each of its values once", f.Name)
@@ -156,13 +176,13 @@ func (b *builder) checkEnum(at position, f *schema.Field) {
 func (x *draft) checkResource() {
 	d, r := x.decl, x.resource
 	if find(x.file.Families, d.Family) != nil && !slices.Contains(x.schema.ScopeFamilies(), d.Family) {
-		x.add(d.at, "the family of %q must be a scope, and %q is unscoped", d.name, d.Family)
+		x.add(d.where("family"), "the family of %q must be a scope, and %q is unscoped", d.name, d.Family)
 	}
 	if d.Doc == "" || len(d.Fields) == 0 {
 		x.add(d.at, "%q needs a doc and at least one field", d.name)
 	}
 	if d.Title != "" {
-		x.known(d.at, "field", d.Title, namesOf(d.Fields))
+		x.known(d.where("title"), "field", d.Title, namesOf(d.Fields))
 	}
 	if r.HasSlug && r.TitleField == "" {
 		x.add(d.at, "%q needs a name or title to make its slug from", d.name)
@@ -176,10 +196,11 @@ func (x *draft) checkResource() {
 			refs = append(refs, ref.Name)
 		}
 	}
-	x.allKnown(d.at, "reference", slices.Concat(d.AtLeastOne, d.ExactlyOne), refs)
+	x.allKnown(d.where("at_least_one"), "reference", d.AtLeastOne, refs)
+	x.allKnown(d.where("exactly_one"), "reference", d.ExactlyOne, refs)
 	for _, dates := range d.Ordered {
-		if x.columns(dates); len(dates) != 2 {
-			x.add(d.at, "each entry of ordered must be a pair of fields")
+		if x.columns("ordered", dates); len(dates) != 2 {
+			x.add(d.where("ordered"), "each entry of ordered must be a pair of fields")
 		}
 	}
 	for _, m := range x.members {

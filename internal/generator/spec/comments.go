@@ -40,7 +40,7 @@ func (b *builder) attachComments() {
 		refs = append(refs, &fieldDecl{entry: entry{name: subject.key(), at: subject.at}, Ref: subject.name, Owner: true, Filter: "true"})
 		kinds = append(kinds, naming.Words(subject.name))
 	}
-	refs[0].Example = b.sampleOf(subjects[0])
+	refs[0].Example = b.sampleOf(subjects[0]) // without one, completeExamples names the first record
 	comment.Fields, comment.ExactlyOne = append(refs, comment.Fields...), namesOf(refs)
 	comment.Doc = strings.ReplaceAll(comment.Doc, "{kinds}", alternatives(kinds))
 }

@@ -5,7 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/internal/engine/example"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 // addExampleRefs falls back on the first resource.
@@ -34,6 +37,64 @@ func (b *builder) sampleOf(r *resourceDecl) json.RawMessage {
 		return nil
 	}
 	return mustJSON(1)
+}
+
+// completeExamples makes up the examples that creating a record needs, so that any resource has a sample.
+func (x *draft) completeExamples() {
+	linked := x.decl.ExactlyOne
+	if len(linked) == 0 {
+		linked = x.decl.AtLeastOne
+	}
+	hasLink := slices.ContainsFunc(x.members, func(m member) bool { return m.Example != nil && slices.Contains(linked, m.decl.name) })
+	for _, m := range x.members {
+		declared := m.decl.name != "" && m.decl.Example == nil && m.Storage == schema.Column && !m.ReadOnly
+		needed := m.Required && m.Default == nil || m.Name == x.resource.TitleField || !hasLink && len(linked) > 0 && linked[0] == m.decl.name
+		switch {
+		case !declared || !needed:
+		case m.Ref != "":
+			m.Example = mustJSON(1)
+		case m.Type != schema.Object && m.List == 0 && (m.Type != schema.Enum || len(m.Enum) > 0):
+			m.Example = mustJSON(example.Invent(m.Field, "Sample "+x.resource.Label()))
+		}
+	}
+}
+
+// checkExamples reads each example and default as the server would. It needs the linked schema.
+func (b *builder) checkExamples() {
+	refuse := func(part any, what string, err error) {
+		if err != nil {
+			b.add(b.origins[part], "the %s of %s would be refused: %s", what, b.describe(part), fault.From(err).Message)
+		}
+	}
+	for _, shape := range b.schema.Shapes {
+		for _, f := range shape.Fields {
+			if shape.Kind == schema.Input || shape.Kind == schema.Plain {
+				refuse(f, "example", readValue(f, f.Example))
+				refuse(f, "default", readValue(f, f.Default))
+			}
+		}
+	}
+	for _, op := range b.schema.Operations {
+		if op.Verb != "" || op.Example == nil || op.Route != nil && op.Route.Transport != "" { // such a route reads its own input
+			continue
+		}
+		sent, err := wire.ParseObject(op.Example)
+		if err == nil {
+			_, err = wire.Check(op, sent, wire.Dialect{})
+		}
+		refuse(op, "example", err)
+	}
+}
+
+func readValue(f *schema.Field, encoded json.RawMessage) error {
+	if encoded == nil {
+		return nil
+	}
+	value, err := wire.Parse(encoded)
+	if err == nil {
+		_, err = wire.Read(f, value)
+	}
+	return err
 }
 
 // exampleFor puts a standard operation's example together from the examples on its fields.

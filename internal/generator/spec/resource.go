@@ -47,6 +47,7 @@ func (b *builder) addResource(d *resourceDecl) {
 	b.schema.Resources = append(b.schema.Resources, r)
 	x := &draft{builder: b, decl: d, resource: r}
 	x.addMembers()
+	x.completeExamples()
 	x.addScopes()
 	x.addIndexes()
 	x.addOutputShapes()
@@ -208,10 +209,10 @@ func (x *draft) addIndexes() {
 		}
 	}
 	for _, names := range x.decl.Indexes {
-		r.Indexes = append(r.Indexes, x.columns(names))
+		r.Indexes = append(r.Indexes, x.columns("indexes", names))
 	}
 	for _, names := range x.decl.NaturalKeys {
-		r.NaturalKeys = append(r.NaturalKeys, x.columns(names))
+		r.NaturalKeys = append(r.NaturalKeys, x.columns("natural_keys", names))
 	}
 	indexed := slices.Concat(slices.Concat(r.Indexes, r.NaturalKeys)...)
 	for _, m := range x.members {
@@ -219,8 +220,8 @@ func (x *draft) addIndexes() {
 	}
 }
 
-// columns turns declared field names into column names.
-func (x *draft) columns(names []string) []string {
+// columns turns the field names under one of the resource's keys into column names.
+func (x *draft) columns(key string, names []string) []string {
 	var columns, stored []string
 	for _, m := range x.members {
 		if m.Storage == schema.Column {
@@ -228,13 +229,13 @@ func (x *draft) columns(names []string) []string {
 		}
 	}
 	if len(names) == 0 {
-		x.add(x.decl.at, "a list of fields of %q is empty", x.decl.name)
+		x.add(x.decl.where(key), "a list of fields of %q is empty", x.decl.name)
 	}
 	for _, name := range names {
 		if ref := x.resource.Ref(name); ref != nil {
 			name = ref.IDField()
 		}
-		x.known(x.decl.at, "field", name, stored)
+		x.known(x.decl.where(key), "field", name, stored)
 		columns = append(columns, name)
 	}
 	return columns

@@ -3,9 +3,10 @@ package spec
 
 import (
 	"cmp"
-	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -13,24 +14,49 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-// Load returns the schema, or an error that lists every mistake with its line and column.
-func Load(filename string, source []byte) (*schema.Schema, error) {
+// Spec is a checked schema, and where in the file each of its parts was declared.
+type Spec struct {
+	Schema *schema.Schema
+
+	filename string
+	origins  map[any]position
+}
+
+// Load returns the spec, or an error that lists every mistake with its line and column.
+func Load(filename string, source []byte) (*Spec, error) {
+	b := &builder{problems: &problems{filename: filename, origins: map[any]position{}}, file: &file{entry: entry{at: firstLine}}}
 	var document yaml.Node
 	if err := yaml.Unmarshal(source, &document); err != nil {
-		return nil, fmt.Errorf("%s: %w", filename, err)
+		b.addSyntaxError(source, err)
+		return nil, b.err()
 	}
 	if len(document.Content) == 0 {
-		return nil, fmt.Errorf("%s:1:1: the spec is empty", filename)
+		b.add(firstLine, "the spec is empty")
+		return nil, b.err()
 	}
-	b := &builder{problems: &problems{}, file: &file{entry: entry{at: position{1, 1}}}, origins: map[any]position{}}
 	(&decoder{problems: b.problems}).decode(document.Content[0], reflect.ValueOf(b.file).Elem(), nil)
 	b.build()
 	b.check()
-	if err := b.err(filename); err != nil {
+	if len(b.found) == 0 {
+		b.schema.Link()
+		b.checkExamples()
+	}
+	if err := b.err(); err != nil {
 		return nil, err
 	}
-	b.schema.Link()
-	return b.schema, nil
+	return &Spec{b.schema, filename, b.origins}, nil
+}
+
+var syntaxError = regexp.MustCompile(`(?s)^(?:yaml: )?(?:line (\d+): )?(.*)`)
+
+// addSyntaxError points at the start of the line's text, since the YAML library gives no column.
+func (p *problems) addSyntaxError(source []byte, err error) {
+	parts, at := syntaxError.FindStringSubmatch(err.Error()), firstLine
+	lines := strings.Split(string(source), "\n")
+	if line, _ := strconv.Atoi(parts[1]); line > 0 && line <= len(lines) {
+		at = position{line, 1 + len(lines[line-1]) - len(strings.TrimLeft(lines[line-1], " "))}
+	}
+	p.add(at, "this is not YAML, here or just below: %s", parts[2])
 }
 
 // builder expands the declarations. It skips what is broken and goes on, to find the other mistakes.
@@ -38,8 +64,6 @@ type builder struct {
 	*problems
 	file   *file
 	schema *schema.Schema
-	// origins says which declaration each resource, shape, field and operation came from.
-	origins map[any]position
 }
 
 func (b *builder) build() {
@@ -49,16 +73,17 @@ func (b *builder) build() {
 		ToolPrefix: f.ToolPrefix, Instructions: strings.TrimSpace(f.Instructions), InPassing: f.InPassing, Dropped: f.Dropped,
 		Comments: f.Comments,
 	}
+	b.origins[b.schema] = f.where("resources")
 	b.addExampleRefs()
 	b.attachComments()
 	for _, d := range f.Families {
 		b.schema.Families = append(b.schema.Families, &schema.Family{Name: d.name, Doc: d.Doc, Always: d.Always, Unscoped: d.Unscoped})
 	}
 	for _, d := range f.Profiles {
-		b.allKnown(d.at, "family", d.Families, namesOf(f.Families))
-		b.schema.Profiles = append(b.schema.Profiles, &schema.Profile{
-			Name: d.name, Doc: d.Doc, Families: d.Families, All: d.All, ReadOnly: d.ReadOnly, Aliases: d.Aliases, Ceiling: d.Ceiling,
-		})
+		b.allKnown(d.where("families"), "family", d.Families, namesOf(f.Families))
+		profile := &schema.Profile{Name: d.name, Doc: d.Doc, Families: d.Families, All: d.All, ReadOnly: d.ReadOnly, Aliases: d.Aliases, Ceiling: d.Ceiling}
+		b.origins[profile] = d.at
+		b.schema.Profiles = append(b.schema.Profiles, profile)
 	}
 	for _, d := range f.Resources {
 		b.addResource(d)

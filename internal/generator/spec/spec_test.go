@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -23,16 +24,8 @@ func read(t testing.TB, path ...string) []byte {
 	return content
 }
 
-var brokenSpecs = []string{"grammar", "references", "clients"}
-
-func TestEveryMistakeIsReportedWithItsPosition(t *testing.T) {
-	for _, name := range brokenSpecs {
-		_, err := spec.Load("spec.yaml", read(t, "testdata", name, "spec.yaml"))
-		if want := strings.TrimSpace(string(read(t, "testdata", name, "errors.txt"))); err == nil || err.Error() != want {
-			t.Errorf("%s gave\n%v\nwant\n%s", name, err, want)
-		}
-	}
-}
+// cases holds broken specs, whose errors are tested beside them.
+const cases = "../codegen/testdata/cases/"
 
 func TestAliasesCannotExhaustTheLoader(t *testing.T) {
 	_, err := spec.Load("spec.yaml", []byte("name: x\noperations: {a: {example: &loop [*loop, *loop]}}"))
@@ -50,7 +43,7 @@ func TestTheEditorSchemaIsCurrentAndAgreesWithTheLoader(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for path, valid := range map[string]bool{"../../../spec/project-apps.yaml": true, "testdata/grammar/spec.yaml": false} {
+	for path, valid := range map[string]bool{"../../../spec/project-apps.yaml": true, cases + "grammar/spec.yaml": false} {
 		var parsed, plain any
 		// The duplicate key would stop the YAML library before the schema had its say.
 		if err := yaml.Unmarshal(bytes.Replace(read(t, path), []byte("name: text"), []byte("other: text"), 1), &parsed); err != nil {
@@ -66,9 +59,28 @@ func TestTheEditorSchemaIsCurrentAndAgreesWithTheLoader(t *testing.T) {
 	}
 }
 
+func TestTheReferenceHasEveryKeyOfTheEditorSchema(t *testing.T) {
+	editorSchema, err := spec.EditorSchema()
+	if err != nil {
+		t.Fatal(err)
+	}
+	page := read(t, "../../../docs/spec-keys.md")
+	descriptions := regexp.MustCompile(`"description": (".*")`).FindAllSubmatch(editorSchema, -1)
+	if len(descriptions) < 100 {
+		t.Fatalf("found only %d keys", len(descriptions))
+	}
+	for _, match := range descriptions {
+		var doc string
+		if err := json.Unmarshal(match[1], &doc); err != nil || doc == "" || !bytes.Contains(page, []byte("| "+doc)) {
+			t.Errorf("docs/spec-keys.md lacks the key described as %s; run make generate", match[1])
+		}
+	}
+}
+
 func FuzzSpec(f *testing.F) {
-	for _, name := range brokenSpecs {
-		f.Add(read(f, "testdata", name, "spec.yaml"))
+	seeds, _ := filepath.Glob(cases + "*/spec.yaml")
+	for _, seed := range seeds {
+		f.Add(read(f, seed))
 	}
 	f.Add([]byte(`{name: a, families: {f: x}, resources: {
 		book: {family: f, doc: d, slug: true, natural_keys: [[name]], fields: {name: string!, parts: {children: part}, up: {ref: book}}},

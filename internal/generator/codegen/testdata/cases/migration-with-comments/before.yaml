@@ -1,0 +1,5 @@
+name: shop
+families: {stock: Stock., sales: Sales.}
+resources:
+  item: {family: stock, doc: a thing, fields: {name: string!, size: int, note: string}}
+  shelf: {family: stock, doc: a thing, fields: {name: string}}

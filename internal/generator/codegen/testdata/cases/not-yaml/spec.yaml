@@ -1,0 +1,5 @@
+name: shop
+families: {stock: Stock., sales: Sales.}
+resources:
+  item:
+    doc: a: thing

@@ -95,6 +95,7 @@ linters:
           files: ["**/internal/{app,studio,surface,builtin,auth,engine}/**", "!$test"]
           deny:
             - {pkg: github.com/project-apps/project-apps/gen/sdk, desc: the SDK is for users}
+            - {pkg: github.com/project-apps/project-apps/internal/generator, desc: the server runs on what it has made}
             - {pkg: github.com/tiktoken-go/tokenizer, desc: tokens are counted by the generator}
   exclusions:
     generated: strict

@@ -11,7 +11,7 @@ TEST := go test -count=1 -timeout 30m
 TAGS := clients,browser,faults
 
 .DEFAULT_GOAL := help
-.PHONY: help run build install generate migration site slices test test-postgres test-clients test-browser test-faults fuzz lint bench dist
+.PHONY: baseline help run build install generate migration site slices test test-postgres test-clients test-browser test-faults fuzz lint bench dist
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / {printf "  %-14s %s\n", $$1, $$2}' $(MAKEFILE_LIST)
@@ -65,11 +65,18 @@ fuzz: ## Run each fuzz target for FUZZTIME
 		go test "./$$(dirname "$$file")" -run '^$$' -fuzz "^$${target#func }\$$" -fuzztime $(FUZZTIME) || exit 1; \
 	done
 
-lint: $(SDK_TOOLS) ## Check that generated files are up to date, then vet, lint and type-check (needs golangci-lint v2 and Node)
+lint: build $(SDK_TOOLS) ## Check that generated files are up to date, then vet, lint and type-check (needs golangci-lint v2 and Node)
 	go run ./cmd/specgen -check
 	go vet -tags $(TAGS) ./...
 	golangci-lint run --build-tags $(TAGS) ./...
 	npm run --silent --prefix tools/sdk check
+	cd tools/compat && go vet . && golangci-lint run . && go test -count=1 . && go run .
+
+baseline: build ## At a release, make this program the one to stay compatible with: make baseline NAME=v1.0.0 (needs PostgreSQL's programs)
+	@test -n "$(NAME)" || { echo "Name it: make baseline NAME=v1.0.0" >&2; exit 2; }
+	$(TEST) ./internal/dev/e2e/upgrade -run TestRecord -release "$(NAME)"
+	go run ./cmd/withpostgres $(TEST) ./internal/dev/e2e/upgrade -run TestRecord -release "$(NAME)"
+	go run -C tools/compat . -release
 
 bench: build ## Measure against PocketBase and the TypeScript SDK (needs Node)
 	go run ./cmd/bench $(BENCH)

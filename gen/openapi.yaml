@@ -4664,7 +4664,7 @@ paths:
             type: array
             items:
               type: string
-              enum: [open, in-progress, blocked, done, canceled]
+              enum: [open, in-progress, blocked, done, canceled, unfinished]
             maxItems: 500
         - name: priority
           in: query
@@ -5195,6 +5195,7 @@ paths:
                     pageSlug: null
                     body: The store page is live.
                     author: name@example.com
+                    editedAt: null
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
@@ -5247,6 +5248,7 @@ paths:
                 pageSlug: null
                 body: The store page is live.
                 author: name@example.com
+                editedAt: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -5283,6 +5285,7 @@ paths:
                 pageSlug: null
                 body: The store page is live.
                 author: name@example.com
+                editedAt: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -5330,6 +5333,7 @@ paths:
                 pageSlug: null
                 body: The store page is live.
                 author: name@example.com
+                editedAt: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -5367,6 +5371,7 @@ paths:
                 pageSlug: null
                 body: The store page is live.
                 author: name@example.com
+                editedAt: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -6109,7 +6114,7 @@ paths:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/DryRun'
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -6288,8 +6293,12 @@ paths:
         - $ref: '#/components/parameters/Id'
       responses:
         "200":
-          description: The content, with its own media type.
+          description: The content. A type that no browser runs, such as an image's, is sent as itself.
           content:
+            application/octet-stream:
+              schema:
+                type: string
+                format: binary
             '*/*':
               schema:
                 type: string
@@ -6541,7 +6550,7 @@ paths:
       parameters:
         - $ref: '#/components/parameters/DryRun'
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -6691,7 +6700,7 @@ paths:
         - $ref: '#/components/parameters/IdempotencyKey'
         - $ref: '#/components/parameters/DryRun'
       requestBody:
-        required: true
+        required: false
         content:
           application/json:
             schema:
@@ -7027,9 +7036,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, productId, productSlug, directionId, directionSlug, name, slug, platform, implementationStatus, storeUrl, bundleId, packageId, productBindingStatus, productCandidateName, version, createdAt, updatedAt]
     AppCreate:
       type: object
@@ -7075,7 +7101,7 @@ components:
           examples: [com.example.pushups.web]
         packageId:
           type: [string, "null"]
-          maxLength: 100000
+          maxLength: 500
         productBindingStatus:
           type: string
           enum: [bound, product-candidate, unassigned]
@@ -7100,6 +7126,59 @@ components:
           format: int64
           description: Only when count is true.
       required: [items, nextCursor]
+    AppRow:
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+        productId:
+          type: [integer, "null"]
+          format: int64
+          description: The product's id.
+        productSlug:
+          type: [string, "null"]
+          examples: [push-ups]
+          description: The product's slug.
+        directionId:
+          type: [integer, "null"]
+          format: int64
+          description: The direction's id.
+        directionSlug:
+          type: [string, "null"]
+          description: The direction's slug.
+        name:
+          type: string
+          examples: [Push-ups Web]
+        slug:
+          type: string
+          description: A short name for addresses, made from the title when it is not given.
+        platform:
+          type: string
+          enum: [iOS, Android, Web, Desktop, Other]
+          examples: [Web]
+        implementationStatus:
+          type: string
+          enum: [planned, building, implemented, paused, retired]
+        storeUrl:
+          type: [string, "null"]
+          format: uri
+        bundleId:
+          type: [string, "null"]
+          examples: [com.example.pushups.web]
+        packageId:
+          type: [string, "null"]
+        productBindingStatus:
+          type: string
+          enum: [bound, product-candidate, unassigned]
+          description: Derived from product or productCandidateName.
+        productCandidateName:
+          type: [string, "null"]
+        version:
+          type: integer
+          format: int64
+          description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+      required: [id, productId, productSlug, directionId, directionSlug, name, slug, platform, implementationStatus, storeUrl, bundleId, packageId, productBindingStatus, productCandidateName, version]
     AppUpdate:
       type: object
       properties:
@@ -7143,7 +7222,7 @@ components:
           examples: [com.example.pushups.web]
         packageId:
           type: [string, "null"]
-          maxLength: 100000
+          maxLength: 500
         productBindingStatus:
           type: string
           enum: [bound, product-candidate, unassigned]
@@ -7222,9 +7301,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, title, body, ruleType, status, version, createdAt, updatedAt]
     CanonRuleCreate:
       type: object
@@ -7389,6 +7485,10 @@ components:
           examples: [The store page is live.]
         author:
           type: string
+        editedAt:
+          type: [string, "null"]
+          format: date-time
+          description: When its author last changed it.
         version:
           type: integer
           format: int64
@@ -7399,10 +7499,27 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-      required: [id, taskId, decisionId, pageId, pageSlug, body, author, version, createdAt, updatedAt]
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+      required: [id, taskId, decisionId, pageId, pageSlug, body, author, editedAt, version, createdAt, updatedAt]
     CommentCreate:
       type: object
       properties:
@@ -7567,7 +7684,7 @@ components:
         tasks:
           type: array
           items:
-            $ref: '#/components/schemas/Task'
+            $ref: '#/components/schemas/TaskRow'
           description: Tasks to create with the decision's links.
         leftOut:
           type: integer
@@ -7588,9 +7705,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decision, decisionType, rationale, owner, reviewAt, status, supersedesDecisionId, version, createdAt, updatedAt]
     DecisionCreate:
       type: object
@@ -7672,6 +7806,60 @@ components:
           format: int64
           description: Only when count is true.
       required: [items, nextCursor]
+    DecisionRow:
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+        productId:
+          type: [integer, "null"]
+          format: int64
+          description: The product's id.
+        productSlug:
+          type: [string, "null"]
+          examples: [push-ups]
+          description: The product's slug.
+        directionId:
+          type: [integer, "null"]
+          format: int64
+          description: The direction's id.
+        directionSlug:
+          type: [string, "null"]
+          description: The direction's slug.
+        mobileAppId:
+          type: [integer, "null"]
+          format: int64
+          description: The app's id.
+        mobileAppSlug:
+          type: [string, "null"]
+          description: The app's slug.
+        title:
+          type: string
+          examples: [Double the ad budget]
+        decisionType:
+          type: string
+          enum: [other, scale, continue, pivot, freeze, kill]
+          examples: [scale]
+        owner:
+          type: [string, "null"]
+          examples: [Growth]
+        reviewAt:
+          type: [string, "null"]
+          format: date
+          examples: ["2030-04-30"]
+        status:
+          type: string
+          enum: [active, superseded]
+        supersedesDecisionId:
+          type: [integer, "null"]
+          format: int64
+          description: An earlier decision that this one retires.
+        version:
+          type: integer
+          format: int64
+          description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+      required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decisionType, owner, reviewAt, status, supersedesDecisionId, version]
     DecisionUpdate:
       type: object
       properties:
@@ -7761,9 +7949,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, slug, summary, status, version, createdAt, updatedAt]
     DirectionCreate:
       type: object
@@ -7892,9 +8097,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, sectionId, position, type, text, items, rows, tone, url, fileId, productId, productSlug, measure, version, createdAt, updatedAt]
     ElementCreate:
       type: object
@@ -8123,9 +8345,26 @@ components:
           type: integer
           format: int64
           description: Entries of history that lost their values.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [records, recordCount, entryCount]
     Error:
       type: object
@@ -8208,9 +8447,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, folderId, folderSlug, size, mediaType, checksum, version, createdAt, updatedAt]
     FileList:
       type: object
@@ -8306,9 +8562,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, slug, parentId, parentSlug, productId, productSlug, version, createdAt, updatedAt]
     FolderCreate:
       type: object
@@ -8425,9 +8698,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, title, slug, productId, productSlug, status, version, createdAt, updatedAt]
     FormCreate:
       type: object
@@ -8502,9 +8792,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, formId, formSlug, position, label, type, options, isRequired, version, createdAt, updatedAt]
     FormFieldCreate:
       type: object
@@ -8676,9 +8983,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, formId, formSlug, answers, version, createdAt, updatedAt]
     FormResponseList:
       type: object
@@ -8911,9 +9235,26 @@ components:
         note:
           type: string
           description: What was skipped or rounded.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [rows, created, updated, unchanged]
     ImportMetricsBody:
       type: object
@@ -8987,9 +9328,26 @@ components:
         clientSecret:
           type: string
           description: Shown once.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, prefix, clientId, scopes, createdAt]
     Integrations:
       type: object
@@ -9021,9 +9379,26 @@ components:
         expiresAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, email, role, invitedBy, expiresAt]
     Invitations:
       type: object
@@ -9106,9 +9481,26 @@ components:
         role:
           type: string
           enum: [viewer, editor, admin, owner]
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, email, role]
     Members:
       type: object
@@ -9191,9 +9583,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, productId, productSlug, mobileAppId, mobileAppSlug, sourceId, sourceSlug, date, installs, activeUsers, revenue, rating, crashFree, version, createdAt, updatedAt]
     MetricBatch:
       type: object
@@ -9205,9 +9614,32 @@ components:
         count:
           type: integer
           format: int64
+        leftOutIds:
+          type: array
+          items:
+            type: integer
+            format: int64
+          description: The records that were written too, but did not fit in items.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [items, count]
     MetricBulkCreate:
       type: object
@@ -9508,9 +9940,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, title, slug, folderId, folderSlug, productId, productSlug, version, createdAt, updatedAt]
     PageCreate:
       type: object
@@ -9698,17 +10147,17 @@ components:
         apps:
           type: array
           items:
-            $ref: '#/components/schemas/App'
+            $ref: '#/components/schemas/AppRow'
           description: Only when one product is read.
         decisions:
           type: array
           items:
-            $ref: '#/components/schemas/Decision'
+            $ref: '#/components/schemas/DecisionRow'
           description: The newest active ones; only when one product is read.
         openTasks:
           type: array
           items:
-            $ref: '#/components/schemas/Task'
+            $ref: '#/components/schemas/TaskRow'
           description: The most urgent ones; only when one product is read.
         leftOut:
           type: integer
@@ -9729,9 +10178,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, directionId, directionSlug, name, slug, summary, portfolioStatus, productFocus, healthStatus, healthSummary, monetization, isRevenueGenerating, isFavorite, nextStep, owner, version, createdAt, updatedAt]
     ProductCreate:
       type: object
@@ -9922,9 +10388,26 @@ components:
         recordCount:
           type: integer
           format: int64
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [revertedChangeIds, records, recordCount]
     Risk:
       type: object
@@ -10014,9 +10497,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, pageId, pageSlug, position, heading, dividerTop, dividerBottom, version, createdAt, updatedAt]
     SectionCreate:
       type: object
@@ -10146,9 +10646,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, slug, kind, freshnessDays, lastReceivedAt, version, createdAt, updatedAt]
     SourceCreate:
       type: object
@@ -10267,9 +10784,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, productId, productSlug, name, slug, goal, startsAt, endsAt, status, folderId, folderSlug, version, createdAt, updatedAt]
     SprintCreate:
       type: object
@@ -10399,9 +10933,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, name, color, version, createdAt, updatedAt]
     TagCreate:
       type: object
@@ -10531,9 +11082,26 @@ components:
         updatedAt:
           type: string
           format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [id, title, description, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, decisionId, sprintId, sprintSlug, owner, status, priority, dueAt, tags, version, createdAt, updatedAt]
     TaskBatch:
       type: object
@@ -10545,9 +11113,32 @@ components:
         count:
           type: integer
           format: int64
+        leftOutIds:
+          type: array
+          items:
+            type: integer
+            format: int64
+          description: The records that were written too, but did not fit in items.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [items, count]
     TaskBulkCreate:
       type: object
@@ -10748,6 +11339,72 @@ components:
           format: int64
           description: Only when count is true.
       required: [items, nextCursor]
+    TaskRow:
+      type: object
+      properties:
+        id:
+          type: integer
+          format: int64
+        title:
+          type: string
+          examples: [Collect store links]
+        productId:
+          type: [integer, "null"]
+          format: int64
+          description: The product's id.
+        productSlug:
+          type: [string, "null"]
+          examples: [push-ups]
+          description: The product's slug.
+        directionId:
+          type: [integer, "null"]
+          format: int64
+          description: The direction's id.
+        directionSlug:
+          type: [string, "null"]
+          description: The direction's slug.
+        mobileAppId:
+          type: [integer, "null"]
+          format: int64
+          description: The app's id.
+        mobileAppSlug:
+          type: [string, "null"]
+          description: The app's slug.
+        decisionId:
+          type: [integer, "null"]
+          format: int64
+          description: The decision's id.
+        sprintId:
+          type: [integer, "null"]
+          format: int64
+          description: The sprint's id.
+        sprintSlug:
+          type: [string, "null"]
+          description: The sprint's slug.
+        owner:
+          type: [string, "null"]
+          examples: [Operations]
+        status:
+          type: string
+          enum: [open, in-progress, blocked, done, canceled]
+        priority:
+          type: string
+          enum: [normal, low, high, critical]
+          examples: [high]
+        dueAt:
+          type: [string, "null"]
+          format: date
+          examples: ["2030-04-20"]
+        tags:
+          type: array
+          items:
+            type: string
+          description: Names of existing tags (see createTag); replaces the list.
+        version:
+          type: integer
+          format: int64
+          description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+      required: [id, title, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, decisionId, sprintId, sprintSlug, owner, status, priority, dueAt, tags, version]
     TaskUpdate:
       type: object
       properties:
@@ -10924,9 +11581,26 @@ components:
         secret:
           type: string
           description: Shown once.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [sourceId, url]
     Workspace:
       type: object
@@ -10943,10 +11617,58 @@ components:
         currency:
           type: string
           examples: [USD]
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
         dryRun:
           type: boolean
-          description: True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
       required: [slug, name, timezone, currency]
+    WriteEffect:
+      type: object
+      description: Records of one kind that a write changed in the same way.
+      required: [kind, action, count]
+      properties:
+        kind:
+          type: string
+        action:
+          type: string
+          enum: [create, update, delete]
+        fields:
+          type: array
+          items:
+            type: string
+          description: Those that an update changed.
+        count:
+          type: integer
+          format: int64
+    WriteReplacement:
+      type: object
+      description: Records that had the same values before a write. Long values are cut; history has them whole.
+      required: [ids, previous]
+      properties:
+        ids:
+          type: array
+          items:
+            type: integer
+            format: int64
+        previous:
+          type: object
+          additionalProperties: true
   securitySchemes:
     bearer:
       type: http

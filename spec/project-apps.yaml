@@ -155,7 +155,7 @@ resources:
       implementation_status: {enum: [planned, building, implemented, paused, retired], filter: true}
       store_url: {type: string, format: url, column: false}
       bundle_id: {type: string, search: true, example: com.example.pushups.web, column: false}
-      package_id: {type: string, search: true, column: false}
+      package_id: {type: string, unique: true, search: true, column: false}
       product_binding_status: {enum: [bound, product-candidate, unassigned], filter: true, derived: true, doc: Derived from product or product_candidate_name.}
       product_candidate_name: {type: string, search: true, column: false}
     sample: push-ups-ios
@@ -178,7 +178,7 @@ resources:
       status: {enum: [active, superseded], filter: true}
       supersedes_decision: {ref: decision, doc: An earlier decision that this one retires., column: false}
       tasks:
-        type: "task[]"
+        type: "task_row[]"
         computed: true
         create_with: task_create[]
         listed: [title, description, owner, priority, due_at]
@@ -373,9 +373,9 @@ resources:
       direction: {ref: direction, follows: [product, mobile_app], filter: true, column: false}
       mobile_app: {ref: app, filter: true, column: false}
       decision: {ref: decision, filter: true, column: false}
-      sprint: {ref: sprint, filter: true, column: false}
+      sprint: {ref: sprint, must_agree: true, filter: true, column: false}
       owner: {type: string, filter: true, index: true, example: Operations}
-      status: {enum: [open, in-progress, blocked, done, canceled], filter: true, index: true}
+      status: {enum: [open, in-progress, blocked, done, canceled], groups: {unfinished: [open, in-progress, blocked]}, filter: true, index: true}
       priority: {enum: [normal, low, high, critical], rank: [low, normal, high, critical], filter: true, sort: true, example: high}
       due_at: {type: date, filter: range, sort: true, example: "2030-04-20"}
       tags: {names: tag, filter: true, doc: Names of existing tags (see create_tag); replaces the list.}
@@ -393,6 +393,7 @@ resources:
     fields:
       body: {type: text!, search: true, row: true, example: The store page is live.}
       author: {type: string!, stamp: author}
+      edited_at: {type: time, stamp: edited, doc: When its author last changed it.}
 
 types:
   checklist_item:

@@ -60,10 +60,11 @@ func New(resource string) record.Record {
 // Direction is a line of business that groups products.
 type Direction struct {
 	record.Meta
-	Name    string  `json:"name,omitzero" gorm:"column:name"`
-	Slug    string  `json:"slug,omitzero" gorm:"column:slug"`
-	Summary *string `json:"summary,omitzero" gorm:"column:summary"`
-	Status  string  `json:"status,omitzero" gorm:"column:status"`
+	Name       string  `json:"name,omitzero" gorm:"column:name"`
+	NameFolded *string `json:"-" gorm:"column:name_folded"`
+	Slug       string  `json:"slug,omitzero" gorm:"column:slug"`
+	Summary    *string `json:"summary,omitzero" gorm:"column:summary"`
+	Status     string  `json:"status,omitzero" gorm:"column:status"`
 }
 
 // TableName implements GORM's Tabler.
@@ -77,6 +78,8 @@ func (m *Direction) Field(name string) any {
 	switch name {
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "summary":
@@ -93,6 +96,7 @@ type Product struct {
 	DirectionID         int64        `json:"direction_id,omitzero" gorm:"column:direction_id"`
 	DirectionSlug       string       `json:"direction_slug,omitzero" gorm:"-"`
 	Name                string       `json:"name,omitzero" gorm:"column:name"`
+	NameFolded          *string      `json:"-" gorm:"column:name_folded"`
 	Slug                string       `json:"slug,omitzero" gorm:"column:slug"`
 	Summary             *string      `json:"summary,omitzero" gorm:"column:summary"`
 	PortfolioStatus     string       `json:"portfolio_status,omitzero" gorm:"column:portfolio_status"`
@@ -104,6 +108,7 @@ type Product struct {
 	IsFavorite          bool         `json:"is_favorite,omitzero" gorm:"column:is_favorite"`
 	NextStep            *string      `json:"next_step,omitzero" gorm:"column:next_step"`
 	Owner               *string      `json:"owner,omitzero" gorm:"column:owner"`
+	OwnerFolded         *string      `json:"-" gorm:"column:owner_folded"`
 	OpenTaskCount       *int64       `json:"open_task_count,omitzero" gorm:"-"`
 	OverdueTaskCount    *int64       `json:"overdue_task_count,omitzero" gorm:"-"`
 	Growth              *GrowthBrief `json:"growth,omitzero" gorm:"-"`
@@ -129,6 +134,8 @@ func (m *Product) Field(name string) any {
 		return &m.DirectionSlug
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "summary":
@@ -151,6 +158,8 @@ func (m *Product) Field(name string) any {
 		return &m.NextStep
 	case "owner":
 		return &m.Owner
+	case "owner_folded":
+		return &m.OwnerFolded
 	case "open_task_count":
 		return &m.OpenTaskCount
 	case "overdue_task_count":
@@ -179,12 +188,14 @@ type App struct {
 	DirectionID          *int64  `json:"direction_id,omitzero" gorm:"column:direction_id"`
 	DirectionSlug        *string `json:"direction_slug,omitzero" gorm:"-"`
 	Name                 string  `json:"name,omitzero" gorm:"column:name"`
+	NameFolded           *string `json:"-" gorm:"column:name_folded"`
 	Slug                 string  `json:"slug,omitzero" gorm:"column:slug"`
 	Platform             string  `json:"platform,omitzero" gorm:"column:platform"`
 	ImplementationStatus string  `json:"implementation_status,omitzero" gorm:"column:implementation_status"`
 	StoreURL             *string `json:"store_url,omitzero" gorm:"column:store_url"`
 	BundleID             *string `json:"bundle_id,omitzero" gorm:"column:bundle_id"`
 	PackageID            *string `json:"package_id,omitzero" gorm:"column:package_id"`
+	PackageIDFolded      *string `json:"-" gorm:"column:package_id_folded"`
 	ProductBindingStatus string  `json:"product_binding_status,omitzero" gorm:"column:product_binding_status"`
 	ProductCandidateName *string `json:"product_candidate_name,omitzero" gorm:"column:product_candidate_name"`
 }
@@ -208,6 +219,8 @@ func (m *App) Field(name string) any {
 		return &m.DirectionSlug
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "platform":
@@ -220,6 +233,8 @@ func (m *App) Field(name string) any {
 		return &m.BundleID
 	case "package_id":
 		return &m.PackageID
+	case "package_id_folded":
+		return &m.PackageIDFolded
 	case "product_binding_status":
 		return &m.ProductBindingStatus
 	case "product_candidate_name":
@@ -331,6 +346,7 @@ func (m *CanonRule) Field(name string) any {
 type Page struct {
 	record.Meta
 	Title       string     `json:"title,omitzero" gorm:"column:title"`
+	TitleFolded *string    `json:"-" gorm:"column:title_folded"`
 	Slug        string     `json:"slug,omitzero" gorm:"column:slug"`
 	FolderID    *int64     `json:"folder_id,omitzero" gorm:"column:folder_id"`
 	FolderSlug  *string    `json:"folder_slug,omitzero" gorm:"-"`
@@ -350,6 +366,8 @@ func (m *Page) Field(name string) any {
 	switch name {
 	case "title":
 		return &m.Title
+	case "title_folded":
+		return &m.TitleFolded
 	case "slug":
 		return &m.Slug
 	case "folder_id":
@@ -465,6 +483,7 @@ type Sprint struct {
 	ProductID   int64        `json:"product_id,omitzero" gorm:"column:product_id"`
 	ProductSlug string       `json:"product_slug,omitzero" gorm:"-"`
 	Name        string       `json:"name,omitzero" gorm:"column:name"`
+	NameFolded  *string      `json:"-" gorm:"column:name_folded"`
 	Slug        string       `json:"slug,omitzero" gorm:"column:slug"`
 	Goal        *string      `json:"goal,omitzero" gorm:"column:goal"`
 	StartsAt    *record.Date `json:"starts_at,omitzero" gorm:"column:starts_at"`
@@ -489,6 +508,8 @@ func (m *Sprint) Field(name string) any {
 		return &m.ProductSlug
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "goal":
@@ -511,6 +532,7 @@ func (m *Sprint) Field(name string) any {
 type Folder struct {
 	record.Meta
 	Name        string  `json:"name,omitzero" gorm:"column:name"`
+	NameFolded  *string `json:"-" gorm:"column:name_folded"`
 	Slug        string  `json:"slug,omitzero" gorm:"column:slug"`
 	ParentID    *int64  `json:"parent_id,omitzero" gorm:"column:parent_id"`
 	ParentSlug  *string `json:"parent_slug,omitzero" gorm:"-"`
@@ -529,6 +551,8 @@ func (m *Folder) Field(name string) any {
 	switch name {
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "parent_id":
@@ -547,6 +571,7 @@ func (m *Folder) Field(name string) any {
 type Form struct {
 	record.Meta
 	Title       string       `json:"title,omitzero" gorm:"column:title"`
+	TitleFolded *string      `json:"-" gorm:"column:title_folded"`
 	Slug        string       `json:"slug,omitzero" gorm:"column:slug"`
 	ProductID   *int64       `json:"product_id,omitzero" gorm:"column:product_id"`
 	ProductSlug *string      `json:"product_slug,omitzero" gorm:"-"`
@@ -566,6 +591,8 @@ func (m *Form) Field(name string) any {
 	switch name {
 	case "title":
 		return &m.Title
+	case "title_folded":
+		return &m.TitleFolded
 	case "slug":
 		return &m.Slug
 	case "product_id":
@@ -652,6 +679,7 @@ func (m *FormResponse) Field(name string) any {
 type File struct {
 	record.Meta
 	Name       string  `json:"name,omitzero" gorm:"column:name"`
+	NameFolded *string `json:"-" gorm:"column:name_folded"`
 	FolderID   *int64  `json:"folder_id,omitzero" gorm:"column:folder_id"`
 	FolderSlug *string `json:"folder_slug,omitzero" gorm:"-"`
 	Size       int64   `json:"size,omitzero" gorm:"column:size"`
@@ -670,6 +698,8 @@ func (m *File) Field(name string) any {
 	switch name {
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "folder_id":
 		return &m.FolderID
 	case "folder_slug":
@@ -688,6 +718,7 @@ func (m *File) Field(name string) any {
 type Source struct {
 	record.Meta
 	Name           string       `json:"name,omitzero" gorm:"column:name"`
+	NameFolded     *string      `json:"-" gorm:"column:name_folded"`
 	Slug           string       `json:"slug,omitzero" gorm:"column:slug"`
 	Kind           string       `json:"kind,omitzero" gorm:"column:kind"`
 	FreshnessDays  *int64       `json:"freshness_days,omitzero" gorm:"column:freshness_days"`
@@ -705,6 +736,8 @@ func (m *Source) Field(name string) any {
 	switch name {
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "slug":
 		return &m.Slug
 	case "kind":
@@ -774,8 +807,9 @@ func (m *Metric) Field(name string) any {
 // Tag is a label for tasks.
 type Tag struct {
 	record.Meta
-	Name  string  `json:"name,omitzero" gorm:"column:name"`
-	Color *string `json:"color,omitzero" gorm:"column:color"`
+	Name       string  `json:"name,omitzero" gorm:"column:name"`
+	NameFolded *string `json:"-" gorm:"column:name_folded"`
+	Color      *string `json:"color,omitzero" gorm:"column:color"`
 }
 
 // TableName implements GORM's Tabler.
@@ -789,6 +823,8 @@ func (m *Tag) Field(name string) any {
 	switch name {
 	case "name":
 		return &m.Name
+	case "name_folded":
+		return &m.NameFolded
 	case "color":
 		return &m.Color
 	}
@@ -810,6 +846,7 @@ type Task struct {
 	SprintID      *int64       `json:"sprint_id,omitzero" gorm:"column:sprint_id"`
 	SprintSlug    *string      `json:"sprint_slug,omitzero" gorm:"-"`
 	Owner         *string      `json:"owner,omitzero" gorm:"column:owner"`
+	OwnerFolded   *string      `json:"-" gorm:"column:owner_folded"`
 	Status        string       `json:"status,omitzero" gorm:"column:status"`
 	Priority      string       `json:"priority,omitzero" gorm:"column:priority"`
 	DueAt         *record.Date `json:"due_at,omitzero" gorm:"column:due_at"`
@@ -849,6 +886,8 @@ func (m *Task) Field(name string) any {
 		return &m.SprintSlug
 	case "owner":
 		return &m.Owner
+	case "owner_folded":
+		return &m.OwnerFolded
 	case "status":
 		return &m.Status
 	case "priority":
@@ -864,12 +903,13 @@ func (m *Task) Field(name string) any {
 // Comment is a remark on one task, decision or page.
 type Comment struct {
 	record.Meta
-	TaskID     *int64  `json:"task_id,omitzero" gorm:"column:task_id"`
-	DecisionID *int64  `json:"decision_id,omitzero" gorm:"column:decision_id"`
-	PageID     *int64  `json:"page_id,omitzero" gorm:"column:page_id"`
-	PageSlug   *string `json:"page_slug,omitzero" gorm:"-"`
-	Body       string  `json:"body,omitzero" gorm:"column:body"`
-	Author     string  `json:"author,omitzero" gorm:"column:author"`
+	TaskID     *int64       `json:"task_id,omitzero" gorm:"column:task_id"`
+	DecisionID *int64       `json:"decision_id,omitzero" gorm:"column:decision_id"`
+	PageID     *int64       `json:"page_id,omitzero" gorm:"column:page_id"`
+	PageSlug   *string      `json:"page_slug,omitzero" gorm:"-"`
+	Body       string       `json:"body,omitzero" gorm:"column:body"`
+	Author     string       `json:"author,omitzero" gorm:"column:author"`
+	EditedAt   *record.Time `json:"edited_at,omitzero" gorm:"column:edited_at"`
 }
 
 // TableName implements GORM's Tabler.
@@ -893,6 +933,8 @@ func (m *Comment) Field(name string) any {
 		return &m.Body
 	case "author":
 		return &m.Author
+	case "edited_at":
+		return &m.EditedAt
 	}
 	return m.Meta.Field(name)
 }

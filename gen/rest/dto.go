@@ -24,10 +24,14 @@ func Convert(shape string, value any) any {
 		return toProductList(value.(*record.List))
 	case "app":
 		return toApp(value.(*model.App))
+	case "app_row":
+		return toAppRow(value.(*model.App))
 	case "app_list":
 		return toAppList(value.(*record.List))
 	case "decision":
 		return toDecision(value.(*model.Decision))
+	case "decision_row":
+		return toDecisionRow(value.(*model.Decision))
 	case "decision_list":
 		return toDecisionList(value.(*record.List))
 	case "canon_rule":
@@ -80,6 +84,8 @@ func Convert(shape string, value any) any {
 		return toTagList(value.(*record.List))
 	case "task":
 		return toTask(value.(*model.Task))
+	case "task_row":
+		return toTaskRow(value.(*model.Task))
 	case "task_list":
 		return toTaskList(value.(*record.List))
 	case "task_batch":
@@ -244,9 +250,9 @@ func toProduct(m *model.Product) *Product {
 		OpenTaskCount:       m.OpenTaskCount,
 		OverdueTaskCount:    m.OverdueTaskCount,
 		Growth:              toGrowthBrief(m.Growth),
-		Apps:                record.Map(m.Apps, toApp),
-		Decisions:           record.Map(m.Decisions, toDecision),
-		OpenTasks:           record.Map(m.OpenTasks, toTask),
+		Apps:                record.Map(m.Apps, toAppRow),
+		Decisions:           record.Map(m.Decisions, toDecisionRow),
+		OpenTasks:           record.Map(m.OpenTasks, toTaskRow),
 		LeftOut:             m.LeftOut,
 		Omitted:             m.Omitted,
 		Version:             m.Version,
@@ -291,6 +297,29 @@ func toApp(m *model.App) *App {
 	}
 }
 
+func toAppRow(m *model.App) *AppRow {
+	if m == nil {
+		return nil
+	}
+	return &AppRow{
+		ID:                   m.ID,
+		ProductID:            m.ProductID,
+		ProductSlug:          m.ProductSlug,
+		DirectionID:          m.DirectionID,
+		DirectionSlug:        m.DirectionSlug,
+		Name:                 m.Name,
+		Slug:                 m.Slug,
+		Platform:             m.Platform,
+		ImplementationStatus: m.ImplementationStatus,
+		StoreURL:             m.StoreURL,
+		BundleID:             m.BundleID,
+		PackageID:            m.PackageID,
+		ProductBindingStatus: m.ProductBindingStatus,
+		ProductCandidateName: m.ProductCandidateName,
+		Version:              m.Version,
+	}
+}
+
 func toAppList(m *record.List) *AppList {
 	if m == nil {
 		return nil
@@ -322,12 +351,34 @@ func toDecision(m *model.Decision) *Decision {
 		ReviewAt:             m.ReviewAt,
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
-		Tasks:                record.Map(m.Tasks, toTask),
+		Tasks:                record.Map(m.Tasks, toTaskRow),
 		LeftOut:              m.LeftOut,
 		Omitted:              m.Omitted,
 		Version:              m.Version,
 		CreatedAt:            m.CreatedAt,
 		UpdatedAt:            m.UpdatedAt,
+	}
+}
+
+func toDecisionRow(m *model.Decision) *DecisionRow {
+	if m == nil {
+		return nil
+	}
+	return &DecisionRow{
+		ID:                   m.ID,
+		ProductID:            m.ProductID,
+		ProductSlug:          m.ProductSlug,
+		DirectionID:          m.DirectionID,
+		DirectionSlug:        m.DirectionSlug,
+		MobileAppID:          m.MobileAppID,
+		MobileAppSlug:        m.MobileAppSlug,
+		Title:                m.Title,
+		DecisionType:         m.DecisionType,
+		Owner:                m.Owner,
+		ReviewAt:             m.ReviewAt,
+		Status:               m.Status,
+		SupersedesDecisionID: m.SupersedesDecisionID,
+		Version:              m.Version,
 	}
 }
 
@@ -676,8 +727,9 @@ func toMetricBatch(m *record.Batch) *MetricBatch {
 		return nil
 	}
 	return &MetricBatch{
-		Items: record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetric)),
-		Count: m.Count,
+		Items:      record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetric)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
 	}
 }
 
@@ -734,6 +786,31 @@ func toTask(m *model.Task) *Task {
 	}
 }
 
+func toTaskRow(m *model.Task) *TaskRow {
+	if m == nil {
+		return nil
+	}
+	return &TaskRow{
+		ID:            m.ID,
+		Title:         m.Title,
+		ProductID:     m.ProductID,
+		ProductSlug:   m.ProductSlug,
+		DirectionID:   m.DirectionID,
+		DirectionSlug: m.DirectionSlug,
+		MobileAppID:   m.MobileAppID,
+		MobileAppSlug: m.MobileAppSlug,
+		DecisionID:    m.DecisionID,
+		SprintID:      m.SprintID,
+		SprintSlug:    m.SprintSlug,
+		Owner:         m.Owner,
+		Status:        m.Status,
+		Priority:      m.Priority,
+		DueAt:         m.DueAt,
+		Tags:          record.NeverNil(m.Tags),
+		Version:       m.Version,
+	}
+}
+
 func toTaskList(m *record.List) *TaskList {
 	if m == nil {
 		return nil
@@ -750,8 +827,9 @@ func toTaskBatch(m *record.Batch) *TaskBatch {
 		return nil
 	}
 	return &TaskBatch{
-		Items: record.NeverNil(record.Map(record.As[*model.Task](m.Items), toTask)),
-		Count: m.Count,
+		Items:      record.NeverNil(record.Map(record.As[*model.Task](m.Items), toTask)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
 	}
 }
 
@@ -767,6 +845,7 @@ func toComment(m *model.Comment) *Comment {
 		PageSlug:   m.PageSlug,
 		Body:       m.Body,
 		Author:     m.Author,
+		EditedAt:   m.EditedAt,
 		Version:    m.Version,
 		CreatedAt:  m.CreatedAt,
 		UpdatedAt:  m.UpdatedAt,

@@ -9,8 +9,11 @@ import (
 
 	"github.com/gin-gonic/gin"
 
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/surface/rest"
 )
+
+var _ record.Report
 
 //go:embed openapi.json
 var document []byte
@@ -656,89 +659,263 @@ func (s server) RevokeGrant(ctx context.Context, _ RevokeGrantRequestObject) (Re
 	return (*RevokeGrant200JSONResponse)(body), err
 }
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Direction) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Direction) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Product) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Product) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *App) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *App) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Decision) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Decision) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *CanonRule) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *CanonRule) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Page) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Page) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Section) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Section) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Element) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Element) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Sprint) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Sprint) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Folder) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Folder) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Form) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Form) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *FormField) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *FormField) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *FormResponse) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *FormResponse) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *File) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *File) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Source) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Source) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Metric) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Metric) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *MetricBatch) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *MetricBatch) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Tag) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Tag) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Task) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Task) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *TaskBatch) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *TaskBatch) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Comment) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Comment) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *ImportCounts) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *ImportCounts) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Reverted) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Reverted) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Erased) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Erased) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Workspace) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Workspace) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Member) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Member) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Invitation) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Invitation) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *Integration) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *Integration) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
 
-// MarkDryRun says in the answer that nothing was stored.
-func (body *WebhookSecret) MarkDryRun() { body.DryRun = true }
+// SetReport adds what a write did to its answer.
+func (body *WebhookSecret) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}

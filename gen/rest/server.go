@@ -25,24 +25,28 @@ type APIAnswer struct {
 
 // App defines model for App.
 type App struct {
-	ID                   int64       `json:"id,omitzero"`
-	ProductID            *int64      `json:"productId"`
-	ProductSlug          *string     `json:"productSlug"`
-	DirectionID          *int64      `json:"directionId"`
-	DirectionSlug        *string     `json:"directionSlug"`
-	Name                 string      `json:"name"`
-	Slug                 string      `json:"slug"`
-	Platform             string      `json:"platform"`
-	ImplementationStatus string      `json:"implementationStatus"`
-	StoreURL             *string     `json:"storeUrl"`
-	BundleID             *string     `json:"bundleId"`
-	PackageID            *string     `json:"packageId"`
-	ProductBindingStatus string      `json:"productBindingStatus"`
-	ProductCandidateName *string     `json:"productCandidateName"`
-	Version              int64       `json:"version"`
-	CreatedAt            record.Time `json:"createdAt"`
-	UpdatedAt            record.Time `json:"updatedAt"`
-	DryRun               bool        `json:"dryRun,omitzero"`
+	ID                   int64             `json:"id"`
+	ProductID            *int64            `json:"productId"`
+	ProductSlug          *string           `json:"productSlug"`
+	DirectionID          *int64            `json:"directionId"`
+	DirectionSlug        *string           `json:"directionSlug"`
+	Name                 string            `json:"name"`
+	Slug                 string            `json:"slug"`
+	Platform             string            `json:"platform"`
+	ImplementationStatus string            `json:"implementationStatus"`
+	StoreURL             *string           `json:"storeUrl"`
+	BundleID             *string           `json:"bundleId"`
+	PackageID            *string           `json:"packageId"`
+	ProductBindingStatus string            `json:"productBindingStatus"`
+	ProductCandidateName *string           `json:"productCandidateName"`
+	Version              int64             `json:"version"`
+	CreatedAt            record.Time       `json:"createdAt"`
+	UpdatedAt            record.Time       `json:"updatedAt"`
+	AlsoChanged          []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced             []record.Replaced `json:"replaced,omitzero"`
+	Replayed             bool              `json:"replayed,omitzero"`
+	RevertedBy           int64             `json:"revertedBy,omitzero"`
+	DryRun               bool              `json:"dryRun,omitzero"`
 }
 
 // AppList defines model for AppList.
@@ -50,6 +54,25 @@ type AppList struct {
 	Items      []*App  `json:"items"`
 	NextCursor *string `json:"nextCursor"`
 	Total      *int64  `json:"total,omitzero"`
+}
+
+// AppRow defines model for AppRow.
+type AppRow struct {
+	ID                   int64   `json:"id"`
+	ProductID            *int64  `json:"productId"`
+	ProductSlug          *string `json:"productSlug"`
+	DirectionID          *int64  `json:"directionId"`
+	DirectionSlug        *string `json:"directionSlug"`
+	Name                 string  `json:"name"`
+	Slug                 string  `json:"slug"`
+	Platform             string  `json:"platform"`
+	ImplementationStatus string  `json:"implementationStatus"`
+	StoreURL             *string `json:"storeUrl"`
+	BundleID             *string `json:"bundleId"`
+	PackageID            *string `json:"packageId"`
+	ProductBindingStatus string  `json:"productBindingStatus"`
+	ProductCandidateName *string `json:"productCandidateName"`
+	Version              int64   `json:"version"`
 }
 
 // Attention defines model for Attention.
@@ -72,15 +95,19 @@ type AttentionItem struct {
 
 // CanonRule defines model for CanonRule.
 type CanonRule struct {
-	ID        int64       `json:"id,omitzero"`
-	Title     string      `json:"title"`
-	Body      string      `json:"body"`
-	RuleType  string      `json:"ruleType"`
-	Status    string      `json:"status"`
-	Version   int64       `json:"version"`
-	CreatedAt record.Time `json:"createdAt"`
-	UpdatedAt record.Time `json:"updatedAt"`
-	DryRun    bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Title       string            `json:"title"`
+	Body        string            `json:"body"`
+	RuleType    string            `json:"ruleType"`
+	Status      string            `json:"status"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // CanonRuleList defines model for CanonRuleList.
@@ -126,17 +153,22 @@ type ChecklistItem struct {
 
 // Comment defines model for Comment.
 type Comment struct {
-	ID         int64       `json:"id,omitzero"`
-	TaskID     *int64      `json:"taskId"`
-	DecisionID *int64      `json:"decisionId"`
-	PageID     *int64      `json:"pageId"`
-	PageSlug   *string     `json:"pageSlug"`
-	Body       string      `json:"body"`
-	Author     string      `json:"author"`
-	Version    int64       `json:"version"`
-	CreatedAt  record.Time `json:"createdAt"`
-	UpdatedAt  record.Time `json:"updatedAt"`
-	DryRun     bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	TaskID      *int64            `json:"taskId"`
+	DecisionID  *int64            `json:"decisionId"`
+	PageID      *int64            `json:"pageId"`
+	PageSlug    *string           `json:"pageSlug"`
+	Body        string            `json:"body"`
+	Author      string            `json:"author"`
+	EditedAt    *record.Time      `json:"editedAt"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // CommentList defines model for CommentList.
@@ -159,28 +191,32 @@ type Context struct {
 
 // Decision defines model for Decision.
 type Decision struct {
-	ID                   int64        `json:"id,omitzero"`
-	ProductID            *int64       `json:"productId"`
-	ProductSlug          *string      `json:"productSlug"`
-	DirectionID          *int64       `json:"directionId"`
-	DirectionSlug        *string      `json:"directionSlug"`
-	MobileAppID          *int64       `json:"mobileAppId"`
-	MobileAppSlug        *string      `json:"mobileAppSlug"`
-	Title                string       `json:"title"`
-	Decision             string       `json:"decision"`
-	DecisionType         string       `json:"decisionType"`
-	Rationale            *string      `json:"rationale"`
-	Owner                *string      `json:"owner"`
-	ReviewAt             *record.Date `json:"reviewAt"`
-	Status               string       `json:"status"`
-	SupersedesDecisionID *int64       `json:"supersedesDecisionId"`
-	Tasks                []*Task      `json:"tasks,omitzero"`
-	LeftOut              *int64       `json:"leftOut,omitzero"`
-	Omitted              []string     `json:"omitted,omitzero"`
-	Version              int64        `json:"version"`
-	CreatedAt            record.Time  `json:"createdAt"`
-	UpdatedAt            record.Time  `json:"updatedAt"`
-	DryRun               bool         `json:"dryRun,omitzero"`
+	ID                   int64             `json:"id"`
+	ProductID            *int64            `json:"productId"`
+	ProductSlug          *string           `json:"productSlug"`
+	DirectionID          *int64            `json:"directionId"`
+	DirectionSlug        *string           `json:"directionSlug"`
+	MobileAppID          *int64            `json:"mobileAppId"`
+	MobileAppSlug        *string           `json:"mobileAppSlug"`
+	Title                string            `json:"title"`
+	Decision             string            `json:"decision"`
+	DecisionType         string            `json:"decisionType"`
+	Rationale            *string           `json:"rationale"`
+	Owner                *string           `json:"owner"`
+	ReviewAt             *record.Date      `json:"reviewAt"`
+	Status               string            `json:"status"`
+	SupersedesDecisionID *int64            `json:"supersedesDecisionId"`
+	Tasks                []*TaskRow        `json:"tasks,omitzero"`
+	LeftOut              *int64            `json:"leftOut,omitzero"`
+	Omitted              []string          `json:"omitted,omitzero"`
+	Version              int64             `json:"version"`
+	CreatedAt            record.Time       `json:"createdAt"`
+	UpdatedAt            record.Time       `json:"updatedAt"`
+	AlsoChanged          []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced             []record.Replaced `json:"replaced,omitzero"`
+	Replayed             bool              `json:"replayed,omitzero"`
+	RevertedBy           int64             `json:"revertedBy,omitzero"`
+	DryRun               bool              `json:"dryRun,omitzero"`
 }
 
 // DecisionList defines model for DecisionList.
@@ -190,17 +226,39 @@ type DecisionList struct {
 	Total      *int64      `json:"total,omitzero"`
 }
 
+// DecisionRow defines model for DecisionRow.
+type DecisionRow struct {
+	ID                   int64        `json:"id"`
+	ProductID            *int64       `json:"productId"`
+	ProductSlug          *string      `json:"productSlug"`
+	DirectionID          *int64       `json:"directionId"`
+	DirectionSlug        *string      `json:"directionSlug"`
+	MobileAppID          *int64       `json:"mobileAppId"`
+	MobileAppSlug        *string      `json:"mobileAppSlug"`
+	Title                string       `json:"title"`
+	DecisionType         string       `json:"decisionType"`
+	Owner                *string      `json:"owner"`
+	ReviewAt             *record.Date `json:"reviewAt"`
+	Status               string       `json:"status"`
+	SupersedesDecisionID *int64       `json:"supersedesDecisionId"`
+	Version              int64        `json:"version"`
+}
+
 // Direction defines model for Direction.
 type Direction struct {
-	ID        int64       `json:"id,omitzero"`
-	Name      string      `json:"name"`
-	Slug      string      `json:"slug"`
-	Summary   *string     `json:"summary"`
-	Status    string      `json:"status"`
-	Version   int64       `json:"version"`
-	CreatedAt record.Time `json:"createdAt"`
-	UpdatedAt record.Time `json:"updatedAt"`
-	DryRun    bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Name        string            `json:"name"`
+	Slug        string            `json:"slug"`
+	Summary     *string           `json:"summary"`
+	Status      string            `json:"status"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // DirectionList defines model for DirectionList.
@@ -212,23 +270,27 @@ type DirectionList struct {
 
 // Element defines model for Element.
 type Element struct {
-	ID          int64            `json:"id,omitzero"`
-	SectionID   int64            `json:"sectionId,omitzero"`
-	Position    int64            `json:"position"`
-	Type        string           `json:"type"`
-	Text        *string          `json:"text"`
-	Items       []*ChecklistItem `json:"items"`
-	Rows        [][]string       `json:"rows"`
-	Tone        *string          `json:"tone"`
-	URL         *string          `json:"url"`
-	FileID      *int64           `json:"fileId"`
-	ProductID   *int64           `json:"productId"`
-	ProductSlug *string          `json:"productSlug"`
-	Measure     *string          `json:"measure"`
-	Version     int64            `json:"version"`
-	CreatedAt   record.Time      `json:"createdAt"`
-	UpdatedAt   record.Time      `json:"updatedAt"`
-	DryRun      bool             `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	SectionID   int64             `json:"sectionId"`
+	Position    int64             `json:"position"`
+	Type        string            `json:"type"`
+	Text        *string           `json:"text"`
+	Items       []*ChecklistItem  `json:"items"`
+	Rows        [][]string        `json:"rows"`
+	Tone        *string           `json:"tone"`
+	URL         *string           `json:"url"`
+	FileID      *int64            `json:"fileId"`
+	ProductID   *int64            `json:"productId"`
+	ProductSlug *string           `json:"productSlug"`
+	Measure     *string           `json:"measure"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // Endpoint defines model for Endpoint.
@@ -266,25 +328,33 @@ type Entity struct {
 
 // Erased defines model for Erased.
 type Erased struct {
-	Records     []*RecordLink `json:"records"`
-	RecordCount int64         `json:"recordCount"`
-	EntryCount  int64         `json:"entryCount"`
-	DryRun      bool          `json:"dryRun,omitzero"`
+	Records     []*RecordLink     `json:"records"`
+	RecordCount int64             `json:"recordCount"`
+	EntryCount  int64             `json:"entryCount"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // File defines model for File.
 type File struct {
-	ID         int64       `json:"id,omitzero"`
-	Name       string      `json:"name"`
-	FolderID   *int64      `json:"folderId"`
-	FolderSlug *string     `json:"folderSlug"`
-	Size       int64       `json:"size"`
-	MediaType  string      `json:"mediaType"`
-	Checksum   string      `json:"checksum"`
-	Version    int64       `json:"version"`
-	CreatedAt  record.Time `json:"createdAt"`
-	UpdatedAt  record.Time `json:"updatedAt"`
-	DryRun     bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Name        string            `json:"name"`
+	FolderID    *int64            `json:"folderId"`
+	FolderSlug  *string           `json:"folderSlug"`
+	Size        int64             `json:"size"`
+	MediaType   string            `json:"mediaType"`
+	Checksum    string            `json:"checksum"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // FileList defines model for FileList.
@@ -296,7 +366,7 @@ type FileList struct {
 
 // FileText defines model for FileText.
 type FileText struct {
-	ID         int64  `json:"id,omitzero"`
+	ID         int64  `json:"id"`
 	Name       string `json:"name"`
 	MediaType  string `json:"mediaType"`
 	Size       int64  `json:"size"`
@@ -306,17 +376,21 @@ type FileText struct {
 
 // Folder defines model for Folder.
 type Folder struct {
-	ID          int64       `json:"id,omitzero"`
-	Name        string      `json:"name"`
-	Slug        string      `json:"slug"`
-	ParentID    *int64      `json:"parentId"`
-	ParentSlug  *string     `json:"parentSlug"`
-	ProductID   *int64      `json:"productId"`
-	ProductSlug *string     `json:"productSlug"`
-	Version     int64       `json:"version"`
-	CreatedAt   record.Time `json:"createdAt"`
-	UpdatedAt   record.Time `json:"updatedAt"`
-	DryRun      bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Name        string            `json:"name"`
+	Slug        string            `json:"slug"`
+	ParentID    *int64            `json:"parentId"`
+	ParentSlug  *string           `json:"parentSlug"`
+	ProductID   *int64            `json:"productId"`
+	ProductSlug *string           `json:"productSlug"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // FolderList defines model for FolderList.
@@ -328,34 +402,42 @@ type FolderList struct {
 
 // Form defines model for Form.
 type Form struct {
-	ID          int64        `json:"id,omitzero"`
-	Title       string       `json:"title"`
-	Slug        string       `json:"slug"`
-	ProductID   *int64       `json:"productId"`
-	ProductSlug *string      `json:"productSlug"`
-	Status      string       `json:"status"`
-	Fields      []*FormField `json:"fields,omitzero"`
-	PublicURL   string       `json:"publicUrl,omitzero"`
-	Version     int64        `json:"version"`
-	CreatedAt   record.Time  `json:"createdAt"`
-	UpdatedAt   record.Time  `json:"updatedAt"`
-	DryRun      bool         `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Title       string            `json:"title"`
+	Slug        string            `json:"slug"`
+	ProductID   *int64            `json:"productId"`
+	ProductSlug *string           `json:"productSlug"`
+	Status      string            `json:"status"`
+	Fields      []*FormField      `json:"fields,omitzero"`
+	PublicURL   string            `json:"publicUrl,omitzero"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // FormField defines model for FormField.
 type FormField struct {
-	ID         int64       `json:"id,omitzero"`
-	FormID     int64       `json:"formId,omitzero"`
-	FormSlug   string      `json:"formSlug"`
-	Position   int64       `json:"position"`
-	Label      string      `json:"label"`
-	Type       string      `json:"type"`
-	Options    []string    `json:"options"`
-	IsRequired bool        `json:"isRequired"`
-	Version    int64       `json:"version"`
-	CreatedAt  record.Time `json:"createdAt"`
-	UpdatedAt  record.Time `json:"updatedAt"`
-	DryRun     bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	FormID      int64             `json:"formId"`
+	FormSlug    string            `json:"formSlug"`
+	Position    int64             `json:"position"`
+	Label       string            `json:"label"`
+	Type        string            `json:"type"`
+	Options     []string          `json:"options"`
+	IsRequired  bool              `json:"isRequired"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // FormFieldStats defines model for FormFieldStats.
@@ -379,14 +461,18 @@ type FormList struct {
 
 // FormResponse defines model for FormResponse.
 type FormResponse struct {
-	ID        int64           `json:"id,omitzero"`
-	FormID    int64           `json:"formId,omitzero"`
-	FormSlug  string          `json:"formSlug"`
-	Answers   json.RawMessage `json:"answers"`
-	Version   int64           `json:"version"`
-	CreatedAt record.Time     `json:"createdAt"`
-	UpdatedAt record.Time     `json:"updatedAt"`
-	DryRun    bool            `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	FormID      int64             `json:"formId"`
+	FormSlug    string            `json:"formSlug"`
+	Answers     json.RawMessage   `json:"answers"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // FormResponseList defines model for FormResponseList.
@@ -407,7 +493,7 @@ type FormStats struct {
 
 // Grant defines model for Grant.
 type Grant struct {
-	ID         int64       `json:"id,omitzero"`
+	ID         int64       `json:"id"`
 	ClientName string      `json:"clientName"`
 	ClientID   string      `json:"clientId"`
 	Scopes     []string    `json:"scopes"`
@@ -455,28 +541,36 @@ type Identity struct {
 
 // ImportCounts defines model for ImportCounts.
 type ImportCounts struct {
-	Rows           int64    `json:"rows"`
-	Created        int64    `json:"created"`
-	Updated        int64    `json:"updated"`
-	Unchanged      int64    `json:"unchanged"`
-	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
-	Note           string   `json:"note,omitzero"`
-	DryRun         bool     `json:"dryRun,omitzero"`
+	Rows           int64             `json:"rows"`
+	Created        int64             `json:"created"`
+	Updated        int64             `json:"updated"`
+	Unchanged      int64             `json:"unchanged"`
+	IgnoredColumns []string          `json:"ignoredColumns,omitzero"`
+	Note           string            `json:"note,omitzero"`
+	AlsoChanged    []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced       []record.Replaced `json:"replaced,omitzero"`
+	Replayed       bool              `json:"replayed,omitzero"`
+	RevertedBy     int64             `json:"revertedBy,omitzero"`
+	DryRun         bool              `json:"dryRun,omitzero"`
 }
 
 // Integration defines model for Integration.
 type Integration struct {
-	ID           int64       `json:"id,omitzero"`
-	Name         string      `json:"name"`
-	Prefix       string      `json:"prefix"`
-	ClientID     string      `json:"clientId"`
-	User         string      `json:"user,omitzero"`
-	Scopes       []string    `json:"scopes"`
-	CreatedAt    record.Time `json:"createdAt"`
-	LastUsedAt   record.Time `json:"lastUsedAt,omitzero"`
-	Key          string      `json:"key,omitzero"`
-	ClientSecret string      `json:"clientSecret,omitzero"`
-	DryRun       bool        `json:"dryRun,omitzero"`
+	ID           int64             `json:"id"`
+	Name         string            `json:"name"`
+	Prefix       string            `json:"prefix"`
+	ClientID     string            `json:"clientId"`
+	User         string            `json:"user,omitzero"`
+	Scopes       []string          `json:"scopes"`
+	CreatedAt    record.Time       `json:"createdAt"`
+	LastUsedAt   record.Time       `json:"lastUsedAt,omitzero"`
+	Key          string            `json:"key,omitzero"`
+	ClientSecret string            `json:"clientSecret,omitzero"`
+	AlsoChanged  []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced     []record.Replaced `json:"replaced,omitzero"`
+	Replayed     bool              `json:"replayed,omitzero"`
+	RevertedBy   int64             `json:"revertedBy,omitzero"`
+	DryRun       bool              `json:"dryRun,omitzero"`
 }
 
 // Integrations defines model for Integrations.
@@ -487,13 +581,17 @@ type Integrations struct {
 
 // Invitation defines model for Invitation.
 type Invitation struct {
-	ID        int64       `json:"id,omitzero"`
-	Email     string      `json:"email"`
-	Role      string      `json:"role"`
-	URL       string      `json:"url,omitzero"`
-	InvitedBy string      `json:"invitedBy"`
-	ExpiresAt record.Time `json:"expiresAt"`
-	DryRun    bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Email       string            `json:"email"`
+	Role        string            `json:"role"`
+	URL         string            `json:"url,omitzero"`
+	InvitedBy   string            `json:"invitedBy"`
+	ExpiresAt   record.Time       `json:"expiresAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // Invitations defines model for Invitations.
@@ -522,10 +620,14 @@ type MCPAddresses struct {
 
 // Member defines model for Member.
 type Member struct {
-	ID     int64  `json:"id,omitzero"`
-	Email  string `json:"email"`
-	Role   string `json:"role"`
-	DryRun bool   `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Email       string            `json:"email"`
+	Role        string            `json:"role"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // Members defines model for Members.
@@ -536,30 +638,39 @@ type Members struct {
 
 // Metric defines model for Metric.
 type Metric struct {
-	ID            int64           `json:"id,omitzero"`
-	ProductID     *int64          `json:"productId"`
-	ProductSlug   *string         `json:"productSlug"`
-	MobileAppID   *int64          `json:"mobileAppId"`
-	MobileAppSlug *string         `json:"mobileAppSlug"`
-	SourceID      int64           `json:"sourceId,omitzero"`
-	SourceSlug    string          `json:"sourceSlug"`
-	Date          record.Date     `json:"date"`
-	Installs      *int64          `json:"installs"`
-	ActiveUsers   *int64          `json:"activeUsers"`
-	Revenue       *record.Decimal `json:"revenue"`
-	Rating        *float64        `json:"rating"`
-	CrashFree     *float64        `json:"crashFree"`
-	Version       int64           `json:"version"`
-	CreatedAt     record.Time     `json:"createdAt"`
-	UpdatedAt     record.Time     `json:"updatedAt"`
-	DryRun        bool            `json:"dryRun,omitzero"`
+	ID            int64             `json:"id"`
+	ProductID     *int64            `json:"productId"`
+	ProductSlug   *string           `json:"productSlug"`
+	MobileAppID   *int64            `json:"mobileAppId"`
+	MobileAppSlug *string           `json:"mobileAppSlug"`
+	SourceID      int64             `json:"sourceId"`
+	SourceSlug    string            `json:"sourceSlug"`
+	Date          record.Date       `json:"date"`
+	Installs      *int64            `json:"installs"`
+	ActiveUsers   *int64            `json:"activeUsers"`
+	Revenue       *record.Decimal   `json:"revenue"`
+	Rating        *float64          `json:"rating"`
+	CrashFree     *float64          `json:"crashFree"`
+	Version       int64             `json:"version"`
+	CreatedAt     record.Time       `json:"createdAt"`
+	UpdatedAt     record.Time       `json:"updatedAt"`
+	AlsoChanged   []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced      []record.Replaced `json:"replaced,omitzero"`
+	Replayed      bool              `json:"replayed,omitzero"`
+	RevertedBy    int64             `json:"revertedBy,omitzero"`
+	DryRun        bool              `json:"dryRun,omitzero"`
 }
 
 // MetricBatch defines model for MetricBatch.
 type MetricBatch struct {
-	Items  []*Metric `json:"items"`
-	Count  int64     `json:"count"`
-	DryRun bool      `json:"dryRun,omitzero"`
+	Items       []*Metric         `json:"items"`
+	Count       int64             `json:"count"`
+	LeftOutIDs  []int64           `json:"leftOutIds,omitzero"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // MetricList defines model for MetricList.
@@ -623,18 +734,22 @@ type Overview struct {
 
 // Page defines model for Page.
 type Page struct {
-	ID          int64       `json:"id,omitzero"`
-	Title       string      `json:"title"`
-	Slug        string      `json:"slug"`
-	FolderID    *int64      `json:"folderId"`
-	FolderSlug  *string     `json:"folderSlug"`
-	ProductID   *int64      `json:"productId"`
-	ProductSlug *string     `json:"productSlug"`
-	Sections    []*Section  `json:"sections,omitzero"`
-	Version     int64       `json:"version"`
-	CreatedAt   record.Time `json:"createdAt"`
-	UpdatedAt   record.Time `json:"updatedAt"`
-	DryRun      bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Title       string            `json:"title"`
+	Slug        string            `json:"slug"`
+	FolderID    *int64            `json:"folderId"`
+	FolderSlug  *string           `json:"folderSlug"`
+	ProductID   *int64            `json:"productId"`
+	ProductSlug *string           `json:"productSlug"`
+	Sections    []*Section        `json:"sections,omitzero"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // PageList defines model for PageList.
@@ -652,33 +767,37 @@ type Period struct {
 
 // Product defines model for Product.
 type Product struct {
-	ID                  int64        `json:"id,omitzero"`
-	DirectionID         int64        `json:"directionId,omitzero"`
-	DirectionSlug       string       `json:"directionSlug"`
-	Name                string       `json:"name"`
-	Slug                string       `json:"slug"`
-	Summary             *string      `json:"summary"`
-	PortfolioStatus     string       `json:"portfolioStatus"`
-	ProductFocus        string       `json:"productFocus"`
-	HealthStatus        string       `json:"healthStatus"`
-	HealthSummary       *string      `json:"healthSummary"`
-	Monetization        string       `json:"monetization"`
-	IsRevenueGenerating bool         `json:"isRevenueGenerating"`
-	IsFavorite          bool         `json:"isFavorite"`
-	NextStep            *string      `json:"nextStep"`
-	Owner               *string      `json:"owner"`
-	OpenTaskCount       *int64       `json:"openTaskCount,omitzero"`
-	OverdueTaskCount    *int64       `json:"overdueTaskCount,omitzero"`
-	Growth              *GrowthBrief `json:"growth,omitzero"`
-	Apps                []*App       `json:"apps,omitzero"`
-	Decisions           []*Decision  `json:"decisions,omitzero"`
-	OpenTasks           []*Task      `json:"openTasks,omitzero"`
-	LeftOut             *int64       `json:"leftOut,omitzero"`
-	Omitted             []string     `json:"omitted,omitzero"`
-	Version             int64        `json:"version"`
-	CreatedAt           record.Time  `json:"createdAt"`
-	UpdatedAt           record.Time  `json:"updatedAt"`
-	DryRun              bool         `json:"dryRun,omitzero"`
+	ID                  int64             `json:"id"`
+	DirectionID         int64             `json:"directionId"`
+	DirectionSlug       string            `json:"directionSlug"`
+	Name                string            `json:"name"`
+	Slug                string            `json:"slug"`
+	Summary             *string           `json:"summary"`
+	PortfolioStatus     string            `json:"portfolioStatus"`
+	ProductFocus        string            `json:"productFocus"`
+	HealthStatus        string            `json:"healthStatus"`
+	HealthSummary       *string           `json:"healthSummary"`
+	Monetization        string            `json:"monetization"`
+	IsRevenueGenerating bool              `json:"isRevenueGenerating"`
+	IsFavorite          bool              `json:"isFavorite"`
+	NextStep            *string           `json:"nextStep"`
+	Owner               *string           `json:"owner"`
+	OpenTaskCount       *int64            `json:"openTaskCount,omitzero"`
+	OverdueTaskCount    *int64            `json:"overdueTaskCount,omitzero"`
+	Growth              *GrowthBrief      `json:"growth,omitzero"`
+	Apps                []*AppRow         `json:"apps,omitzero"`
+	Decisions           []*DecisionRow    `json:"decisions,omitzero"`
+	OpenTasks           []*TaskRow        `json:"openTasks,omitzero"`
+	LeftOut             *int64            `json:"leftOut,omitzero"`
+	Omitted             []string          `json:"omitted,omitzero"`
+	Version             int64             `json:"version"`
+	CreatedAt           record.Time       `json:"createdAt"`
+	UpdatedAt           record.Time       `json:"updatedAt"`
+	AlsoChanged         []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced            []record.Replaced `json:"replaced,omitzero"`
+	Replayed            bool              `json:"replayed,omitzero"`
+	RevertedBy          int64             `json:"revertedBy,omitzero"`
+	DryRun              bool              `json:"dryRun,omitzero"`
 }
 
 // ProductList defines model for ProductList.
@@ -696,17 +815,21 @@ type Prose struct {
 // RecordLink defines model for RecordLink.
 type RecordLink struct {
 	Kind  string `json:"kind"`
-	ID    int64  `json:"id,omitzero"`
+	ID    int64  `json:"id"`
 	Slug  string `json:"slug,omitzero"`
 	Title string `json:"title"`
 }
 
 // Reverted defines model for Reverted.
 type Reverted struct {
-	RevertedChangeIDs []int64       `json:"revertedChangeIds"`
-	Records           []*RecordLink `json:"records"`
-	RecordCount       int64         `json:"recordCount"`
-	DryRun            bool          `json:"dryRun,omitzero"`
+	RevertedChangeIDs []int64           `json:"revertedChangeIds"`
+	Records           []*RecordLink     `json:"records"`
+	RecordCount       int64             `json:"recordCount"`
+	AlsoChanged       []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced          []record.Replaced `json:"replaced,omitzero"`
+	Replayed          bool              `json:"replayed,omitzero"`
+	RevertedBy        int64             `json:"revertedBy,omitzero"`
+	DryRun            bool              `json:"dryRun,omitzero"`
 }
 
 // Risk defines model for Risk.
@@ -720,7 +843,7 @@ type Risk struct {
 // SearchHit defines model for SearchHit.
 type SearchHit struct {
 	Kind    string `json:"kind"`
-	ID      int64  `json:"id,omitzero"`
+	ID      int64  `json:"id"`
 	Slug    string `json:"slug,omitzero"`
 	Title   string `json:"title"`
 	Snippet string `json:"snippet"`
@@ -734,32 +857,40 @@ type SearchHits struct {
 
 // Section defines model for Section.
 type Section struct {
-	ID            int64       `json:"id,omitzero"`
-	PageID        int64       `json:"pageId,omitzero"`
-	PageSlug      string      `json:"pageSlug"`
-	Position      int64       `json:"position"`
-	Heading       *string     `json:"heading"`
-	DividerTop    string      `json:"dividerTop"`
-	DividerBottom string      `json:"dividerBottom"`
-	Elements      []*Element  `json:"elements,omitzero"`
-	Version       int64       `json:"version"`
-	CreatedAt     record.Time `json:"createdAt"`
-	UpdatedAt     record.Time `json:"updatedAt"`
-	DryRun        bool        `json:"dryRun,omitzero"`
+	ID            int64             `json:"id"`
+	PageID        int64             `json:"pageId"`
+	PageSlug      string            `json:"pageSlug"`
+	Position      int64             `json:"position"`
+	Heading       *string           `json:"heading"`
+	DividerTop    string            `json:"dividerTop"`
+	DividerBottom string            `json:"dividerBottom"`
+	Elements      []*Element        `json:"elements,omitzero"`
+	Version       int64             `json:"version"`
+	CreatedAt     record.Time       `json:"createdAt"`
+	UpdatedAt     record.Time       `json:"updatedAt"`
+	AlsoChanged   []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced      []record.Replaced `json:"replaced,omitzero"`
+	Replayed      bool              `json:"replayed,omitzero"`
+	RevertedBy    int64             `json:"revertedBy,omitzero"`
+	DryRun        bool              `json:"dryRun,omitzero"`
 }
 
 // Source defines model for Source.
 type Source struct {
-	ID             int64        `json:"id,omitzero"`
-	Name           string       `json:"name"`
-	Slug           string       `json:"slug"`
-	Kind           string       `json:"kind"`
-	FreshnessDays  *int64       `json:"freshnessDays"`
-	LastReceivedAt *record.Time `json:"lastReceivedAt"`
-	Version        int64        `json:"version"`
-	CreatedAt      record.Time  `json:"createdAt"`
-	UpdatedAt      record.Time  `json:"updatedAt"`
-	DryRun         bool         `json:"dryRun,omitzero"`
+	ID             int64             `json:"id"`
+	Name           string            `json:"name"`
+	Slug           string            `json:"slug"`
+	Kind           string            `json:"kind"`
+	FreshnessDays  *int64            `json:"freshnessDays"`
+	LastReceivedAt *record.Time      `json:"lastReceivedAt"`
+	Version        int64             `json:"version"`
+	CreatedAt      record.Time       `json:"createdAt"`
+	UpdatedAt      record.Time       `json:"updatedAt"`
+	AlsoChanged    []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced       []record.Replaced `json:"replaced,omitzero"`
+	Replayed       bool              `json:"replayed,omitzero"`
+	RevertedBy     int64             `json:"revertedBy,omitzero"`
+	DryRun         bool              `json:"dryRun,omitzero"`
 }
 
 // SourceList defines model for SourceList.
@@ -771,21 +902,25 @@ type SourceList struct {
 
 // Sprint defines model for Sprint.
 type Sprint struct {
-	ID          int64        `json:"id,omitzero"`
-	ProductID   int64        `json:"productId,omitzero"`
-	ProductSlug string       `json:"productSlug"`
-	Name        string       `json:"name"`
-	Slug        string       `json:"slug"`
-	Goal        *string      `json:"goal"`
-	StartsAt    *record.Date `json:"startsAt"`
-	EndsAt      *record.Date `json:"endsAt"`
-	Status      string       `json:"status"`
-	FolderID    *int64       `json:"folderId"`
-	FolderSlug  *string      `json:"folderSlug"`
-	Version     int64        `json:"version"`
-	CreatedAt   record.Time  `json:"createdAt"`
-	UpdatedAt   record.Time  `json:"updatedAt"`
-	DryRun      bool         `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	ProductID   int64             `json:"productId"`
+	ProductSlug string            `json:"productSlug"`
+	Name        string            `json:"name"`
+	Slug        string            `json:"slug"`
+	Goal        *string           `json:"goal"`
+	StartsAt    *record.Date      `json:"startsAt"`
+	EndsAt      *record.Date      `json:"endsAt"`
+	Status      string            `json:"status"`
+	FolderID    *int64            `json:"folderId"`
+	FolderSlug  *string           `json:"folderSlug"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // SprintList defines model for SprintList.
@@ -797,13 +932,17 @@ type SprintList struct {
 
 // Tag defines model for Tag.
 type Tag struct {
-	ID        int64       `json:"id,omitzero"`
-	Name      string      `json:"name"`
-	Color     *string     `json:"color"`
-	Version   int64       `json:"version"`
-	CreatedAt record.Time `json:"createdAt"`
-	UpdatedAt record.Time `json:"updatedAt"`
-	DryRun    bool        `json:"dryRun,omitzero"`
+	ID          int64             `json:"id"`
+	Name        string            `json:"name"`
+	Color       *string           `json:"color"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // TagList defines model for TagList.
@@ -821,9 +960,63 @@ type Tally struct {
 
 // Task defines model for Task.
 type Task struct {
-	ID            int64        `json:"id,omitzero"`
+	ID            int64             `json:"id"`
+	Title         string            `json:"title"`
+	Description   *string           `json:"description"`
+	ProductID     *int64            `json:"productId"`
+	ProductSlug   *string           `json:"productSlug"`
+	DirectionID   *int64            `json:"directionId"`
+	DirectionSlug *string           `json:"directionSlug"`
+	MobileAppID   *int64            `json:"mobileAppId"`
+	MobileAppSlug *string           `json:"mobileAppSlug"`
+	DecisionID    *int64            `json:"decisionId"`
+	SprintID      *int64            `json:"sprintId"`
+	SprintSlug    *string           `json:"sprintSlug"`
+	Owner         *string           `json:"owner"`
+	Status        string            `json:"status"`
+	Priority      string            `json:"priority"`
+	DueAt         *record.Date      `json:"dueAt"`
+	Tags          []string          `json:"tags"`
+	Version       int64             `json:"version"`
+	CreatedAt     record.Time       `json:"createdAt"`
+	UpdatedAt     record.Time       `json:"updatedAt"`
+	AlsoChanged   []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced      []record.Replaced `json:"replaced,omitzero"`
+	Replayed      bool              `json:"replayed,omitzero"`
+	RevertedBy    int64             `json:"revertedBy,omitzero"`
+	DryRun        bool              `json:"dryRun,omitzero"`
+}
+
+// TaskBatch defines model for TaskBatch.
+type TaskBatch struct {
+	Items       []*Task           `json:"items"`
+	Count       int64             `json:"count"`
+	LeftOutIDs  []int64           `json:"leftOutIds,omitzero"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
+}
+
+// TaskCounts defines model for TaskCounts.
+type TaskCounts struct {
+	Open    int64 `json:"open"`
+	Overdue int64 `json:"overdue"`
+	Blocked int64 `json:"blocked"`
+}
+
+// TaskList defines model for TaskList.
+type TaskList struct {
+	Items      []*Task `json:"items"`
+	NextCursor *string `json:"nextCursor"`
+	Total      *int64  `json:"total,omitzero"`
+}
+
+// TaskRow defines model for TaskRow.
+type TaskRow struct {
+	ID            int64        `json:"id"`
 	Title         string       `json:"title"`
-	Description   *string      `json:"description"`
 	ProductID     *int64       `json:"productId"`
 	ProductSlug   *string      `json:"productSlug"`
 	DirectionID   *int64       `json:"directionId"`
@@ -839,30 +1032,6 @@ type Task struct {
 	DueAt         *record.Date `json:"dueAt"`
 	Tags          []string     `json:"tags"`
 	Version       int64        `json:"version"`
-	CreatedAt     record.Time  `json:"createdAt"`
-	UpdatedAt     record.Time  `json:"updatedAt"`
-	DryRun        bool         `json:"dryRun,omitzero"`
-}
-
-// TaskBatch defines model for TaskBatch.
-type TaskBatch struct {
-	Items  []*Task `json:"items"`
-	Count  int64   `json:"count"`
-	DryRun bool    `json:"dryRun,omitzero"`
-}
-
-// TaskCounts defines model for TaskCounts.
-type TaskCounts struct {
-	Open    int64 `json:"open"`
-	Overdue int64 `json:"overdue"`
-	Blocked int64 `json:"blocked"`
-}
-
-// TaskList defines model for TaskList.
-type TaskList struct {
-	Items      []*Task `json:"items"`
-	NextCursor *string `json:"nextCursor"`
-	Total      *int64  `json:"total,omitzero"`
 }
 
 // Toolset defines model for Toolset.
@@ -891,7 +1060,7 @@ type Tree struct {
 // TreeNode defines model for TreeNode.
 type TreeNode struct {
 	Kind     string      `json:"kind"`
-	ID       int64       `json:"id,omitzero"`
+	ID       int64       `json:"id"`
 	Slug     string      `json:"slug,omitzero"`
 	Title    string      `json:"title"`
 	Status   string      `json:"status,omitzero"`
@@ -909,19 +1078,27 @@ type Trend struct {
 
 // WebhookSecret defines model for WebhookSecret.
 type WebhookSecret struct {
-	SourceID int64  `json:"sourceId"`
-	URL      string `json:"url"`
-	Secret   string `json:"secret,omitzero"`
-	DryRun   bool   `json:"dryRun,omitzero"`
+	SourceID    int64             `json:"sourceId"`
+	URL         string            `json:"url"`
+	Secret      string            `json:"secret,omitzero"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // Workspace defines model for Workspace.
 type Workspace struct {
-	Slug     string `json:"slug"`
-	Name     string `json:"name"`
-	Timezone string `json:"timezone"`
-	Currency string `json:"currency"`
-	DryRun   bool   `json:"dryRun,omitzero"`
+	Slug        string            `json:"slug"`
+	Name        string            `json:"name"`
+	Timezone    string            `json:"timezone"`
+	Currency    string            `json:"currency"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
 }
 
 // ServerInterface represents all server handlers.

@@ -553,7 +553,7 @@ type Decision struct {
 	ReviewAt             *record.Date `json:"reviewAt"`
 	Status               string       `json:"status"`
 	SupersedesDecisionID *int64       `json:"supersedesDecisionId"`
-	Tasks                []*Task      `json:"tasks,omitzero"`
+	Tasks                []*TaskRow   `json:"tasks,omitzero"`
 	LeftOut              *int64       `json:"leftOut,omitzero"`
 	Omitted              []string     `json:"omitted,omitzero"`
 	Version              int64        `json:"version"`
@@ -581,7 +581,7 @@ func toDecision(m *model.Decision) *Decision {
 		ReviewAt:             m.ReviewAt,
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
-		Tasks:                record.Map(m.Tasks, toTask),
+		Tasks:                record.Map(m.Tasks, toTaskRow),
 		LeftOut:              m.LeftOut,
 		Omitted:              m.Omitted,
 		Version:              m.Version,
@@ -1562,8 +1562,9 @@ func toMetricList(m *record.List) *MetricList {
 
 // MetricBatch is this surface's form of metric_batch.
 type MetricBatch struct {
-	Items []*MetricRow `json:"items"`
-	Count int64        `json:"count"`
+	Items      []*MetricRow `json:"items"`
+	Count      int64        `json:"count"`
+	LeftOutIDs []int64      `json:"leftOutIds,omitzero"`
 }
 
 func toMetricBatch(m *record.Batch) *MetricBatch {
@@ -1571,8 +1572,9 @@ func toMetricBatch(m *record.Batch) *MetricBatch {
 		return nil
 	}
 	return &MetricBatch{
-		Items: record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetricRow)),
-		Count: m.Count,
+		Items:      record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetricRow)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
 	}
 }
 
@@ -1756,8 +1758,9 @@ func toTaskList(m *record.List) *TaskList {
 
 // TaskBatch is this surface's form of task_batch.
 type TaskBatch struct {
-	Items []*TaskRow `json:"items"`
-	Count int64      `json:"count"`
+	Items      []*TaskRow `json:"items"`
+	Count      int64      `json:"count"`
+	LeftOutIDs []int64    `json:"leftOutIds,omitzero"`
 }
 
 func toTaskBatch(m *record.Batch) *TaskBatch {
@@ -1765,23 +1768,25 @@ func toTaskBatch(m *record.Batch) *TaskBatch {
 		return nil
 	}
 	return &TaskBatch{
-		Items: record.NeverNil(record.Map(record.As[*model.Task](m.Items), toTaskRow)),
-		Count: m.Count,
+		Items:      record.NeverNil(record.Map(record.As[*model.Task](m.Items), toTaskRow)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
 	}
 }
 
 // Comment is this surface's form of comment.
 type Comment struct {
-	ID         int64       `json:"id,omitzero"`
-	TaskID     *int64      `json:"taskId"`
-	DecisionID *int64      `json:"decisionId"`
-	PageID     *int64      `json:"pageId"`
-	PageSlug   *string     `json:"pageSlug"`
-	Body       string      `json:"body"`
-	Author     string      `json:"author"`
-	Version    int64       `json:"version"`
-	CreatedAt  record.Time `json:"createdAt"`
-	UpdatedAt  record.Time `json:"updatedAt"`
+	ID         int64        `json:"id,omitzero"`
+	TaskID     *int64       `json:"taskId"`
+	DecisionID *int64       `json:"decisionId"`
+	PageID     *int64       `json:"pageId"`
+	PageSlug   *string      `json:"pageSlug"`
+	Body       string       `json:"body"`
+	Author     string       `json:"author"`
+	EditedAt   *record.Time `json:"editedAt"`
+	Version    int64        `json:"version"`
+	CreatedAt  record.Time  `json:"createdAt"`
+	UpdatedAt  record.Time  `json:"updatedAt"`
 }
 
 func toComment(m *model.Comment) *Comment {
@@ -1796,6 +1801,7 @@ func toComment(m *model.Comment) *Comment {
 		PageSlug:   m.PageSlug,
 		Body:       m.Body,
 		Author:     m.Author,
+		EditedAt:   m.EditedAt,
 		Version:    m.Version,
 		CreatedAt:  m.CreatedAt,
 		UpdatedAt:  m.UpdatedAt,
@@ -1804,15 +1810,16 @@ func toComment(m *model.Comment) *Comment {
 
 // CommentRow is this surface's form of comment_row.
 type CommentRow struct {
-	ID         int64       `json:"id,omitzero"`
-	TaskID     *int64      `json:"taskId,omitzero"`
-	DecisionID *int64      `json:"decisionId,omitzero"`
-	PageID     *int64      `json:"pageId,omitzero"`
-	PageSlug   *string     `json:"pageSlug,omitzero"`
-	Body       string      `json:"body"`
-	Author     string      `json:"author"`
-	Version    int64       `json:"version"`
-	CreatedAt  record.Time `json:"createdAt"`
+	ID         int64        `json:"id,omitzero"`
+	TaskID     *int64       `json:"taskId,omitzero"`
+	DecisionID *int64       `json:"decisionId,omitzero"`
+	PageID     *int64       `json:"pageId,omitzero"`
+	PageSlug   *string      `json:"pageSlug,omitzero"`
+	Body       string       `json:"body"`
+	Author     string       `json:"author"`
+	EditedAt   *record.Time `json:"editedAt,omitzero"`
+	Version    int64        `json:"version"`
+	CreatedAt  record.Time  `json:"createdAt"`
 }
 
 func toCommentRow(m *model.Comment) *CommentRow {
@@ -1827,6 +1834,7 @@ func toCommentRow(m *model.Comment) *CommentRow {
 		PageSlug:   m.PageSlug,
 		Body:       m.Body,
 		Author:     m.Author,
+		EditedAt:   m.EditedAt,
 		Version:    m.Version,
 		CreatedAt:  m.CreatedAt,
 	}

@@ -167,6 +167,16 @@ const (
 	ListCanonRulesParamsStatusRetired ListCanonRulesParamsStatus = "retired"
 )
 
+// Defines values for ListTasksParamsStatus.
+const (
+	ListTasksParamsStatusBlocked    ListTasksParamsStatus = "blocked"
+	ListTasksParamsStatusCanceled   ListTasksParamsStatus = "canceled"
+	ListTasksParamsStatusDone       ListTasksParamsStatus = "done"
+	ListTasksParamsStatusInProgress ListTasksParamsStatus = "in-progress"
+	ListTasksParamsStatusOpen       ListTasksParamsStatus = "open"
+	ListTasksParamsStatusUnfinished ListTasksParamsStatus = "unfinished"
+)
+
 // Defines values for MemberRole.
 const (
 	MemberRoleAdmin  MemberRole = "admin"
@@ -251,10 +261,19 @@ const (
 	TaskStatusOpen       TaskStatus = "open"
 )
 
+// Defines values for WriteEffectAction.
+const (
+	WriteEffectActionCreate WriteEffectAction = "create"
+	WriteEffectActionDelete WriteEffectAction = "delete"
+	WriteEffectActionUpdate WriteEffectAction = "update"
+)
+
 // App A product's build for one platform.
 type App struct {
-	BundleID  nullable.Nullable[string] `json:"bundleId"`
-	CreatedAt time.Time                 `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect             `json:"alsoChanged,omitzero"`
+	BundleID    nullable.Nullable[string] `json:"bundleId"`
+	CreatedAt   time.Time                 `json:"createdAt"`
 
 	// DirectionID The direction's id.
 	DirectionID nullable.Nullable[int64] `json:"directionId"`
@@ -262,7 +281,7 @@ type App struct {
 	// DirectionSlug The direction's slug.
 	DirectionSlug nullable.Nullable[string] `json:"directionSlug"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun               *bool                     `json:"dryRun,omitempty"`
 	ID                   int64                     `json:"id"`
 	ImplementationStatus AppImplementationStatus   `json:"implementationStatus"`
@@ -279,6 +298,15 @@ type App struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string                    `json:"slug"`
@@ -337,6 +365,39 @@ type AppPlatform string
 
 // AppProductBindingStatus defines model for AppProductBindingStatus.
 type AppProductBindingStatus string
+
+// AppRow defines model for AppRow.
+type AppRow struct {
+	BundleID nullable.Nullable[string] `json:"bundleId"`
+
+	// DirectionID The direction's id.
+	DirectionID nullable.Nullable[int64] `json:"directionId"`
+
+	// DirectionSlug The direction's slug.
+	DirectionSlug        nullable.Nullable[string] `json:"directionSlug"`
+	ID                   int64                     `json:"id"`
+	ImplementationStatus AppImplementationStatus   `json:"implementationStatus"`
+	Name                 string                    `json:"name"`
+	PackageID            nullable.Nullable[string] `json:"packageId"`
+	Platform             AppPlatform               `json:"platform"`
+
+	// ProductBindingStatus Derived from product or productCandidateName.
+	ProductBindingStatus AppProductBindingStatus   `json:"productBindingStatus"`
+	ProductCandidateName nullable.Nullable[string] `json:"productCandidateName"`
+
+	// ProductID The product's id.
+	ProductID nullable.Nullable[int64] `json:"productId"`
+
+	// ProductSlug The product's slug.
+	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// Slug A short name for addresses, made from the title when it is not given.
+	Slug     string                    `json:"slug"`
+	StoreURL nullable.Nullable[string] `json:"storeUrl"`
+
+	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+	Version int64 `json:"version"`
+}
 
 // AppUpdate defines model for AppUpdate.
 type AppUpdate struct {
@@ -409,16 +470,27 @@ type AttentionParams struct {
 
 // CanonRule A standing rule of the studio.
 type CanonRule struct {
-	Body      string    `json:"body"`
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Body        string        `json:"body"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-	DryRun    *bool             `json:"dryRun,omitempty"`
-	ID        int64             `json:"id"`
-	RuleType  CanonRuleRuleType `json:"ruleType"`
-	Status    CanonRuleStatus   `json:"status"`
-	Title     string            `json:"title"`
-	UpdatedAt time.Time         `json:"updatedAt"`
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool `json:"dryRun,omitempty"`
+	ID     int64 `json:"id"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64            `json:"revertedBy,omitempty"`
+	RuleType   CanonRuleRuleType `json:"ruleType"`
+	Status     CanonRuleStatus   `json:"status"`
+	Title      string            `json:"title"`
+	UpdatedAt  time.Time         `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -503,22 +575,36 @@ type ChecklistItem struct {
 
 // Comment A remark on one task, decision or page.
 type Comment struct {
-	Author    string    `json:"author"`
-	Body      string    `json:"body"`
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Author      string        `json:"author"`
+	Body        string        `json:"body"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
 	// DecisionID The decision's id.
 	DecisionID nullable.Nullable[int64] `json:"decisionId"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
-	ID     int64 `json:"id"`
+
+	// EditedAt When its author last changed it.
+	EditedAt nullable.Nullable[time.Time] `json:"editedAt"`
+	ID       int64                        `json:"id"`
 
 	// PageID The page's id.
 	PageID nullable.Nullable[int64] `json:"pageId"`
 
 	// PageSlug The page's slug.
 	PageSlug nullable.Nullable[string] `json:"pageSlug"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// TaskID The task's id.
 	TaskID    nullable.Nullable[int64] `json:"taskId"`
@@ -600,7 +686,9 @@ type CreateIntegrationBody struct {
 
 // Decision A firm call about a product, direction or app.
 type Decision struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
 	// Decision What was decided.
 	Decision     string       `json:"decision"`
@@ -612,7 +700,7 @@ type Decision struct {
 	// DirectionSlug The direction's slug.
 	DirectionSlug nullable.Nullable[string] `json:"directionSlug"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 	ID     int64 `json:"id"`
 
@@ -636,6 +724,15 @@ type Decision struct {
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
 	Rationale   nullable.Nullable[string] `json:"rationale"`
 
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
+
 	// ReviewAt is a day, as YYYY-MM-DD.
 	ReviewAt nullable.Nullable[string] `json:"reviewAt"`
 	Status   DecisionStatus            `json:"status"`
@@ -644,7 +741,7 @@ type Decision struct {
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
 
 	// Tasks Tasks to create with the decision's links.
-	Tasks     []Task    `json:"tasks,omitzero"`
+	Tasks     []TaskRow `json:"tasks,omitzero"`
 	Title     string    `json:"title"`
 	UpdatedAt time.Time `json:"updatedAt"`
 
@@ -701,6 +798,42 @@ type DecisionList struct {
 	Total *int64 `json:"total,omitempty"`
 }
 
+// DecisionRow defines model for DecisionRow.
+type DecisionRow struct {
+	DecisionType DecisionType `json:"decisionType"`
+
+	// DirectionID The direction's id.
+	DirectionID nullable.Nullable[int64] `json:"directionId"`
+
+	// DirectionSlug The direction's slug.
+	DirectionSlug nullable.Nullable[string] `json:"directionSlug"`
+	ID            int64                     `json:"id"`
+
+	// MobileAppID The app's id.
+	MobileAppID nullable.Nullable[int64] `json:"mobileAppId"`
+
+	// MobileAppSlug The app's slug.
+	MobileAppSlug nullable.Nullable[string] `json:"mobileAppSlug"`
+	Owner         nullable.Nullable[string] `json:"owner"`
+
+	// ProductID The product's id.
+	ProductID nullable.Nullable[int64] `json:"productId"`
+
+	// ProductSlug The product's slug.
+	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// ReviewAt is a day, as YYYY-MM-DD.
+	ReviewAt nullable.Nullable[string] `json:"reviewAt"`
+	Status   DecisionStatus            `json:"status"`
+
+	// SupersedesDecisionID An earlier decision that this one retires.
+	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
+	Title                string                   `json:"title"`
+
+	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+	Version int64 `json:"version"`
+}
+
 // DecisionStatus defines model for DecisionStatus.
 type DecisionStatus string
 
@@ -747,12 +880,23 @@ type DecisionUpdate struct {
 
 // Direction A line of business that groups products.
 type Direction struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool  `json:"dryRun,omitempty"`
 	ID     int64  `json:"id"`
 	Name   string `json:"name"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string                    `json:"slug"`
@@ -803,9 +947,11 @@ type DirectionUpdate struct {
 
 // Element A block in a section.
 type Element struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FileID For image.
@@ -826,6 +972,15 @@ type Element struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Rows Table cells, header first.
 	Rows [][]string `json:"rows"`
@@ -985,7 +1140,10 @@ type EraseRecordBody struct {
 
 // Erased defines model for Erased.
 type Erased struct {
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// EntryCount Entries of history that lost their values.
@@ -994,15 +1152,27 @@ type Erased struct {
 
 	// Records The first 50 records whose past was removed, without their titles.
 	Records []RecordLink `json:"records"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 }
 
 // File An uploaded file.
 type File struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// Checksum SHA-256, in hexadecimal.
 	Checksum  string    `json:"checksum"`
 	CreatedAt time.Time `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FolderID The folder's id.
@@ -1013,6 +1183,15 @@ type File struct {
 	ID         int64                     `json:"id"`
 	MediaType  string                    `json:"mediaType"`
 	Name       string                    `json:"name"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Size In bytes.
 	Size      int64     `json:"size"`
@@ -1060,9 +1239,11 @@ type FileUpdate struct {
 
 // Folder A place for pages, files and sprints.
 type Folder struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool  `json:"dryRun,omitempty"`
 	ID     int64  `json:"id"`
 	Name   string `json:"name"`
@@ -1078,6 +1259,15 @@ type Folder struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string    `json:"slug"`
@@ -1143,9 +1333,11 @@ type FolderUpdate struct {
 
 // Form A questionnaire with a public page.
 type Form struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool       `json:"dryRun,omitempty"`
 	Fields []FormField `json:"fields,omitzero"`
 	ID     int64       `json:"id"`
@@ -1158,6 +1350,15 @@ type Form struct {
 
 	// PublicURL Where people answer; absent on a draft.
 	PublicURL string `json:"publicUrl,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug string `json:"slug"`
@@ -1191,9 +1392,11 @@ type FormCreate struct {
 
 // FormField A question on a form.
 type FormField struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FormID The form's id.
@@ -1209,9 +1412,18 @@ type FormField struct {
 	Options []string `json:"options"`
 
 	// Position 1 is first.
-	Position  int64         `json:"position"`
-	Type      FormFieldType `json:"type"`
-	UpdatedAt time.Time     `json:"updatedAt"`
+	Position int64 `json:"position"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64        `json:"revertedBy,omitempty"`
+	Type       FormFieldType `json:"type"`
+	UpdatedAt  time.Time     `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -1298,20 +1510,32 @@ type FormList struct {
 
 // FormResponse One person's answers to a form.
 type FormResponse struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// Answers Answers by form field id.
 	Answers   map[string]any `json:"answers"`
 	CreatedAt time.Time      `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FormID The form's id.
 	FormID int64 `json:"formId"`
 
 	// FormSlug The form's slug.
-	FormSlug  string    `json:"formSlug"`
-	ID        int64     `json:"id"`
-	UpdatedAt time.Time `json:"updatedAt"`
+	FormSlug string `json:"formSlug"`
+	ID       int64  `json:"id"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64    `json:"revertedBy,omitempty"`
+	UpdatedAt  time.Time `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -1481,20 +1705,32 @@ type Identity struct {
 
 // ImportCounts defines model for ImportCounts.
 type ImportCounts struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// Created Records, as are updated and unchanged. Several rows may add up to one.
 	Created int64 `json:"created"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// IgnoredColumns Columns of the file that were not stored.
 	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
 
 	// Note What was skipped or rounded.
-	Note      string `json:"note,omitzero"`
-	Rows      int64  `json:"rows"`
-	Unchanged int64  `json:"unchanged"`
-	Updated   int64  `json:"updated"`
+	Note string `json:"note,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
+	Rows       int64  `json:"rows"`
+	Unchanged  int64  `json:"unchanged"`
+	Updated    int64  `json:"updated"`
 }
 
 // ImportMetricsBody defines model for ImportMetricsBody.
@@ -1533,13 +1769,15 @@ type ImportMetricsBodyDecimalMark string
 
 // Integration defines model for Integration.
 type Integration struct {
-	ClientID string `json:"clientId"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	ClientID    string        `json:"clientId"`
 
 	// ClientSecret Shown once.
 	ClientSecret string    `json:"clientSecret,omitzero"`
 	CreatedAt    time.Time `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 	ID     int64 `json:"id"`
 
@@ -1548,7 +1786,16 @@ type Integration struct {
 	LastUsedAt *time.Time `json:"lastUsedAt,omitempty"`
 	Name       string     `json:"name"`
 	Prefix     string     `json:"prefix"`
-	Scopes     []string   `json:"scopes"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64   `json:"revertedBy,omitempty"`
+	Scopes     []string `json:"scopes"`
 
 	// User Absent for a service integration.
 	User string `json:"user,omitzero"`
@@ -1562,13 +1809,25 @@ type Integrations struct {
 
 // Invitation defines model for Invitation.
 type Invitation struct {
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-	DryRun    *bool      `json:"dryRun,omitempty"`
-	Email     string     `json:"email"`
-	ExpiresAt time.Time  `json:"expiresAt"`
-	ID        int64      `json:"id"`
-	InvitedBy string     `json:"invitedBy"`
-	Role      MemberRole `json:"role"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun    *bool     `json:"dryRun,omitempty"`
+	Email     string    `json:"email"`
+	ExpiresAt time.Time `json:"expiresAt"`
+	ID        int64     `json:"id"`
+	InvitedBy string    `json:"invitedBy"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64     `json:"revertedBy,omitempty"`
+	Role       MemberRole `json:"role"`
 
 	// URL A single-use link; shown once.
 	URL string `json:"url,omitzero"`
@@ -2121,11 +2380,14 @@ type ListTasksParams struct {
 	SprintSlug string `json:"sprintSlug,omitzero"`
 
 	// Status Only those whose status is one of these.
-	Status []TaskStatus `json:"status,omitzero"`
+	Status []ListTasksParamsStatus `json:"status,omitzero"`
 
 	// Tags Only those with these tags.
 	Tags []string `json:"tags,omitzero"`
 }
+
+// ListTasksParamsStatus defines model for ListTasksParamsStatus.
+type ListTasksParamsStatus string
 
 // Login defines model for Login.
 type Login struct {
@@ -2156,11 +2418,23 @@ type MCPAddresses struct {
 
 // Member defines model for Member.
 type Member struct {
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-	DryRun *bool      `json:"dryRun,omitempty"`
-	Email  string     `json:"email"`
-	ID     int64      `json:"id"`
-	Role   MemberRole `json:"role"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool  `json:"dryRun,omitempty"`
+	Email  string `json:"email"`
+	ID     int64  `json:"id"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64     `json:"revertedBy,omitempty"`
+	Role       MemberRole `json:"role"`
 }
 
 // MemberRole defines model for MemberRole.
@@ -2176,6 +2450,9 @@ type Members struct {
 type Metric struct {
 	ActiveUsers nullable.Nullable[int64] `json:"activeUsers"`
 
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// CrashFree In percent.
 	CrashFree nullable.Nullable[float64] `json:"crashFree"`
 	CreatedAt time.Time                  `json:"createdAt"`
@@ -2183,7 +2460,7 @@ type Metric struct {
 	// Date is a day, as YYYY-MM-DD.
 	Date string `json:"date"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun   *bool                    `json:"dryRun,omitempty"`
 	ID       int64                    `json:"id"`
 	Installs nullable.Nullable[int64] `json:"installs"`
@@ -2201,8 +2478,17 @@ type Metric struct {
 	ProductSlug nullable.Nullable[string]  `json:"productSlug"`
 	Rating      nullable.Nullable[float64] `json:"rating"`
 
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
 	// Revenue In the workspace's currency.
 	Revenue nullable.Nullable[string] `json:"revenue"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// SourceID The source's id.
 	SourceID int64 `json:"sourceId"`
@@ -2217,11 +2503,25 @@ type Metric struct {
 
 // MetricBatch defines model for MetricBatch.
 type MetricBatch struct {
-	Count int64 `json:"count"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Count       int64         `json:"count"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool    `json:"dryRun,omitempty"`
 	Items  []Metric `json:"items"`
+
+	// LeftOutIDs The records that were written too, but did not fit in items.
+	LeftOutIDs []int64 `json:"leftOutIds,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 }
 
 // MetricBulkCreate defines model for MetricBulkCreate.
@@ -2388,9 +2688,11 @@ type OverviewParams struct {
 
 // Page A document of ordered sections and elements.
 type Page struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FolderID The folder's id.
@@ -2405,7 +2707,16 @@ type Page struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
-	Sections    []Section                 `json:"sections,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64    `json:"revertedBy,omitempty"`
+	Sections   []Section `json:"sections,omitzero"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string    `json:"slug"`
@@ -2504,12 +2815,15 @@ type Period struct {
 
 // Product One idea for users, shipped as one or more apps.
 type Product struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// Apps Only when one product is read.
-	Apps      []App     `json:"apps,omitzero"`
+	Apps      []AppRow  `json:"apps,omitzero"`
 	CreatedAt time.Time `json:"createdAt"`
 
 	// Decisions The newest active ones; only when one product is read.
-	Decisions []Decision `json:"decisions,omitzero"`
+	Decisions []DecisionRow `json:"decisions,omitzero"`
 
 	// DirectionID The direction's id.
 	DirectionID int64 `json:"directionId"`
@@ -2517,7 +2831,7 @@ type Product struct {
 	// DirectionSlug The direction's slug.
 	DirectionSlug string `json:"directionSlug"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun              *bool                     `json:"dryRun,omitempty"`
 	Growth              *GrowthBrief              `json:"growth,omitempty"`
 	HealthStatus        ProductHealthStatus       `json:"healthStatus"`
@@ -2537,11 +2851,20 @@ type Product struct {
 	OpenTaskCount *int64   `json:"openTaskCount,omitempty"`
 
 	// OpenTasks The most urgent ones; only when one product is read.
-	OpenTasks        []Task                    `json:"openTasks,omitzero"`
+	OpenTasks        []TaskRow                 `json:"openTasks,omitzero"`
 	OverdueTaskCount *int64                    `json:"overdueTaskCount,omitempty"`
 	Owner            nullable.Nullable[string] `json:"owner"`
 	PortfolioStatus  ProductPortfolioStatus    `json:"portfolioStatus"`
 	ProductFocus     ProductFocus              `json:"productFocus"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string                    `json:"slug"`
@@ -2660,13 +2983,25 @@ type RevertChangesBody struct {
 
 // Reverted defines model for Reverted.
 type Reverted struct {
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun      *bool `json:"dryRun,omitempty"`
 	RecordCount int64 `json:"recordCount"`
 
 	// Records The first 50 that changed.
-	Records           []RecordLink `json:"records"`
-	RevertedChangeIDs []int64      `json:"revertedChangeIds"`
+	Records []RecordLink `json:"records"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy        *int64  `json:"revertedBy,omitempty"`
+	RevertedChangeIDs []int64 `json:"revertedChangeIds"`
 }
 
 // Risk defines model for Risk.
@@ -2706,11 +3041,13 @@ type SearchParams struct {
 
 // Section A headed part of a page.
 type Section struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged   []WriteEffect        `json:"alsoChanged,omitzero"`
 	CreatedAt     time.Time            `json:"createdAt"`
 	DividerBottom SectionDividerBottom `json:"dividerBottom"`
 	DividerTop    SectionDividerBottom `json:"dividerTop"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun   *bool                     `json:"dryRun,omitempty"`
 	Elements []Element                 `json:"elements,omitzero"`
 	Heading  nullable.Nullable[string] `json:"heading"`
@@ -2723,8 +3060,17 @@ type Section struct {
 	PageSlug string `json:"pageSlug"`
 
 	// Position 1 is first.
-	Position  int64     `json:"position"`
-	UpdatedAt time.Time `json:"updatedAt"`
+	Position int64 `json:"position"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64    `json:"revertedBy,omitempty"`
+	UpdatedAt  time.Time `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -2783,9 +3129,11 @@ type SectionUpdate struct {
 
 // Source Where metrics come from.
 type Source struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// FreshnessDays Days of silence before it is stale.
@@ -2794,6 +3142,15 @@ type Source struct {
 	Kind           SourceKind                   `json:"kind"`
 	LastReceivedAt nullable.Nullable[time.Time] `json:"lastReceivedAt"`
 	Name           string                       `json:"name"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug      string    `json:"slug"`
@@ -2844,9 +3201,11 @@ type SourceUpdate struct {
 
 // Sprint A stretch of work on one product.
 type Sprint struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// EndsAt is a day, as YYYY-MM-DD.
@@ -2866,6 +3225,15 @@ type Sprint struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug string `json:"productSlug"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Slug A short name for addresses, made from the title when it is not given.
 	Slug string `json:"slug"`
@@ -2952,15 +3320,27 @@ type SprintUpdate struct {
 
 // Tag A label for tasks.
 type Tag struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
 	// Color #rrggbb
 	Color     nullable.Nullable[string] `json:"color"`
 	CreatedAt time.Time                 `json:"createdAt"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-	DryRun    *bool     `json:"dryRun,omitempty"`
-	ID        int64     `json:"id"`
-	Name      string    `json:"name"`
-	UpdatedAt time.Time `json:"updatedAt"`
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool  `json:"dryRun,omitempty"`
+	ID     int64  `json:"id"`
+	Name   string `json:"name"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64    `json:"revertedBy,omitempty"`
+	UpdatedAt  time.Time `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -3002,7 +3382,9 @@ type Tally struct {
 
 // Task A piece of work, linked to what it serves.
 type Task struct {
-	CreatedAt time.Time `json:"createdAt"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	CreatedAt   time.Time     `json:"createdAt"`
 
 	// DecisionID The decision's id.
 	DecisionID  nullable.Nullable[int64]  `json:"decisionId"`
@@ -3014,7 +3396,7 @@ type Task struct {
 	// DirectionSlug The direction's slug.
 	DirectionSlug nullable.Nullable[string] `json:"directionSlug"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
 
 	// DueAt is a day, as YYYY-MM-DD.
@@ -3035,6 +3417,15 @@ type Task struct {
 	// ProductSlug The product's slug.
 	ProductSlug nullable.Nullable[string] `json:"productSlug"`
 
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
+
 	// SprintID The sprint's id.
 	SprintID nullable.Nullable[int64] `json:"sprintId"`
 
@@ -3053,11 +3444,25 @@ type Task struct {
 
 // TaskBatch defines model for TaskBatch.
 type TaskBatch struct {
-	Count int64 `json:"count"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Count       int64         `json:"count"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool  `json:"dryRun,omitempty"`
 	Items  []Task `json:"items"`
+
+	// LeftOutIDs The records that were written too, but did not fit in items.
+	LeftOutIDs []int64 `json:"leftOutIds,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 }
 
 // TaskBulkCreate defines model for TaskBulkCreate.
@@ -3179,6 +3584,50 @@ type TaskList struct {
 // TaskPriority defines model for TaskPriority.
 type TaskPriority string
 
+// TaskRow defines model for TaskRow.
+type TaskRow struct {
+	// DecisionID The decision's id.
+	DecisionID nullable.Nullable[int64] `json:"decisionId"`
+
+	// DirectionID The direction's id.
+	DirectionID nullable.Nullable[int64] `json:"directionId"`
+
+	// DirectionSlug The direction's slug.
+	DirectionSlug nullable.Nullable[string] `json:"directionSlug"`
+
+	// DueAt is a day, as YYYY-MM-DD.
+	DueAt nullable.Nullable[string] `json:"dueAt"`
+	ID    int64                     `json:"id"`
+
+	// MobileAppID The app's id.
+	MobileAppID nullable.Nullable[int64] `json:"mobileAppId"`
+
+	// MobileAppSlug The app's slug.
+	MobileAppSlug nullable.Nullable[string] `json:"mobileAppSlug"`
+	Owner         nullable.Nullable[string] `json:"owner"`
+	Priority      TaskPriority              `json:"priority"`
+
+	// ProductID The product's id.
+	ProductID nullable.Nullable[int64] `json:"productId"`
+
+	// ProductSlug The product's slug.
+	ProductSlug nullable.Nullable[string] `json:"productSlug"`
+
+	// SprintID The sprint's id.
+	SprintID nullable.Nullable[int64] `json:"sprintId"`
+
+	// SprintSlug The sprint's slug.
+	SprintSlug nullable.Nullable[string] `json:"sprintSlug"`
+	Status     TaskStatus                `json:"status"`
+
+	// Tags Names of existing tags (see createTag); replaces the list.
+	Tags  []string `json:"tags"`
+	Title string   `json:"title"`
+
+	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+	Version int64 `json:"version"`
+}
+
 // TaskStatus defines model for TaskStatus.
 type TaskStatus string
 
@@ -3295,8 +3744,20 @@ type UploadFileBody struct {
 
 // WebhookSecret defines model for WebhookSecret.
 type WebhookSecret struct {
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
 	DryRun *bool `json:"dryRun,omitempty"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
 
 	// Secret Shown once.
 	Secret   string `json:"secret,omitzero"`
@@ -3306,11 +3767,41 @@ type WebhookSecret struct {
 
 // Workspace defines model for Workspace.
 type Workspace struct {
-	Currency string `json:"currency"`
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Currency    string        `json:"currency"`
 
-	// DryRun True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made.
-	DryRun   *bool  `json:"dryRun,omitempty"`
-	Name     string `json:"name"`
-	Slug     string `json:"slug"`
-	Timezone string `json:"timezone"`
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool  `json:"dryRun,omitempty"`
+	Name   string `json:"name"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
+	Slug       string `json:"slug"`
+	Timezone   string `json:"timezone"`
+}
+
+// WriteEffect Records of one kind that a write changed in the same way.
+type WriteEffect struct {
+	Action WriteEffectAction `json:"action"`
+	Count  int64             `json:"count"`
+
+	// Fields Those that an update changed.
+	Fields []string `json:"fields,omitzero"`
+	Kind   string   `json:"kind"`
+}
+
+// WriteEffectAction defines model for WriteEffectAction.
+type WriteEffectAction string
+
+// WriteReplacement Records that had the same values before a write. Long values are cut; history has them whole.
+type WriteReplacement struct {
+	IDs      []int64        `json:"ids"`
+	Previous map[string]any `json:"previous"`
 }

@@ -1959,7 +1959,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         AppCreate: {
@@ -2016,6 +2027,54 @@ export interface components {
              * @description Only when count is true.
              */
             total?: number;
+        };
+        AppRow: {
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: int64
+             * @description The product's id.
+             */
+            productId: number | null;
+            /**
+             * @description The product's slug.
+             * @example push-ups
+             */
+            productSlug: string | null;
+            /**
+             * Format: int64
+             * @description The direction's id.
+             */
+            directionId: number | null;
+            /** @description The direction's slug. */
+            directionSlug: string | null;
+            /** @example Push-ups Web */
+            name: string;
+            /** @description A short name for addresses, made from the title when it is not given. */
+            slug: string;
+            /**
+             * @example Web
+             * @enum {string}
+             */
+            platform: "iOS" | "Android" | "Web" | "Desktop" | "Other";
+            /** @enum {string} */
+            implementationStatus: "planned" | "building" | "implemented" | "paused" | "retired";
+            /** Format: uri */
+            storeUrl: string | null;
+            /** @example com.example.pushups.web */
+            bundleId: string | null;
+            packageId: string | null;
+            /**
+             * @description Derived from product or productCandidateName.
+             * @enum {string}
+             */
+            productBindingStatus: "bound" | "product-candidate" | "unassigned";
+            productCandidateName: string | null;
+            /**
+             * Format: int64
+             * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+             */
+            version: number;
         };
         AppUpdate: {
             /**
@@ -2104,7 +2163,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         CanonRuleCreate: {
@@ -2227,6 +2297,11 @@ export interface components {
             body: string;
             author: string;
             /**
+             * Format: date-time
+             * @description When its author last changed it.
+             */
+            editedAt: string | null;
+            /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
              */
@@ -2235,7 +2310,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         CommentCreate: {
@@ -2369,7 +2455,7 @@ export interface components {
              */
             supersedesDecisionId: number | null;
             /** @description Tasks to create with the decision's links. */
-            tasks?: components["schemas"]["Task"][];
+            tasks?: components["schemas"]["TaskRow"][];
             /**
              * Format: int64
              * @description How many of its tasks did not fit.
@@ -2386,7 +2472,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         DecisionCreate: {
@@ -2457,6 +2554,60 @@ export interface components {
              * @description Only when count is true.
              */
             total?: number;
+        };
+        DecisionRow: {
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: int64
+             * @description The product's id.
+             */
+            productId: number | null;
+            /**
+             * @description The product's slug.
+             * @example push-ups
+             */
+            productSlug: string | null;
+            /**
+             * Format: int64
+             * @description The direction's id.
+             */
+            directionId: number | null;
+            /** @description The direction's slug. */
+            directionSlug: string | null;
+            /**
+             * Format: int64
+             * @description The app's id.
+             */
+            mobileAppId: number | null;
+            /** @description The app's slug. */
+            mobileAppSlug: string | null;
+            /** @example Double the ad budget */
+            title: string;
+            /**
+             * @example scale
+             * @enum {string}
+             */
+            decisionType: "other" | "scale" | "continue" | "pivot" | "freeze" | "kill";
+            /** @example Growth */
+            owner: string | null;
+            /**
+             * Format: date
+             * @example 2030-04-30
+             */
+            reviewAt: string | null;
+            /** @enum {string} */
+            status: "active" | "superseded";
+            /**
+             * Format: int64
+             * @description An earlier decision that this one retires.
+             */
+            supersedesDecisionId: number | null;
+            /**
+             * Format: int64
+             * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+             */
+            version: number;
         };
         DecisionUpdate: {
             /**
@@ -2537,7 +2688,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         DirectionCreate: {
@@ -2643,7 +2805,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         ElementCreate: {
@@ -2838,7 +3011,18 @@ export interface components {
              * @description Entries of history that lost their values.
              */
             entryCount: number;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         /** @description The envelope of every failure. */
@@ -2895,7 +3079,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         FileList: {
@@ -2975,7 +3170,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         FolderCreate: {
@@ -3077,7 +3283,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         FormCreate: {
@@ -3138,7 +3355,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         /** @description Needs formId or formSlug. */
@@ -3272,7 +3500,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         FormResponseList: {
@@ -3436,7 +3675,18 @@ export interface components {
             ignoredColumns?: string[];
             /** @description What was skipped or rounded. */
             note?: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         ImportMetricsBody: {
@@ -3498,7 +3748,18 @@ export interface components {
             key?: string;
             /** @description Shown once. */
             clientSecret?: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         Integrations: {
@@ -3517,7 +3778,18 @@ export interface components {
             invitedBy: string;
             /** Format: date-time */
             expiresAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         Invitations: {
@@ -3563,7 +3835,18 @@ export interface components {
             email: string;
             /** @enum {string} */
             role: "viewer" | "editor" | "admin" | "owner";
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         Members: {
@@ -3634,14 +3917,38 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         MetricBatch: {
             items: components["schemas"]["Metric"][];
             /** Format: int64 */
             count: number;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The records that were written too, but did not fit in items. */
+            leftOutIds?: number[];
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         MetricBulkCreate: {
@@ -3861,7 +4168,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         PageCreate: {
@@ -4003,11 +4321,11 @@ export interface components {
             overdueTaskCount?: number;
             growth?: components["schemas"]["GrowthBrief"];
             /** @description Only when one product is read. */
-            apps?: components["schemas"]["App"][];
+            apps?: components["schemas"]["AppRow"][];
             /** @description The newest active ones; only when one product is read. */
-            decisions?: components["schemas"]["Decision"][];
+            decisions?: components["schemas"]["DecisionRow"][];
             /** @description The most urgent ones; only when one product is read. */
-            openTasks?: components["schemas"]["Task"][];
+            openTasks?: components["schemas"]["TaskRow"][];
             /**
              * Format: int64
              * @description How many apps, decisions and open tasks did not fit.
@@ -4024,7 +4342,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         /** @description Needs directionId or directionSlug. */
@@ -4151,7 +4480,18 @@ export interface components {
             records: components["schemas"]["RecordLink"][];
             /** Format: int64 */
             recordCount: number;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         Risk: {
@@ -4213,7 +4553,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         /** @description Needs pageId or pageSlug. */
@@ -4320,7 +4671,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         SourceCreate: {
@@ -4421,7 +4783,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         /** @description Needs productId or productSlug. */
@@ -4537,7 +4910,18 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         TagCreate: {
@@ -4647,14 +5031,38 @@ export interface components {
             createdAt: string;
             /** Format: date-time */
             updatedAt: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         TaskBatch: {
             items: components["schemas"]["Task"][];
             /** Format: int64 */
             count: number;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The records that were written too, but did not fit in items. */
+            leftOutIds?: number[];
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         TaskBulkCreate: {
@@ -4804,6 +5212,69 @@ export interface components {
              */
             total?: number;
         };
+        TaskRow: {
+            /** Format: int64 */
+            id: number;
+            /** @example Collect store links */
+            title: string;
+            /**
+             * Format: int64
+             * @description The product's id.
+             */
+            productId: number | null;
+            /**
+             * @description The product's slug.
+             * @example push-ups
+             */
+            productSlug: string | null;
+            /**
+             * Format: int64
+             * @description The direction's id.
+             */
+            directionId: number | null;
+            /** @description The direction's slug. */
+            directionSlug: string | null;
+            /**
+             * Format: int64
+             * @description The app's id.
+             */
+            mobileAppId: number | null;
+            /** @description The app's slug. */
+            mobileAppSlug: string | null;
+            /**
+             * Format: int64
+             * @description The decision's id.
+             */
+            decisionId: number | null;
+            /**
+             * Format: int64
+             * @description The sprint's id.
+             */
+            sprintId: number | null;
+            /** @description The sprint's slug. */
+            sprintSlug: string | null;
+            /** @example Operations */
+            owner: string | null;
+            /** @enum {string} */
+            status: "open" | "in-progress" | "blocked" | "done" | "canceled";
+            /**
+             * @example high
+             * @enum {string}
+             */
+            priority: "normal" | "low" | "high" | "critical";
+            /**
+             * Format: date
+             * @example 2030-04-20
+             */
+            dueAt: string | null;
+            /** @description Names of existing tags (see createTag); replaces the list. */
+            tags: string[];
+            /**
+             * Format: int64
+             * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+             */
+            version: number;
+        };
         TaskUpdate: {
             /** @example Collect store links */
             title?: string;
@@ -4934,7 +5405,18 @@ export interface components {
             url: string;
             /** @description Shown once. */
             secret?: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
         };
         Workspace: {
@@ -4946,8 +5428,36 @@ export interface components {
             timezone: string;
             /** @example USD */
             currency: string;
-            /** @description True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made. */
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
             dryRun?: boolean;
+        };
+        /** @description Records of one kind that a write changed in the same way. */
+        WriteEffect: {
+            kind: string;
+            /** @enum {string} */
+            action: "create" | "update" | "delete";
+            /** @description Those that an update changed. */
+            fields?: string[];
+            /** Format: int64 */
+            count: number;
+        };
+        /** @description Records that had the same values before a write. Long values are cut; history has them whole. */
+        WriteReplacement: {
+            ids: number[];
+            previous: {
+                [key: string]: unknown;
+            };
         };
     };
     responses: {
@@ -5037,6 +5547,7 @@ export interface components {
 export type App = components['schemas']['App'];
 export type AppCreate = components['schemas']['AppCreate'];
 export type AppList = components['schemas']['AppList'];
+export type AppRow = components['schemas']['AppRow'];
 export type AppUpdate = components['schemas']['AppUpdate'];
 export type Attention = components['schemas']['Attention'];
 export type AttentionItem = components['schemas']['AttentionItem'];
@@ -5056,6 +5567,7 @@ export type CreateIntegrationBody = components['schemas']['CreateIntegrationBody
 export type Decision = components['schemas']['Decision'];
 export type DecisionCreate = components['schemas']['DecisionCreate'];
 export type DecisionList = components['schemas']['DecisionList'];
+export type DecisionRow = components['schemas']['DecisionRow'];
 export type DecisionUpdate = components['schemas']['DecisionUpdate'];
 export type Direction = components['schemas']['Direction'];
 export type DirectionCreate = components['schemas']['DirectionCreate'];
@@ -5163,6 +5675,7 @@ export type TaskBulkUpdate = components['schemas']['TaskBulkUpdate'];
 export type TaskCounts = components['schemas']['TaskCounts'];
 export type TaskCreate = components['schemas']['TaskCreate'];
 export type TaskList = components['schemas']['TaskList'];
+export type TaskRow = components['schemas']['TaskRow'];
 export type TaskUpdate = components['schemas']['TaskUpdate'];
 export type Tree = components['schemas']['Tree'];
 export type TreeNode = components['schemas']['TreeNode'];
@@ -5172,6 +5685,8 @@ export type UpdateWorkspaceBody = components['schemas']['UpdateWorkspaceBody'];
 export type UploadFileBody = components['schemas']['UploadFileBody'];
 export type WebhookSecret = components['schemas']['WebhookSecret'];
 export type Workspace = components['schemas']['Workspace'];
+export type WriteEffect = components['schemas']['WriteEffect'];
+export type WriteReplacement = components['schemas']['WriteReplacement'];
 export type ResponseFailed = components['responses']['Failed'];
 export type ResponseRefused = components['responses']['Refused'];
 export type ParameterCount = components['parameters']['Count'];
@@ -8054,7 +8569,7 @@ export interface operations {
                 /** @description Only those with this owner. */
                 owner?: string;
                 /** @description Only those whose status is one of these. */
-                status?: ("open" | "in-progress" | "blocked" | "done" | "canceled")[];
+                status?: ("open" | "in-progress" | "blocked" | "done" | "canceled" | "unfinished")[];
                 /** @description Only those whose priority is one of these. */
                 priority?: ("normal" | "low" | "high" | "critical")[];
                 /** @description Only those whose dueAt is this or later. */
@@ -8861,7 +9376,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["ImportMetricsBody"];
             };
@@ -9014,12 +9529,13 @@ export interface operations {
         };
         requestBody?: never;
         responses: {
-            /** @description The content, with its own media type. */
+            /** @description The content. A type that no browser runs, such as an image's, is sent as itself. */
             200: {
                 headers: {
                     [name: string]: unknown;
                 };
                 content: {
+                    "application/octet-stream": Blob;
                     "*/*": Blob;
                 };
             };
@@ -9233,7 +9749,7 @@ export interface operations {
             path?: never;
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["UpdateWorkspaceBody"];
             };
@@ -9351,7 +9867,7 @@ export interface operations {
             };
             cookie?: never;
         };
-        requestBody: {
+        requestBody?: {
             content: {
                 "application/json": components["schemas"]["RegenerateIntegrationBody"];
             };

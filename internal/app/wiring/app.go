@@ -47,7 +47,7 @@ func (a *App) start(ctx context.Context) error {
 		return err
 	}
 	a.Engine = operation.New(a.DB, a.Schema, model.New)
-	if err := a.Engine.EnsureSearch(ctx); err != nil {
+	if err := a.Engine.EnsureDerived(ctx); err != nil {
 		return err
 	}
 	ops.HandleRecords(a.Engine, lookup.Handlers{})

@@ -50,6 +50,6 @@ func installation(db *store.DB, settings Settings) backup.Installation {
 	schema := ops.Schema()
 	return backup.Installation{
 		DB: db, Migrations: migrations.FS, Product: schema.Name, Release: settings.Version,
-		Rebuild: operation.New(db, schema, model.New).RebuildSearch,
+		Rebuild: operation.New(db, schema, model.New).RebuildDerived,
 	}
 }

@@ -171,7 +171,7 @@ func decode(values string, into *record.Values) error {
 // RevertChanges undoes writes.
 func (Handlers) RevertChanges(tx *operation.Tx, in ops.RevertChangesInput) (*model.Reverted, error) {
 	const mostNamed = 50
-	links, err := tx.Revert(in.ChangeIDs)
+	links, err := operation.Revert(tx, in.ChangeIDs)
 	if err != nil {
 		return nil, err
 	}

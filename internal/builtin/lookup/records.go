@@ -21,7 +21,7 @@ type Handlers struct{}
 
 // Search finds records by words.
 func (Handlers) Search(tx *operation.Tx, in ops.SearchInput) (*model.SearchHits, error) {
-	hits, omitted, err := tx.Search(in.Query, kindName(tx.Engine.Schema, in.Kind), int(in.Limit))
+	hits, omitted, err := operation.Search(tx, in.Query, kindName(tx.Engine.Schema, in.Kind), int(in.Limit))
 	return &model.SearchHits{Omitted: omitted, Items: record.Map(hits, func(hit operation.Hit) *model.SearchHit {
 		return &model.SearchHit{Kind: hit.Kind, ID: hit.ID, Slug: hit.Slug, Title: hit.Title, Snippet: hit.Snippet}
 	})}, err
@@ -52,13 +52,13 @@ func (Handlers) Open(tx *operation.Tx, in ops.OpenInput) (*model.OpenedRecord, e
 	default:
 		return nil, fault.Invalid("$.ref", naming.Sentence(resource.Plural)+" have ids, not slugs.", "Write it like "+resource.Name+":7.")
 	}
-	found, err := tx.Get(resource.Name, id, name)
+	found, err := tx.Records(resource.Name).Get(id, name)
 	if fault.Is(err, fault.NotFound) {
 		return nil, fault.From(err).At("$.ref")
 	} else if err != nil {
 		return nil, err
 	}
-	return &model.OpenedRecord{Kind: resource.Name, Record: found}, tx.Show(operation.Read, found)
+	return &model.OpenedRecord{Kind: resource.Name, Record: found}, tx.Records(found.Resource()).Show(operation.Read, found)
 }
 
 // parseReference takes kind:id, and any address with a kind and then an id or slug in its path.

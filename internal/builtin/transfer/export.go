@@ -37,7 +37,7 @@ func Export(tx *operation.Tx, r *schema.Resource, out io.Writer, progress func(r
 	if err == nil && r.Name == metricKind {
 		err = eachStream(tx, writeAll)
 	} else if err == nil {
-		err = tx.Batches(r.Name, "TRUE", nil, writeAll)
+		err = tx.Records(r.Name).Each(operation.Condition{}, func(stored record.Record) error { return writeAll([]record.Record{stored}) })
 	}
 	if err != nil {
 		return err
@@ -92,7 +92,7 @@ func eachStream(tx *operation.Tx, visit func([]record.Record) error) error {
 			return err
 		}
 		for _, stream := range streams {
-			rows, err := tx.Select(metricKind, "t."+subject[1]+" = ? AND t.source_id = ? ORDER BY t.date", stream...)
+			rows, err := tx.Records(metricKind).Select(operation.Where("t."+subject[1]+" = ? AND t.source_id = ?", stream...), operation.NoLimit, "t.date")
 			if err == nil {
 				err = visit(rows)
 			}

@@ -28,7 +28,7 @@ func FuzzImport(f *testing.F) {
 	_, err = a.Engine.Write(f.Context(), origin, func(tx *operation.Tx) (err error) {
 		for _, kind := range []string{"direction", "product", "app", "source", "tag", "task"} {
 			if err == nil {
-				_, err = tx.Create(kind, wire.Of("name", "a", "title", "a", "direction_slug", "a", "platform", "Android", "package_id", "a.b"))
+				_, err = tx.Records(kind).Create(wire.Of("name", "a", "title", "a", "direction_slug", "a", "platform", "Android", "package_id", "a.b"))
 			}
 		}
 		return err

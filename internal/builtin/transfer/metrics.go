@@ -81,7 +81,7 @@ func (run *metricImport) checkHeader() error {
 // chooseSource takes the one that was named or, for a report from Google Play, the only one of that kind.
 func (run *metricImport) chooseSource() error {
 	if run.options.SourceID != 0 || run.options.SourceSlug != "" {
-		source, err := run.tx.Find("source", run.options.SourceID, run.options.SourceSlug)
+		source, err := run.tx.Records("source").Find(run.options.SourceID, run.options.SourceSlug)
 		if err == nil {
 			run.source = source.Base().ID
 		}

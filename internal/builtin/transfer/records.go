@@ -99,7 +99,7 @@ func (run *recordImport) store(row int, values wire.Members) error {
 // match finds the record that a row is about, by its id or else its slug. With neither, the row is new.
 func (run *recordImport) match(row int, who identity, sentSlug any) (old record.Record, err error) {
 	find := func(condition string, key any) error {
-		found, err := run.tx.Select(run.resource.Name, condition, key)
+		found, err := run.tx.Records(run.resource.Name).Select(operation.Where(condition, key), 1)
 		if len(found) > 0 {
 			old = found[0]
 		}
@@ -142,7 +142,7 @@ func (run *recordImport) createFrom(values wire.Members) (record.Record, error) 
 	if err != nil {
 		return nil, err
 	}
-	return run.tx.Create(run.resource.Name, args)
+	return run.tx.Records(run.resource.Name).Create(args)
 }
 
 func (run *recordImport) updateFrom(old record.Record, values wire.Members) (record.Record, error) {
@@ -160,7 +160,7 @@ func (run *recordImport) updateFrom(old record.Record, values wire.Members) (rec
 		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", run.tx.Engine.LinkTo(old), old.Base().Version, *version),
 			"Export it again, or delete the version column to overwrite it.").At("$." + schema.Version)
 	}
-	return run.tx.Update(old, args)
+	return run.tx.Records(old.Resource()).Update(old, args)
 }
 
 // clears reports whether an empty cell asks to empty its field. It does not where the server would fill
@@ -201,6 +201,6 @@ func (run *recordImport) leaderOf(old record.Record, ref *schema.Ref, values wir
 	if id == 0 && slug == "" {
 		return nil
 	}
-	leader, _ := run.tx.Find(ref.TargetName, id, slug)
+	leader, _ := run.tx.Records(ref.TargetName).Find(id, slug)
 	return leader
 }

@@ -3,7 +3,9 @@ package operation
 import (
 	"encoding/base64"
 	"encoding/json"
-	"slices"
+	"fmt"
+	"hash/fnv"
+	"strconv"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -32,29 +34,25 @@ func orderOf(t *table, sort string) order {
 	return order{sort, t.Record.Field(name), descending}
 }
 
-// sortValue is a value as its field's SortExpression gives it.
-func sortValue(f *schema.Field, value any) any {
-	text, isText := value.(string)
-	switch {
-	case isText && len(f.Rank) > 0:
-		return slices.Index(f.Rank, text)
-	case isText && f.Type == schema.String:
-		// Both databases lower only ASCII here.
-		return strings.Map(func(r rune) rune {
-			if r >= 'A' && r <= 'Z' {
-				return r + 'a' - 'A'
-			}
-			return r
-		}, text)
-	}
-	return value
+// cursors makes and reads the cursors of one list: a resource, its filters and its order.
+type cursors struct {
+	order
+	resource string
+	filters  Condition
 }
 
-// cursorAt holds the sort values of the last row sent, so that no later write can shift the next page.
-func (o order) cursorAt(last record.Record) string {
-	position := []any{last.Base().ID, o.name}
-	if o.field != nil {
-		position = append(position, record.Get(last, o.field.Name))
+// fingerprint tells this list from others, in which the cursor's position would skip records unnoticed.
+func (c cursors) fingerprint() string {
+	hash := fnv.New64a()
+	_, _ = fmt.Fprintln(hash, c.resource, c.name, c.filters.SQL, c.filters.Args) // a hash takes any bytes
+	return strconv.FormatUint(hash.Sum64()>>24, 36)
+}
+
+// at holds the sort values of the last row sent, so that no later write can shift the next page.
+func (c cursors) at(last record.Record) string {
+	position := []any{last.Base().ID, c.fingerprint()}
+	if c.field != nil {
+		position = append(position, record.Get(last, c.field.Name))
 	}
 	encoded, _ := json.Marshal(position) // plain values always encode
 	return base64.RawURLEncoding.EncodeToString(encoded)
@@ -63,16 +61,16 @@ func (o order) cursorAt(last record.Record) string {
 // BrokenCursor is the error for a cursor that this list did not give out.
 func BrokenCursor() *fault.Error {
 	return fault.New(fault.InvalidArgument, "The cursor is not one that this list gave out.",
-		"Pass the last page's cursor exactly as it came, with the same sort; or leave cursor out to start again.").At("$.cursor")
+		"Pass the last page's cursor exactly as it came, with the same filters and sort; or leave cursor out to start again.").At("$.cursor")
 }
 
-func (o order) decodeCursor(cursor string) (id int64, value any, err error) {
+func (c cursors) decode(cursor string) (id int64, value any, err error) {
 	encoded, _ := base64.RawURLEncoding.DecodeString(cursor) // what does not decode does not parse either
 	parsed, _ := wire.Parse(encoded)
 	position, _ := parsed.([]any)
-	fields := []*schema.Field{{Name: "id", Type: schema.Int}, {Name: "sort", Type: schema.Enum, Enum: []string{o.name}}}
-	if o.field != nil {
-		fields = append(fields, o.field)
+	fields := []*schema.Field{{Name: "id", Type: schema.Int}, {Name: "list", Type: schema.Enum, Enum: []string{c.fingerprint()}}}
+	if c.field != nil {
+		fields = append(fields, c.field)
 	}
 	if len(position) != len(fields) {
 		return 0, nil, BrokenCursor()
@@ -93,9 +91,9 @@ func (o order) decodeCursor(cursor string) (id int64, value any, err error) {
 
 // stretchesAfter splits what follows a cursor into stretches that an index can each serve directly:
 // the rest of the rows with the same value, those with further values, and those with none.
-func (o order) stretchesAfter(cursor string) ([]conditions, error) {
+func (c cursors) stretchesAfter(cursor string) ([]Condition, error) {
 	direction, beyond := "", " > ?"
-	if o.descending {
+	if c.descending {
 		direction, beyond = " DESC", " < ?"
 	}
 	byID := " ORDER BY t.id" + direction
@@ -103,29 +101,29 @@ func (o order) stretchesAfter(cursor string) ([]conditions, error) {
 	var value any
 	if cursor != "" {
 		var err error
-		if id, value, err = o.decodeCursor(cursor); err != nil {
+		if id, value, err = c.decode(cursor); err != nil {
 			return nil, err
 		}
 	}
-	if o.field == nil && cursor == "" {
-		return []conditions{{text: "TRUE" + byID}}, nil
-	} else if o.field == nil {
-		return []conditions{{"t.id" + beyond + byID, []any{id}}}, nil
+	if c.field == nil && cursor == "" {
+		return []Condition{{SQL: "TRUE" + byID}}, nil
+	} else if c.field == nil {
+		return []Condition{{"t.id" + beyond + byID, []any{id}}}, nil
 	}
-	key := o.field.SortExpression()
+	key := c.field.SortExpression()
 	byKey := " ORDER BY " + key + direction + ", t.id" + direction
-	var stretches []conditions
+	var stretches []Condition
 	switch {
 	case cursor == "":
-		stretches = []conditions{{text: key + " IS NOT NULL" + byKey}}
+		stretches = []Condition{{SQL: key + " IS NOT NULL" + byKey}}
 	case value == nil:
-		return []conditions{{key + " IS NULL AND t.id" + beyond + byID, []any{id}}}, nil
+		return []Condition{{key + " IS NULL AND t.id" + beyond + byID, []any{id}}}, nil
 	default:
-		value = sortValue(o.field, value)
-		stretches = []conditions{{key + " = ? AND t.id" + beyond + byID, []any{value, id}}, {key + beyond + byKey, []any{value}}}
+		value = sortValue(c.field, value)
+		stretches = []Condition{{key + " = ? AND t.id" + beyond + byID, []any{value, id}}, {key + beyond + byKey, []any{value}}}
 	}
-	if o.field.Nullable {
-		stretches = append(stretches, conditions{text: key + " IS NULL" + byID})
+	if c.field.Nullable {
+		stretches = append(stretches, Condition{SQL: key + " IS NULL" + byID})
 	}
 	return stretches, nil
 }

@@ -63,46 +63,6 @@ func (e *Engine) Unhandled() (ids []string) {
 	return ids
 }
 
-// View says why records are being shown.
-type View int
-
-// The views.
-const (
-	Listed  View = iota // rows of a list
-	Read                // one record, asked for by itself
-	Written             // the answer to a write
-)
-
-// Draft is a record about to be written.
-type Draft struct {
-	// Old is nil on creation.
-	Old record.Record
-	New record.Record
-	// Args is what the caller sent. It is empty when the record follows another, or is being reverted.
-	Args *wire.Object
-}
-
-// Rules are a resource's hand-written business rules. Any of them may be nil.
-type Rules struct {
-	// Check runs before every insert and update, once links are settled. It may change New or refuse.
-	Check func(*Tx, Draft) error
-	// After runs once a create or update is stored, and may write other records. A revert does not run it.
-	After func(*Tx, Draft) error
-	// Stored runs after every insert, update and delete, a revert's too, to keep derived data in step.
-	// Old is nil for an insert, and now for a delete.
-	Stored func(tx *Tx, old, now record.Record) error
-	// BeforeDelete may refuse.
-	BeforeDelete func(*Tx, record.Record) error
-	// Decorate fills the computed fields of records on their way out.
-	Decorate func(*Tx, []record.Record, View) error
-}
-
-// AddRules adds to a resource's rules.
-func (e *Engine) AddRules(resource string, rules Rules) {
-	t := e.table(resource)
-	t.rules = append(t.rules, rules)
-}
-
 // AddUndo makes entries with an action of a rule's own revertible. The function refuses with a
 // Conflict when later changes are in the way, and records what it does with Tx.Note.
 func (e *Engine) AddUndo(action string, undo func(*Tx, history.Entry) error) {

@@ -2,13 +2,14 @@ package operation
 
 import (
 	"crypto/sha256"
-	"database/sql"
 	"encoding/hex"
 	"encoding/json"
-	"errors"
+	"fmt"
+	"math"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -26,7 +27,7 @@ type idempotencyKey struct {
 	contentHash string
 }
 
-func (tx *Tx) idempotencyKey(call Call) (key *idempotencyKey, err error) {
+func idempotencyKeyOf(tx *Tx, call Call) (key *idempotencyKey, err error) {
 	if name := wire.Value[string](call.Args, schema.IdempotencyKey); name != "" && !tx.DryRun {
 		hash := sha256.New()
 		err = json.NewEncoder(hash).Encode(call.Args.With(schema.DryRun, false))
@@ -35,29 +36,70 @@ func (tx *Tx) idempotencyKey(call Call) (key *idempotencyKey, err error) {
 	return key, err
 }
 
-func (k *idempotencyKey) cutoff() string {
-	return string(record.TimeOf(k.tx.Now.Add(-idempotencyWindow)))
+// storedAnswer is a row of idempotency_keys. Erasing a record empties the answers that showed it.
+type storedAnswer struct {
+	WorkspaceID int64  `gorm:"primaryKey;autoIncrement:false"`
+	Credential  string `gorm:"primaryKey"`
+	Operation   string `gorm:"primaryKey"`
+	Name        string `gorm:"primaryKey"`
+	ContentHash string
+	Answer      string
+	CreatedAt   record.Time `gorm:"autoCreateTime:false"`
 }
+
+func (storedAnswer) TableName() string { return "idempotency_keys" }
+
+func (k *idempotencyKey) row() *storedAnswer {
+	return &storedAnswer{WorkspaceID: k.tx.WorkspaceID(), Credential: k.tx.Caller.Credential, Operation: k.call.Op.ID, Name: k.name}
+}
+
+func (k *idempotencyKey) cutoff() record.Time { return record.TimeOf(k.tx.Now.Add(-idempotencyWindow)) }
 
 // replay fills in the first call's answer, if there was one.
 func (k *idempotencyKey) replay(result *Result) (bool, error) {
 	if k == nil {
 		return false, nil
 	}
-	var contentHash, answer string
-	err := k.tx.SQL().Row(`SELECT content_hash, answer FROM idempotency_keys
-		WHERE workspace_id = ? AND credential = ? AND operation = ? AND name = ? AND created_at > ?`,
-		k.tx.WorkspaceID(), k.tx.Caller.Credential, k.call.Op.ID, k.name, k.cutoff()).Scan(&contentHash, &answer)
-	switch {
-	case errors.Is(err, sql.ErrNoRows):
-		return false, nil
-	case err != nil:
-		return false, err
-	case contentHash != k.contentHash:
+	stored := k.row()
+	switch found := k.tx.SQL().ORM().Where("created_at > ?", k.cutoff()).Find(stored); {
+	case found.Error != nil || found.RowsAffected == 0:
+		return false, found.Error
+	case stored.Answer == "":
+		return false, fault.New(fault.Conflict, "This write was already done, but its answer has been erased.",
+			"Do not send it again; read the record if it still exists.")
+	case stored.ContentHash != k.contentHash:
 		return false, fault.New(fault.Conflict, "This idempotency key was already used with other content.",
 			"Use a new key for a new write; to retry, send exactly the same content.").At(k.call.Args.Path(schema.IdempotencyKey))
 	}
-	return true, k.decode([]byte(answer), result)
+	if err := k.decode([]byte(stored.Answer), result); err != nil {
+		return false, err
+	}
+	return true, k.noteUndoing(result)
+}
+
+// noteUndoing says in a replayed answer that what it tells of is no longer so.
+func (k *idempotencyKey) noteUndoing(result *Result) (err error) {
+	if result.ChangeID == 0 {
+		return nil
+	}
+	if result.RevertedBy, err = history.RevertedBy(k.tx.SQL(), result.ChangeID); err != nil {
+		return err
+	}
+	if subject, isRecord := result.Value.(record.Record); isRecord && result.RevertedBy == 0 {
+		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.Base().ID}.
+			Before(k.tx.SQL(), math.MaxInt64, 1)
+		if err != nil {
+			return err
+		}
+		if len(newest) > 0 && newest[0].Action == history.Delete {
+			result.RevertedBy = newest[0].ChangeID
+		}
+	}
+	if result.RevertedBy != 0 {
+		result.Message = fmt.Sprintf("This is the answer to an earlier call, whose write change %d has since undone. "+
+			"Nothing was written now; to write again, use a new idempotency key.", result.RevertedBy)
+	}
+	return nil
 }
 
 // decode gives the stored JSON the types that a fresh answer has.
@@ -67,12 +109,12 @@ func (k *idempotencyKey) decode(answer []byte, result *Result) error {
 	case op.Verb == "":
 		result.Value = e.handlers[op.ID].newOutput()
 	case op.Verb.Bulk():
-		var counted struct{ Value struct{ Count int } }
+		var counted struct{ Value struct{ Items []struct{} } }
 		if err := json.Unmarshal(answer, &counted); err != nil {
 			return err
 		}
 		batch := &record.Batch{}
-		for range counted.Value.Count {
+		for range counted.Value.Items {
 			batch.Items = append(batch.Items, e.table(op.ResourceName).newRecord())
 		}
 		result.Value = batch
@@ -90,12 +132,10 @@ func (k *idempotencyKey) remember(result *Result) error {
 	if err != nil {
 		return err
 	}
-	tx := k.tx
-	if _, err := tx.SQL().Exec("DELETE FROM idempotency_keys WHERE workspace_id = ? AND created_at <= ?", tx.WorkspaceID(), k.cutoff()); err != nil {
+	orm, row := k.tx.SQL().ORM(), k.row()
+	if err := orm.Delete(&storedAnswer{}, "workspace_id = ? AND created_at <= ?", row.WorkspaceID, k.cutoff()).Error; err != nil {
 		return err
 	}
-	_, err = tx.SQL().Exec(`INSERT INTO idempotency_keys (workspace_id, credential, operation, name, content_hash, answer, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?)`,
-		tx.WorkspaceID(), tx.Caller.Credential, k.call.Op.ID, k.name, k.contentHash, string(answer), string(record.TimeOf(tx.Now)))
-	return err
+	row.ContentHash, row.Answer, row.CreatedAt = k.contentHash, string(answer), record.TimeOf(k.tx.Now)
+	return k.tx.SQL().Create(row)
 }

@@ -11,109 +11,114 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// conditions is a WHERE clause being built. Its text ends in AND, ready for one more.
-type conditions struct {
-	text string
-	args []any
+// lister reads one page of a list.
+type lister struct {
+	reader
+	Call
 }
 
-func (c *conditions) add(condition string, args ...any) {
-	c.text, c.args = c.text+condition+" AND ", append(c.args, args...)
-}
-
-func (tx *Tx) list(t *table, call Call) (*record.List, error) {
-	order := orderOf(t, wire.Value[string](call.Args, "sort"))
-	where, err := tx.filters(t, call.Op.Input, call.Args, order.field != nil)
+func (l lister) list() (*record.List, error) {
+	order := orderOf(l.table, wire.Value[string](l.Args, "sort"))
+	filters, err := l.filters(order.field != nil)
 	if err != nil {
 		return nil, err
 	}
-	stretches, err := order.stretchesAfter(wire.Value[string](call.Args, "cursor"))
+	cursors := cursors{order, l.Name, filters}
+	stretches, err := cursors.stretchesAfter(wire.Value[string](l.Args, "cursor"))
 	if err != nil {
 		return nil, err
 	}
-	fields := t.whole
-	if call.Compact && (order.field == nil || slices.Contains(t.compact.fields, order.field)) {
-		fields = t.compact
+	fields, where := l.whole, l.readable().And(filters)
+	if l.Compact && (order.field == nil || slices.Contains(l.compact.fields, order.field)) {
+		fields = l.compact
 	}
-	list, limit := &record.List{}, int(wire.Value[int64](call.Args, "limit"))
+	list, limit, room := &record.List{}, int(wire.Value[int64](l.Args, "limit")), &budget{}
 	// One row more than the page shows whether another page follows.
-	for _, s := range stretches {
-		rows, err := tx.load(t, fields, where.text+s.text+" LIMIT ?", slices.Concat(where.args, s.args, []any{limit + 1 - len(list.Items)})...)
+	for _, stretch := range stretches {
+		rows, err := l.loadWithin(room, fields, where.And(stretch).followedBy("LIMIT ?", limit+1-len(list.Items)))
 		if err != nil {
 			return nil, err
 		}
-		if list.Items = append(list.Items, rows...); len(list.Items) > limit {
-			list.Items = list.Items[:limit]
-			list.NextCursor = new(order.cursorAt(list.Items[limit-1]))
+		if list.Items = append(list.Items, rows...); len(list.Items) > limit || room.usedUp() {
+			list.Items = list.Items[:max(1, len(list.Items)-1)]
+			list.NextCursor = new(cursors.at(list.Items[len(list.Items)-1]))
 			break
 		}
 	}
-	if wire.Value[bool](call.Args, "count") {
+	if wire.Value[bool](l.Args, "count") {
 		list.Total = new(int64)
-		query := fmt.Sprintf("SELECT count(*) FROM %q t WHERE %st.workspace_id = ?", t.Table, where.text)
-		if err := tx.SQL().Row(query, append(where.args, tx.WorkspaceID())...).Scan(list.Total); err != nil {
+		query := fmt.Sprintf("SELECT count(*) FROM %q t WHERE %s AND t.workspace_id = ?", l.Table, where)
+		if err := l.tx.SQL().Row(query, append(slices.Clip(where.Args), l.tx.WorkspaceID())...).Scan(list.Total); err != nil {
 			return nil, err
 		}
 	}
-	return list, tx.Show(Listed, list.Items...)
+	return list, l.show(Listed, list.Items...)
 }
 
-func (tx *Tx) filters(t *table, input *schema.Shape, args *wire.Object, sorted bool) (*conditions, error) {
-	where := &conditions{text: tx.hideUnreadable(t)}
-	// The schema's order, not the caller's, so that equal filters share a prepared statement.
-	for _, filter := range input.Fields {
-		value, sent := args.Get(filter.Name)
+// filters goes by the schema's order, not the caller's, so that equal filters make equal conditions.
+func (l lister) filters(sorted bool) (where Condition, err error) {
+	var followed []*schema.Ref
+	for _, filter := range l.Op.Input.Fields {
+		value, sent := l.Args.Get(filter.Name)
 		if !sent || filter.Role != schema.Filter {
 			continue
 		}
-		f := t.Record.Field(filter.Target)
-		switch ref := t.RefOf(f); {
-		case f.Storage == schema.Names:
-			targets, err := tx.resolveNames(ref, args, filter.Name)
-			if err != nil {
-				return nil, err
-			}
-			for _, id := range record.IDs(targets) {
-				where.add(referringTo(ref, sorted), id)
-			}
+		f := l.Record.Field(filter.Target)
+		switch ref := l.RefOf(f); {
+		case slices.Contains(followed, ref): // by its id, and now by its slug
 		case ref != nil:
-			target, err := tx.resolveArguments(tx.Engine.table(ref.TargetName).asTarget, args, ref.Name)
+			ids, err := l.targetIDs(ref, filter)
 			if err != nil {
-				return nil, err
+				return where, err
 			}
-			where.add(referringTo(ref, sorted), target.Base().ID)
+			for _, id := range ids {
+				where = where.And(referringTo(ref, id, sorted))
+			}
+			followed = append(followed, ref)
 		case filter.Many:
-			where.addAnyOf(f, wire.Items[string](args, filter.Name))
+			where = where.And(anyOf(f, wire.Items[string](l.Args, filter.Name)))
 		case f.Name == schema.Slug:
-			where.add("t.slug = ?", sortValue(f, value))
+			where = where.And(Where("t.slug = ?", sortValue(f, value)))
 		default:
-			where.add(f.SortExpression()+" "+filter.Compare+" ?", sortValue(f, value))
-			if f.Nullable {
-				where.add(column(f.Name) + " IS NOT NULL") // lets the planner see that a partial index applies
-			}
+			where = where.And(comparing(f, filter.Compare, value))
 		}
 	}
-	return where, tx.addSearch(t, where, wire.Value[string](args, "query"))
+	matching, err := l.matching(wire.Value[string](l.Args, "query"))
+	return where.And(matching), err
 }
 
-func (c *conditions) addAnyOf(f *schema.Field, values []string) {
-	if len(values) == 0 || slices.Contains(values, schema.All) && !slices.Contains(f.Enum, schema.All) {
-		return
+func (l lister) targetIDs(ref *schema.Ref, filter *schema.Field) ([]int64, error) {
+	if ref.JoinTable != "" {
+		targets, err := l.tx.reader(ref.TargetName).resolveNames(l.Args, filter.Name)
+		return slices.Sorted(slices.Values(record.IDs(targets))), err
+	}
+	target, err := l.tx.targetsOf(ref).resolveArguments(l.Args, ref.Name)
+	if err != nil {
+		return nil, err
+	}
+	return []int64{target.Base().ID}, nil
+}
+
+// anyOf matches an enum's values, each of which may be the name of a group of them.
+func anyOf(f *schema.Field, named []string) Condition {
+	if len(named) == 0 || slices.Contains(named, schema.All) && !slices.Contains(f.Enum, schema.All) {
+		return Condition{}
 	}
 	var args []any
-	for _, value := range slices.Compact(slices.Sorted(slices.Values(values))) {
-		args = append(args, sortValue(f, value))
+	for _, value := range f.Enum {
+		if slices.ContainsFunc(named, func(name string) bool { return name == value || slices.Contains(f.Groups[name], value) }) {
+			args = append(args, sortValue(f, value))
+		}
 	}
-	c.add(f.SortExpression()+" IN (?"+strings.Repeat(", ?", len(args)-1)+")", args...)
+	return Where(f.SortExpression()+" IN (?"+strings.Repeat(", ?", len(args)-1)+")", args...)
 }
 
-func (tx *Tx) addSearch(t *table, where *conditions, text string) error {
+func (l lister) matching(text string) (Condition, error) {
 	if text == "" {
-		return nil
+		return Condition{}, nil
 	}
 	query, err := search.ParseQuery(text)
-	match, arg := query.Match(tx.SQL().Dialect, tx.WorkspaceID(), search.Anywhere)
-	first := search.Key(t.kind, 0)
-	where.add("t.id IN (SELECT rowid - ? FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ?)", first, arg, first, search.Key(t.kind+1, 0))
-	return err
+	match, arg := query.Match(l.tx.SQL().Dialect, l.tx.WorkspaceID(), search.Anywhere)
+	first, end := search.Key(l.kind, 0), search.Key(l.kind+1, 0)
+	return Where("t.id IN (SELECT rowid - ? FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ?)", first, arg, first, end), err
 }

@@ -15,11 +15,16 @@ import (
 )
 
 // Revert undoes changes, newest first, and names the records that it touched.
-func (tx *Tx) Revert(changeIDs []int64) ([]Link, error) {
-	r := &reverter{Tx: tx, changeIDs: changeIDs, before: map[recordKey]record.Record{}}
+func Revert(tx *Tx, changeIDs []int64) ([]Link, error) {
+	r := &reverter{Tx: tx, changeIDs: changeIDs, before: map[recordKey]record.Record{}, comesOrGoes: map[recordKey]bool{}}
 	entries, err := r.gatherEntries()
 	if err != nil {
 		return nil, err
+	}
+	for _, entry := range entries {
+		if entry.Action == history.Create || entry.Action == history.Delete {
+			r.comesOrGoes[recordKey{tx.Engine.table(entry.Kind), entry.RecordID}] = true
+		}
 	}
 	for _, entry := range entries {
 		if err := r.undo(entry); err != nil {
@@ -35,7 +40,7 @@ func (tx *Tx) Revert(changeIDs []int64) ([]Link, error) {
 			return nil, asConflict(err, entries[0])
 		}
 	}
-	if err := tx.finish(); err != nil {
+	if err := tx.trees.finish(tx); err != nil {
 		return nil, err
 	}
 	for _, id := range changeIDs {
@@ -53,6 +58,8 @@ type reverter struct {
 	// before holds each touched record as it was before the revert, or nil if it did not exist.
 	before map[recordKey]record.Record
 	links  []Link
+	// comesOrGoes has the records that the revert brings back or takes away.
+	comesOrGoes map[recordKey]bool
 }
 
 func (r *reverter) gatherEntries() (all []history.Entry, err error) {
@@ -113,8 +120,9 @@ func (r *reverter) undo(entry history.Entry) error {
 	if entry.Action == history.ChildrenChanged {
 		return nil
 	}
-	t := r.Engine.table(entry.Kind)
-	current, err := r.loadOne(t, "t.id = ?", entry.RecordID)
+	records := r.reader(entry.Kind)
+	t := records.table
+	current, err := records.byID(entry.RecordID)
 	if err != nil {
 		return err
 	}
@@ -127,14 +135,26 @@ func (r *reverter) undo(entry history.Entry) error {
 	key := recordKey{t, entry.RecordID}
 	if _, known := r.before[key]; !known {
 		r.before[key], r.touched, r.links = current, append(r.touched, key), append(r.links, link)
+		r.Claim(entry.Kind, entry.RecordID)
 	}
 	if entry.Action != history.Create {
 		return r.restore(t, entry, current)
 	}
-	if err := r.refuseInUse(t, current, true); err != nil {
+	if err := cmp.Or(r.permitAuthored(t, current, schema.Delete), constraints{records}.refuseInUse(current, true)); err != nil {
 		return err
 	}
-	return r.remove(t, current)
+	return persister{records}.remove(current)
+}
+
+// permitAuthored keeps a revert from doing to an authored record what its caller could not do directly. Anyone
+// may take one away or bring it back together with its owner.
+func (r *reverter) permitAuthored(t *table, subject record.Record, verb schema.Verb) error {
+	for _, ref := range t.Refs {
+		if owner := (recordKey{r.Engine.table(ref.TargetName), record.Int(subject, ref.IDField())}); ref.Owner && verb != schema.Update && r.comesOrGoes[owner] {
+			return nil
+		}
+	}
+	return r.Engine.PermitAuthored(r.Caller, subject, verb)
 }
 
 // restore puts an entry's old values back, into a record of its own when current is nil.
@@ -143,13 +163,13 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if err != nil {
 		return err
 	}
-	more := undoOf(entry)
-	d := Draft{Old: current, New: t.newRecord(), Args: &wire.Object{}}
+	more, records, verb := undoOf(entry), reader{t, r.Tx}, schema.Update
+	d := draft{Old: current, New: t.newRecord(), Args: &wire.Object{}}
 	if current != nil {
 		d.New = record.Clone(current)
 	} else {
 		*d.New.Base() = record.Meta{ID: entry.RecordID, Version: more.Version, CreatedAt: more.CreatedAt}
-		err = r.setDefaults(t, d.New) // for the fields that the spec has gained since
+		verb, err = schema.Create, writer{records}.setDefaults(d.New) // for the fields that the spec has gained since
 	}
 	for _, f := range fields {
 		err = cmp.Or(err, r.restoreField(t, f, d.New, former, more))
@@ -157,10 +177,10 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if err != nil {
 		return err
 	}
-	if err := r.ensureUnique(t, d); err != nil {
+	if err := cmp.Or(r.permitAuthored(t, d.New, verb), constraints{records}.ensureUnique(d)); err != nil {
 		return err
 	}
-	return r.persist(t, d.Old, d.New, more.Cause)
+	return persister{records}.persist(d.Old, d.New, more.Cause)
 }
 
 func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.Record, more undo) error {
@@ -175,7 +195,7 @@ func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.R
 	targets := make([]record.Record, len(ids))
 	for i, id := range ids {
 		var err error
-		targets[i], err = r.Find(ref.TargetName, id, "")
+		targets[i], err = r.Records(ref.TargetName).Find(id, "")
 		// A link that follows another is filled in again from that one.
 		follows := slices.ContainsFunc(ref.Follows, func(leader string) bool { return record.Int(former, leader+"_id") != 0 })
 		if err != nil && (!follows || !fault.Is(err, fault.NotFound)) {
@@ -191,27 +211,28 @@ func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.R
 // reconcile holds a reverted record to today's links and rules, and takes its followers along.
 func (r *reverter) reconcile(key recordKey) error {
 	t, before := key.t, r.before[key]
-	current, err := r.loadOne(t, "t.id = ?", key.id)
+	links := linker{reader{t, r.Tx}}
+	current, err := links.byID(key.id)
 	if err != nil || current == nil {
 		return err
 	}
 	restored := func(ref *schema.Ref) bool {
 		return before == nil || record.Int(before, ref.IDField()) != record.Int(current, ref.IDField())
 	}
-	ref, leaderRef, _, err := r.firstDisagreement(t, current)
+	ref, leaderRef, _, err := links.firstDisagreement(current)
 	if err != nil {
 		return err
 	}
 	if ref != nil && restored(ref) && !restored(leaderRef) {
 		return conflict("The %s now has a %s that belongs to another %s.", r.Engine.LinkTo(current), leaderRef.Target.Label(), ref.Target.Label())
 	}
-	if err := r.check(t, Draft{Old: before, New: record.Clone(current), Args: &wire.Object{}}); err != nil {
+	if err := constraints(links).check(draft{Old: before, New: record.Clone(current), Args: &wire.Object{}}); err != nil {
 		return err
 	}
-	if err := r.settleAndStore(t, Draft{Old: current, New: record.Clone(current), Args: &wire.Object{}}, []*schema.Ref{}); err != nil {
+	if err := links.settleAndStore(draft{Old: current, New: record.Clone(current), Args: &wire.Object{}}, []*schema.Ref{}); err != nil {
 		return err
 	}
-	if current, err = r.loadOne(t, "t.id = ?", key.id); err != nil || before == nil {
+	if current, err = links.byID(key.id); err != nil || before == nil {
 		return err
 	}
 	// Where the revert took a link away, the followers that had it from here have entries of their own.
@@ -220,5 +241,5 @@ func (r *reverter) reconcile(key recordKey) error {
 			err = cmp.Or(err, setRef(before, ref, nil))
 		}
 	}
-	return cmp.Or(err, r.moveFollowers(t, before, current))
+	return cmp.Or(err, links.moveFollowers(before, current))
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -46,11 +47,27 @@ type Result struct {
 	Ignored []string `json:"ignored"`
 	// Previous has the old values of the fields that an update changed.
 	Previous record.Values `json:"previous"`
+	// Replaced has the old values of the records that a bulk write, or a create that matched a natural key, changed.
+	Replaced []record.Replaced `json:"replaced,omitempty"`
+	// AlsoChanged counts the changed records that Value does not stand for.
+	AlsoChanged []record.Effect `json:"also_changed,omitempty"`
 	// ChangeID is 0 when nothing changed, and on a dry run.
 	ChangeID int64 `json:"change_id"`
 	DryRun   bool  `json:"-"`
-	// Replayed marks the stored answer to an earlier call with the same idempotency key.
+	// Replayed marks a write that was seen before, by its idempotency key or by its handler, and was not repeated.
 	Replayed bool `json:"-"`
+	// RevertedBy is, in a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy int64 `json:"-"`
+
+	// stored marks an answer that was kept under an idempotency key.
+	stored bool
+}
+
+// Report is what a write's answer has beside its value on every surface.
+func (r *Result) Report() record.Report {
+	// A retry gets the very answer that it missed, for as long as that is true.
+	replayed := r.Replayed && (!r.stored || r.RevertedBy != 0)
+	return record.Report{DryRun: r.DryRun, Replayed: replayed, RevertedBy: r.RevertedBy, Replaced: r.Replaced, AlsoChanged: r.AlsoChanged}
 }
 
 // Run checks the caller's access and runs the operation in one transaction.
@@ -72,9 +89,9 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 			}
 		}
 		if call.Op.Write {
-			return tx.runWrite(call, result)
+			return call.write(tx, result)
 		}
-		result.Value, err = tx.dispatch(call, result)
+		result.Value, err = call.dispatch(tx, result)
 		return err
 	}
 	switch {
@@ -123,35 +140,39 @@ func (e *Engine) Confirm(ctx context.Context, caller *access.Principal) (current
 	return current, err
 }
 
-func (tx *Tx) dispatch(call Call, result *Result) (any, error) {
-	if call.Op.Verb != "" {
-		return tx.runVerb(call, result)
+func (c Call) dispatch(tx *Tx, result *Result) (any, error) {
+	if c.Op.Verb != "" {
+		return verb{writer{tx.reader(c.Op.ResourceName)}, c, result}.run()
 	}
-	h, handled := tx.Engine.handlers[call.Op.ID]
+	h, handled := tx.Engine.handlers[c.Op.ID]
 	if !handled {
-		return nil, errors.New("no handler is registered for " + call.Op.ID)
+		return nil, errors.New("no handler is registered for " + c.Op.ID)
 	}
-	return h.run(tx, call.Args)
+	return h.run(tx, c.Args)
 }
 
-func (tx *Tx) runWrite(call Call, result *Result) (err error) {
-	key, err := tx.idempotencyKey(call)
+func (c Call) write(tx *Tx, result *Result) (err error) {
+	key, err := idempotencyKeyOf(tx, c)
 	if err != nil {
 		return err
 	}
-	if result.Replayed, err = key.replay(result); err != nil || result.Replayed {
+	if result.stored, err = key.replay(result); err != nil || result.stored {
+		result.Replayed = true
 		return err
 	}
-	if result.Value, err = tx.dispatch(call, result); err != nil {
+	if result.Value, err = c.dispatch(tx, result); err != nil {
 		return err
 	}
-	if err := tx.finish(); err != nil {
+	if subject, isRecord := result.Value.(record.Record); isRecord {
+		tx.Claim(subject.Resource(), subject.Base().ID)
+	}
+	if result.AlsoChanged, err = tx.AlsoChanged(); err != nil {
 		return err
 	}
-	result.ChangeID, result.Message = tx.changeID, tx.message(call.Op, result)
-	result.Applied, result.Ignored = []string{}, append([]string{}, call.Args.Ignored...)
-	for name := range call.Args.All() {
-		switch f := call.Op.Input.Field(name); {
+	result.ChangeID, result.Replayed, result.Message = tx.changeID, tx.replayed, c.message(tx, result)
+	result.Applied, result.Ignored = []string{}, append([]string{}, c.Args.Ignored...)
+	for name := range c.Args.All() {
+		switch f := c.Op.Input.Field(name); {
 		case f == nil || f.Role != schema.Data:
 		case slices.Contains(tx.overruled, name):
 			result.Ignored = append(result.Ignored, name)
@@ -165,18 +186,25 @@ func (tx *Tx) runWrite(call Call, result *Result) (err error) {
 	return key.remember(result)
 }
 
-func (tx *Tx) message(op *schema.Operation, result *Result) string {
+func (c Call) message(tx *Tx, result *Result) string {
 	switch {
 	case tx.DryRun:
 		return "Dry run: nothing was stored."
-	case !tx.changed && op.Verb != "":
-		return "Nothing changed: the values were already the same."
-	case op.Verb == "":
+	case c.Op.Verb == "":
 		return "Done."
+	case !tx.changed:
+		return "Nothing changed: the values were already the same."
 	}
-	done := strings.TrimPrefix(string(op.Verb), "bulk_") + "d"
-	if batch, ok := result.Value.(*record.Batch); ok {
-		return fmt.Sprintf("%s %s: %d.", naming.Sentence(op.Resource.Plural), done, batch.Count)
+	done := strings.TrimPrefix(string(c.Op.Verb), "bulk_") + "d"
+	batch, isBatch := result.Value.(*record.Batch)
+	switch {
+	case c.Op.Verb == schema.BulkCreate && len(result.Replaced) > 0:
+		return fmt.Sprintf("%s stored: %d. Some existed already, and their values were replaced.", naming.Sentence(c.Op.Resource.Plural), batch.Count)
+	case isBatch:
+		return fmt.Sprintf("%s %s: %d.", naming.Sentence(c.Op.Resource.Plural), done, batch.Count)
+	case len(result.Replaced) > 0:
+		fields := record.Map(slices.Sorted(maps.Keys(result.Previous)), c.Args.Key)
+		return fmt.Sprintf("This %s existed already; replaced its %s.", c.Op.Resource.Label(), strings.Join(fields, ", "))
 	}
-	return naming.Sentence(op.ResourceName) + " " + done + "."
+	return naming.Sentence(c.Op.ResourceName) + " " + done + "."
 }

@@ -22,12 +22,12 @@ type Hit struct {
 
 // Search finds records: those whose title is the query, then those with its words in the title, then
 // the rest. It also names the kinds that the caller's scopes withheld. An empty kind means any.
-func (tx *Tx) Search(text, kind string, limit int) (hits []Hit, omitted []string, err error) {
+func Search(tx *Tx, text, kind string, limit int) (hits []Hit, omitted []string, err error) {
 	query, err := search.ParseQuery(text)
 	if err != nil {
 		return nil, nil, err
 	}
-	s := &searcher{Tx: tx, query: query, limit: limit, highest: math.MaxInt64}
+	s := &searcher{tx: tx, query: query, limit: limit, highest: math.MaxInt64}
 	var kinds []string
 	for _, r := range tx.Engine.Schema.Resources {
 		t := tx.Engine.table(r.Name)
@@ -49,7 +49,7 @@ func (tx *Tx) Search(text, kind string, limit int) (hits []Hit, omitted []string
 }
 
 type searcher struct {
-	*Tx
+	tx              *Tx
 	query           search.Query
 	limit           int
 	lowest, highest int64
@@ -86,8 +86,8 @@ func (s *searcher) run() error {
 }
 
 func (s *searcher) matchesBelow(key int64, tier search.Tier) ([]int64, error) {
-	match, arg := s.query.Match(s.SQL().Dialect, s.WorkspaceID(), tier)
-	return store.Column[int64](s.SQL(), "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
+	match, arg := s.query.Match(s.tx.SQL().Dialect, s.tx.WorkspaceID(), tier)
+	return store.Column[int64](s.tx.SQL(), "SELECT rowid FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ? ORDER BY rowid DESC LIMIT ?",
 		arg, s.lowest, key, s.limit)
 }
 
@@ -99,7 +99,7 @@ func (s *searcher) take(keys []int64) (below int64, err error) {
 		for run < len(keys) && keys[run] > search.Key(kind, 0) {
 			run++
 		}
-		if t := s.Engine.byKind[kind]; t != nil && s.CanRead(t.Name) {
+		if t := s.tx.Engine.byKind[kind]; t != nil && s.tx.CanRead(t.Name) {
 			below, err = keys[run-1], s.addHits(t, keys[:run])
 		} else {
 			below = search.Key(kind, 0) // nothing else of this kind will be shown either
@@ -119,30 +119,40 @@ func (s *searcher) addHits(t *table, keys []int64) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	condition, arg := s.SQL().In("t.id", ids)
-	records, err := s.load(t, t.searchable, s.hideUnreadable(t)+condition+" ORDER BY t.id DESC", arg)
-	if err != nil {
-		return err
-	}
-	records = records[:min(len(records), s.limit-len(s.hits))]
-	if err := s.loadChildren(t, records); err != nil {
-		return err
-	}
-	for _, r := range records {
-		s.seen = append(s.seen, search.Key(t.kind, r.Base().ID))
-		s.hits = append(s.hits, s.hit(t, r))
+	x := indexer{reader{t, s.tx}}
+	// Long records are read a few at a time, and a tree by itself, since only a snippet of each is kept.
+	for len(ids) > 0 && len(s.hits) < s.limit {
+		room := &budget{}
+		wanted := x.readable().And(Where(s.tx.SQL().In("t.id", ids))).followedBy("ORDER BY t.id DESC LIMIT ?", s.limit-len(s.hits))
+		records, err := x.loadWithin(room, t.searchable, wanted)
+		if err != nil {
+			return err
+		}
+		for _, r := range records {
+			if len(t.Children) > 0 {
+				r = record.Clone(r)
+				if err := x.loadChildren([]record.Record{r}); err != nil {
+					return err
+				}
+			}
+			s.seen, s.hits = append(s.seen, search.Key(t.kind, r.Base().ID)), append(s.hits, s.hit(x, r))
+		}
+		if !room.usedUp() {
+			break
+		}
+		ids = ids[slices.Index(ids, records[len(records)-1].Base().ID)+1:]
 	}
 	return nil
 }
 
 // hit takes its snippet from the body if there is one, since the title is shown beside it.
-func (s *searcher) hit(t *table, r record.Record) Hit {
-	d := s.document(t, r)
-	if t.HasSlug {
+func (s *searcher) hit(x indexer, r record.Record) Hit {
+	d := x.document(r)
+	if x.HasSlug {
 		d.Body = d.Body[:len(d.Body)-1]
 	}
 	if len(d.Body) == 0 {
 		d.Body = []string{d.Title}
 	}
-	return Hit{s.Engine.LinkTo(r), s.query.Snippet(d.Body), s.query.TierOf(d.Title)}
+	return Hit{x.linkTo(r), s.query.Snippet(d.Body), s.query.TierOf(d.Title)}
 }

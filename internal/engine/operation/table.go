@@ -1,7 +1,6 @@
 package operation
 
 import (
-	"database/sql"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,8 +17,7 @@ type table struct {
 	// kind is the resource's number in the search index.
 	kind      int
 	newRecord func() record.Record
-	inserter  store.Inserter
-	rules     []Rules
+	hooks     hooks
 
 	whole, compact, searchable selection
 	// asTarget reads only as much of a record as a reference to it needs: its id, slug and links.
@@ -77,92 +75,34 @@ func (t *table) expression(f *schema.Field, dialect store.Dialect) (expression, 
 	switch ref := t.RefOf(f); f.Storage {
 	case schema.RefSlug:
 		// The joined columns are renamed, so that conditions may name the record's own without a prefix.
-		return f.Name, fmt.Sprintf(" LEFT JOIN (SELECT id AS %[1]s_key, slug AS %[1]s FROM %[2]q) AS %[1]s_source ON %[1]s_key = t.%[3]q", f.Name, ref.Target.Table, ref.IDField())
+		const join = " LEFT JOIN (SELECT id AS %[1]s_key, slug AS %[1]s FROM %[2]q) AS %[1]s_source ON %[1]s_key = t.%[3]q"
+		return f.Name, fmt.Sprintf(join, f.Name, ref.Target.Table, ref.IDField())
 	case schema.Names:
 		names := fmt.Sprintf("FROM %q j JOIN %q n ON n.id = j.target_id WHERE j.record_id = t.id", ref.JoinTable, ref.Target.Table)
 		if dialect == store.Postgres {
 			return fmt.Sprintf("(SELECT json_agg(n.%q)::text %s)", ref.Target.TitleField, names), ""
 		}
-		return fmt.Sprintf("CASE WHEN t.id IN (SELECT record_id FROM %q) THEN (SELECT json_group_array(n.%q) %s) END", ref.JoinTable, ref.Target.TitleField, names), ""
+		const ifAny = "CASE WHEN t.id IN (SELECT record_id FROM %q) THEN (SELECT json_group_array(n.%q) %s) END"
+		return fmt.Sprintf(ifAny, ref.JoinTable, ref.Target.TitleField, names), ""
 	default:
 		return column(f.Name), ""
 	}
 }
 
-func (t *table) readsInOneQuery() bool {
-	return len(t.Children) == 0 && !slices.ContainsFunc(t.rules, func(r Rules) bool { return r.Decorate != nil })
-}
+func (t *table) readsInOneQuery() bool { return len(t.Children) == 0 && len(t.hooks.decorate) == 0 }
 
-// load reads the records of the caller's workspace that meet a condition, which may end in ORDER BY and LIMIT.
-func (tx *Tx) load(t *table, fields selection, condition string, args ...any) (records []record.Record, err error) {
-	values := make([]any, len(fields.fields))
-	targets := make([]any, len(values))
-	for i := range values {
-		targets[i] = &values[i]
-	}
-	err = tx.SQL().Each(fields.sql+"t.workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...), func(rows *sql.Rows) error {
-		if err := rows.Scan(targets...); err != nil {
-			return err
-		}
-		r := t.newRecord()
-		r.Base().WorkspaceID = tx.WorkspaceID()
-		for i, f := range fields.fields {
-			if values[i] == nil {
-				continue
-			}
-			if err := record.Set(r, f.Name, values[i]); err != nil {
-				return err
-			}
-			if f.Storage == schema.Names {
-				names, _ := record.Get(r, f.Name).([]string)
-				slices.Sort(names)
-			}
-		}
-		records = append(records, r)
-		return nil
-	})
-	return records, err
-}
+func (t *table) inTree() bool { return t.Parent != nil || len(t.Children) > 0 }
 
-// loadOne returns nil when no record meets the condition.
-func (tx *Tx) loadOne(t *table, condition string, args ...any) (found record.Record, err error) {
-	records, err := tx.load(t, t.whole, condition, args...)
-	if len(records) > 0 {
-		found = records[0]
-	}
-	return found, err
-}
-
-// eachBatch goes through the records that meet a condition in bounded memory. Visit may write.
-func (tx *Tx) eachBatch(t *table, condition string, args []any, visit func([]record.Record) error) error {
-	const size = 500
-	// A dry run's new records have negative ids.
-	for after := int64(-1 << 62); ; {
-		batch, err := tx.load(t, t.whole, condition+" AND t.id > ? ORDER BY t.id LIMIT ?", append(slices.Clone(args), after, size)...)
-		if err == nil {
-			err = tx.Ctx.Err()
+// differing lists the content fields that differ. With no old record, it lists those that have a value.
+func (t *table) differing(old, now record.Record) (fields []*schema.Field) {
+	for _, f := range t.content {
+		var before any
+		if old != nil {
+			before = record.Get(old, f.Name)
 		}
-		if err != nil || len(batch) == 0 {
-			return err
-		}
-		after = batch[len(batch)-1].Base().ID
-		if err := visit(batch); err != nil || len(batch) < size {
-			return err
+		if !record.Equal(before, record.Get(now, f.Name)) {
+			fields = append(fields, f)
 		}
 	}
+	return fields
 }
-
-// referringTo is the condition that a record's reference points at the one argument. Where SQLite would
-// otherwise read the whole workspace's rows to test it (in a sorted list, or when the reference has no
-// index of its own), the matching ids are gathered first.
-func referringTo(ref *schema.Ref, sorted bool) string {
-	switch {
-	case ref.JoinTable != "":
-		return fmt.Sprintf("t.id IN (SELECT record_id FROM %q WHERE target_id = ?)", ref.JoinTable)
-	case sorted || ref.LeadsANaturalKey():
-		return fmt.Sprintf("t.id IN (SELECT id FROM %q WHERE %q = ?)", ref.Source.Table, ref.IDField())
-	}
-	return column(ref.IDField()) + " = ?"
-}
-
-func column(name string) string { return `t."` + name + `"` }

@@ -24,8 +24,8 @@ type Origin struct {
 	DryRun bool
 }
 
-// Tx is one operation's transaction. Its record methods keep to the caller's workspace and scopes;
-// SQL of a rule's own must do that itself.
+// Tx is one operation's transaction. Rules read and write records through the handles of gen/kinds, which keep
+// to the caller's workspace and scopes. SQL is the way to anything else.
 type Tx struct {
 	Origin
 	Ctx    context.Context
@@ -34,17 +34,21 @@ type Tx struct {
 
 	conn        *store.Conn
 	afterCommit []func(context.Context) error
-	changeID    int64
-	changed     bool
-	lastDraft   int64
-	overruled   []string
-	// selecting is set in a bulk update, whose arguments are meant as sent: they are no read sent back.
-	selecting bool
-	// targets remembers what references point to, by id and by slug, until their table is written.
-	targets map[*table]map[any]record.Record
+
+	changeID int64
+	// changed is set once history has an entry for the transaction, or would have but for a dry run.
+	changed bool
+	// lastDraft is the last id that a dry run gave out.
+	lastDraft int64
+	overruled []string
+	replayed  bool
+	// inBulkUpdate makes every link among the arguments count as changed, since none comes from a read of the record.
+	inBulkUpdate bool
 	// slugSuffix remembers the last number put after a slug, so that many equal names stay linear.
 	slugSuffix map[string]int
-	trees      treeChanges
+	seen       seenRecords
+	trees      touchedTrees
+	effects    effects
 }
 
 var errDryRun = errors.New("dry run")
@@ -56,7 +60,7 @@ func (e *Engine) newTx(ctx context.Context, c *store.Conn, origin Origin) *Tx {
 
 // Read runs work on a snapshot.
 func (e *Engine) Read(ctx context.Context, origin Origin, work func(*Tx) error) error {
-	return e.DB.Read(ctx, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, work) })
+	return e.DB.ReadFor(ctx, origin.Caller.Workspace.ID, origin.Caller.Credential, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, work) })
 }
 
 // confirmed runs work for the caller as the transaction sees them, who may have lost access since the request began.
@@ -78,7 +82,7 @@ func (e *Engine) Write(ctx context.Context, origin Origin, work func(*Tx) error)
 			if err := work(tx); err != nil {
 				return err
 			}
-			if err := tx.finish(); err != nil {
+			if err := tx.trees.finish(tx); err != nil {
 				return err
 			}
 			if done = tx; tx.DryRun {
@@ -113,7 +117,7 @@ func (e *Engine) Within(ctx context.Context, c *store.Conn, origin Origin, work 
 	if err := work(tx); err != nil {
 		return 0, err
 	}
-	err = tx.finish()
+	err = tx.trees.finish(tx)
 	return tx.changeID, err
 }
 
@@ -159,6 +163,9 @@ func (tx *Tx) Note(entry history.Entry) error {
 
 // Overrule reports arguments as ignored, because they were sent back unchanged and gave way to a changed link.
 func (tx *Tx) Overrule(names ...string) { tx.overruled = append(tx.overruled, names...) }
+
+// MarkReplayed says in the answer that the handler has seen this write before, and did not repeat it.
+func (tx *Tx) MarkReplayed() { tx.replayed = true }
 
 // hideDraftIDs blanks the negative ids that a dry run's new records, and references to them, were given.
 func hideDraftIDs(value any) { hideNegativeIDs(reflect.ValueOf(value), "") }

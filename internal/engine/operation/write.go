@@ -2,61 +2,53 @@ package operation
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
+	"errors"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// Create stores a new record, with its children, from checked arguments. Code may also set read-only
-// fields this way. When the resource has a natural key and a record has the same, that one is updated.
-func (tx *Tx) Create(resource string, args *wire.Object) (record.Record, error) {
-	return tx.create(tx.Engine.table(resource), args, nil)
-}
+// writer takes a create, update or delete through its steps. The save that a child is part of, if any, goes along.
+type writer struct{ reader }
 
-// Update changes the fields in the arguments, and returns the record as stored. The old one is left as it is.
-func (tx *Tx) Update(old record.Record, args *wire.Object) (record.Record, error) {
-	return tx.update(tx.Engine.table(old.Resource()), old, args, nil)
-}
-
-// create takes the save that it is part of, if any.
-func (tx *Tx) create(t *table, args *wire.Object, save *treeSave) (record.Record, error) {
-	d := Draft{New: t.newRecord(), Args: args}
-	if err := tx.setDefaults(t, d.New); err != nil {
-		return nil, err
+func (w writer) create(args *wire.Object, save *treeSave) (draft, error) {
+	d := draft{New: w.newRecord(), Args: args}
+	if err := w.setDefaults(d.New); err != nil {
+		return draft{}, err
 	}
-	if err := tx.prepare(t, d); err != nil {
-		return nil, err
+	if err := w.prepare(d); err != nil {
+		return draft{}, err
 	}
-	if same, err := tx.findByNaturalKey(t, d.New); err != nil {
-		return nil, err
+	if same, err := (constraints{w.reader}).findByNaturalKey(d.New); err != nil {
+		return draft{}, err
 	} else if same != nil {
-		return tx.update(t, same, args, save)
+		return w.update(same, args, save)
 	}
-	return d.New, tx.store(t, d, save)
+	return d, w.store(d, save)
 }
 
-func (tx *Tx) update(t *table, old record.Record, args *wire.Object, save *treeSave) (record.Record, error) {
-	if err := tx.require(t, old, true); err != nil {
-		return nil, err
+func (w writer) update(old record.Record, args *wire.Object, save *treeSave) (draft, error) {
+	if err := cmp.Or(w.require(old, true), w.tx.Engine.PermitAuthored(w.tx.Caller, old, schema.Update)); err != nil {
+		return draft{}, err
 	}
-	d := Draft{Old: old, New: record.Clone(old), Args: args}
-	if err := tx.prepare(t, d); err != nil {
-		return nil, err
+	d := draft{Old: old, New: record.Clone(old), Args: args}
+	if err := w.prepare(d); err != nil {
+		return draft{}, err
 	}
-	return d.New, tx.store(t, d, save)
+	if err := w.stampEdit(d); err != nil {
+		return draft{}, err
+	}
+	return d, w.store(d, save)
 }
 
-func (tx *Tx) setDefaults(t *table, r record.Record) error {
-	for _, f := range t.content {
-		value := t.defaults[f.Name]
-		if f.Stamp != "" {
-			value = cmp.Or(tx.Caller.User, tx.Caller.CredentialName, tx.Caller.Credential)
+func (w writer) setDefaults(r record.Record) error {
+	for _, f := range w.content {
+		value := w.defaults[f.Name]
+		if f.Stamp == schema.StampAuthor {
+			value = authorName(w.tx.Caller)
 		}
 		if value != nil {
 			if err := record.Set(r, f.Name, value); err != nil {
@@ -67,33 +59,46 @@ func (tx *Tx) setDefaults(t *table, r record.Record) error {
 	return nil
 }
 
+func (w writer) stampEdit(d draft) error {
+	return each(w.content, func(f *schema.Field) error {
+		if f.Stamp != schema.StampEdited || len(w.differing(d.Old, d.New)) == 0 {
+			return nil
+		}
+		return record.Set(d.New, f.Name, record.TimeOf(w.tx.Now))
+	})
+}
+
 // prepare puts the arguments into the draft, settles its links and checks it.
-func (tx *Tx) prepare(t *table, d Draft) error {
+func (w writer) prepare(d draft) error {
 	var problems fault.List
-	for _, f := range t.content {
+	for _, f := range w.content {
 		value, sent := d.Args.Get(f.Name)
+		if name, isText := value.(string); isText && f.Folded {
+			value = strings.TrimSpace(name)
+		}
 		switch {
 		case f.Ref != "":
 		case sent:
 			if err := record.Set(d.New, f.Name, value); err != nil {
 				return err
 			}
-		case d.Old == nil && t.mustBeSent(f):
+		case d.Old == nil && w.mustBeSent(f):
 			problems.Add(wire.Missing(d.Args, f))
 		}
 	}
-	for _, ref := range t.Refs {
-		if err := gather(&problems, tx.applyRef(ref, d)); err != nil {
+	links := linker{w.reader}
+	for _, ref := range w.Refs {
+		if err := gather(&problems, links.apply(ref, d)); err != nil {
 			return err
 		}
 	}
 	if err := problems.Err(); err != nil {
 		return err
 	}
-	if err := tx.settleLinks(t, d, nil); err != nil {
+	if err := links.settle(d, nil); err != nil {
 		return err
 	}
-	return tx.check(t, d)
+	return constraints{w.reader}.check(d)
 }
 
 func (t *table) mustBeSent(f *schema.Field) bool {
@@ -102,105 +107,54 @@ func (t *table) mustBeSent(f *schema.Field) bool {
 }
 
 // store writes a checked draft, and all that follows from it.
-func (tx *Tx) store(t *table, d Draft, save *treeSave) error {
-	if err := tx.ensureUnique(t, d); err != nil {
+func (w writer) store(d draft, save *treeSave) error {
+	if err := (constraints{w.reader}).ensureUnique(d); err != nil {
 		return err
 	}
-	if t.Parent != nil && save == nil {
-		if err := tx.place(t, d); err != nil {
+	if w.Parent != nil && save == nil {
+		if err := (childList{w.reader}).place(d); err != nil {
 			return err
 		}
 	}
-	if err := tx.persist(t, d.Old, d.New, asked); err != nil {
+	if err := (persister{w.reader}).persist(d.Old, d.New, asked); err != nil {
 		return err
 	}
-	if err := tx.saveChildren(t, d, save); err != nil {
+	if err := saveChildren(w.reader, d, save); err != nil {
 		return err
 	}
-	if err := tx.moveFollowers(t, d.Old, d.New); err != nil {
+	if err := (linker{w.reader}).moveFollowers(d.Old, d.New); err != nil {
 		return err
 	}
-	for _, rules := range t.rules {
-		if rules.After != nil {
-			if err := rules.After(tx, d); err != nil {
+	return each(w.hooks.after, func(after func(*Tx, draft) error) error { return after(w.tx, d) })
+}
+
+func (w writer) delete(r record.Record) error {
+	if err := cmp.Or(w.require(r, true), w.tx.Engine.PermitAuthored(w.tx.Caller, r, schema.Delete)); err != nil {
+		return err
+	}
+	return w.deleteWithOwned(r)
+}
+
+// deleteWithOwned takes along what a record owns, whoever wrote it.
+func (w writer) deleteWithOwned(r record.Record) error {
+	if err := cmp.Or(w.require(r, true), constraints{w.reader}.refuseInUse(r, false)); err != nil {
+		return err
+	}
+	for _, ref := range w.Referrers {
+		if owned := (writer{w.tx.reader(ref.Source.Name)}); ref.Owner {
+			if err := owned.each(referringTo(ref, r.Base().ID, false), owned.deleteWithOwned); err != nil {
 				return err
 			}
 		}
 	}
-	return nil
+	return persister{w.reader}.remove(r)
 }
 
-// Delete removes a record with all that it owns. It refuses while other records refer to it.
-func (tx *Tx) Delete(r record.Record) error {
-	t := tx.Engine.table(r.Resource())
-	if err := tx.require(t, r, true); err != nil {
-		return err
-	}
-	if err := tx.refuseInUse(t, r, false); err != nil {
-		return err
-	}
-	for _, ref := range t.Referrers {
-		if !ref.Owner {
-			continue
-		}
-		err := tx.eachBatch(tx.Engine.table(ref.Source.Name), referringTo(ref, false), []any{r.Base().ID}, each(tx.Delete))
-		if err != nil {
-			return err
-		}
-	}
-	return tx.remove(t, r)
-}
-
-func each(visit func(record.Record) error) func([]record.Record) error {
-	return func(batch []record.Record) error {
-		for _, r := range batch {
-			if err := visit(r); err != nil {
-				return err
-			}
-		}
+// gather adds a refusal to the list. Any other error ends the work, so it is returned.
+func gather(problems *fault.List, err error) error {
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code != fault.InternalError {
+		problems.Add(refusal)
 		return nil
 	}
-}
-
-// refuseInUse names the records that refer to one, as far as the caller may see them.
-func (tx *Tx) refuseInUse(t *table, r record.Record, countOwned bool) error {
-	const mostNamed = 5
-	var users []string
-	for _, ref := range t.Referrers {
-		if ref.Owner && !countOwned {
-			continue
-		}
-		source := tx.Engine.table(ref.Source.Name)
-		found, err := tx.load(source, source.searchable, referringTo(ref, false)+" LIMIT ?", r.Base().ID, mostNamed+1)
-		if err != nil {
-			return err
-		}
-		for _, user := range tx.describeUsers(source, found, mostNamed) {
-			if !slices.Contains(users, user) {
-				users = append(users, user)
-			}
-		}
-	}
-	if len(users) == 0 {
-		return nil
-	}
-	return fault.New(fault.InvalidOperation,
-		fmt.Sprintf("The %s cannot be deleted while these refer to it: %s.", tx.Engine.LinkTo(r), strings.Join(users, ", ")),
-		"Move, unlink or delete them first; or keep this record and change its status.")
-}
-
-func (tx *Tx) describeUsers(t *table, found []record.Record, mostNamed int) (names []string) {
-	plural := naming.Words(t.Plural)
-	for i, user := range found {
-		switch {
-		case !tx.Caller.CanRead(t.familyOf(user)):
-			return append(names, "records outside your scopes")
-		case t.Raw:
-			return append(names, "its "+plural)
-		case i == mostNamed:
-			return append(names, "more "+plural)
-		}
-		names = append(names, tx.Engine.LinkTo(user).String())
-	}
-	return names
+	return err
 }

@@ -88,7 +88,7 @@ func TestDryRunStoresNothing(t *testing.T) {
 	s.Tool("record_decision", decision).OK().Want("dry_run", true).Want("id", nil).Want("change_id", nil).Want("direction_slug", "fitness").
 		Want("tasks.0.title", "First").Want("tasks.0.id", nil).Want("tasks.0.decision_id", nil).Want("tasks.0.product_id", 1)
 	s.REST("POST", "/pages?dryRun=true", obj{"title": "P", "sections": []obj{{"elements": []obj{{"text": "a"}, {"text": "b"}}}}}).OK().
-		Want("sections.0.elements.#.text", []string{"a", "b"}).Want("sections.0.id", nil)
+		Want("sections.0.elements.#.text", []string{"a", "b"}).Want("sections.0.id", 0)
 	s.REST("DELETE", "/apps/1?dryRun=true", nil).OK().Want("id", 1)
 	s.REST("DELETE", "/products/1?dryRun=true", nil).Refused("InvalidOperation")
 	s.get("/apps/1")

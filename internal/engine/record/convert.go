@@ -14,6 +14,14 @@ func Map[From, To any](items []From, convert func(From) To) []To {
 	return converted
 }
 
+// OrZero reads an optional value.
+func OrZero[T any](optional *T) (value T) {
+	if optional != nil {
+		value = *optional
+	}
+	return value
+}
+
 // NeverNil makes an empty list encode as [] instead of null.
 func NeverNil[T any](items []T) []T {
 	if items == nil {

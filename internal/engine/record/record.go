@@ -12,6 +12,8 @@ import (
 type Record interface {
 	// Resource is the name of the record's resource.
 	Resource() string
+	// TableName is its table.
+	TableName() string
 	// Base gives the fields that every record has.
 	Base() *Meta
 	// Field returns a pointer to the named field, or nil.
@@ -55,7 +57,9 @@ type List struct {
 // Batch is the answer of a bulk write.
 type Batch struct {
 	Items []Record `json:"items"`
-	Count int64    `json:"count"`
+	// Count includes the records that did not fit in Items, whose ids are in LeftOutIDs.
+	Count      int64   `json:"count"`
+	LeftOutIDs []int64 `json:"left_out_ids,omitempty"`
 }
 
 // Values holds values by snake_case field name.

@@ -64,6 +64,8 @@ type Ref struct {
 	// Follows names other references of this record. This one takes the value that their targets
 	// have under the same name.
 	Follows []string `json:"follows,omitempty"`
+	// MustAgree keeps a new target from changing the references that follow this one; it only fills empty ones.
+	MustAgree bool `json:"must_agree,omitempty"`
 	// JoinTable is set when the field is a list of names. Its columns are record_id and target_id.
 	JoinTable string `json:"join_table,omitempty"`
 
@@ -106,9 +108,15 @@ func (r *Resource) RefOf(f *Field) *Ref {
 	return r.Ref(f.Name[:max(0, strings.LastIndexByte(f.Name, '_'))])
 }
 
+// FoldedColumn holds a Folded field as naming.Fold gives it.
+func (f *Field) FoldedColumn() string { return f.Name + "_folded" }
+
 // SortExpression is the SQL that orders by a column, the same in an index and in a query.
 func (f *Field) SortExpression() string {
 	column := `"` + f.Name + `"`
+	if f.Folded {
+		return `"` + f.FoldedColumn() + `"`
+	}
 	if f.Type == String {
 		return "lower(" + column + ")"
 	}

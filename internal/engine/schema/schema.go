@@ -117,6 +117,14 @@ func (s *Schema) ExampleKind() *Resource {
 // Shape finds a named shape, or returns nil.
 func (s *Schema) Shape(name string) *Shape { return s.shapes[name] }
 
+// ShapeOverREST is the shape of a field's objects in a REST answer, where only embedded records are compact rows.
+func (s *Schema) ShapeOverREST(f *Field) *Shape {
+	if f.Shape.Kind == Row && f.Storage != Computed {
+		return s.shapes[f.Shape.Resource]
+	}
+	return f.Shape
+}
+
 // Operation finds an operation by id, or returns nil.
 func (s *Schema) Operation(id string) *Operation { return s.operations[id] }
 

@@ -75,6 +75,12 @@ const (
 	All = "all"
 )
 
+// The stamps, which the pipeline puts in a field.
+const (
+	StampAuthor = "author" // who created the record; only they may then change it
+	StampEdited = "edited" // when it was last updated
+)
+
 // AnswerKeys are what a write's answer may have beside the record. No field has such a name, and an update drops them.
 var AnswerKeys = []string{
 	"message", "applied_field_keys", "ignored_field_keys", "previous", "replaced", "also_changed", "change_id", "replayed", "reverted_by", DryRun,
@@ -90,8 +96,10 @@ const (
 	// MostIndexedCharacters keeps a name within what PostgreSQL can index.
 	MostIndexedCharacters = 500
 	MostItems             = 500 // in any list, a bulk write's records among them
-	MostPageSize          = 200
-	DefaultPageSize       = 25
+	// MostAnswerBytes is about how much text the records of one answer hold, after which the rest are left out.
+	MostAnswerBytes = 4 << 20
+	MostPageSize    = 200
+	DefaultPageSize = 25
 )
 
 // Field is one key of an input, an output or a record.
@@ -138,10 +146,14 @@ type Field struct {
 	Search   bool     `json:"search,omitempty"`
 	Unique   bool     `json:"unique,omitempty"`  // per workspace, whatever the letter case
 	Rank     []string `json:"rank,omitempty"`    // an enum's values in sorting order
-	Stamp    string   `json:"stamp,omitempty"`   // "author": set to the caller on creation
+	Stamp    string   `json:"stamp,omitempty"`   // StampAuthor or StampEdited
 	Private  bool     `json:"private,omitempty"` // history never shows it
-	Sort     bool     `json:"sort,omitempty"`
-	Indexed  bool     `json:"indexed,omitempty"`
+	// Groups name sets of an enum's values. A filter takes such a name for all of them.
+	Groups map[string][]string `json:"groups,omitempty"`
+	// Folded marks a name that lists filter or sort by. It is stored trimmed, and again in FoldedColumn.
+	Folded  bool `json:"folded,omitempty"`
+	Sort    bool `json:"sort,omitempty"`
+	Indexed bool `json:"indexed,omitempty"`
 
 	NoColumn bool   `json:"no_column,omitempty"` // the console's tables leave it out
 	Derived  bool   `json:"derived,omitempty"`   // a rule sets it, so no form asks for it

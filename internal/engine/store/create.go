@@ -71,12 +71,3 @@ func (c *Conn) insertOf(modelType reflect.Type, model any) (*modelInsert, error)
 	modelInserts.Store(modelType, insert)
 	return insert, nil
 }
-
-// Inserter is Create for a model that has an id.
-type Inserter struct{}
-
-// Insert stores a model and returns its id.
-func (*Inserter) Insert(c *Conn, model any) (int64, error) {
-	err := c.Create(model)
-	return reflect.ValueOf(model).Elem().FieldByName("ID").Int(), err
-}

@@ -27,7 +27,7 @@ var (
 )
 
 // injectedKeys are added to tool calls by n8n, Gemini CLI and Cursor, not by the model.
-var injectedKeys = []string{"toolCallId", "sessionId", "chatInput", "action", "wait_for_previous", "random_string"}
+var injectedKeys = []string{"tool", "toolCallId", "sessionId", "chatInput", "action", "wait_for_previous", "random_string"}
 
 // Check resolves aliases, reads each value by its declared type and reports every problem at once.
 func Check(op *schema.Operation, sent Members, dialect Dialect) (*Object, error) {

@@ -111,7 +111,7 @@ func (p *Plan) alter(s *schema.Schema, old, table Table) (problems []error) {
 		}
 	}
 	for _, column := range remaining {
-		if !slices.Contains(table.dropped, column.Name) && !slices.Contains(table.dropped, strings.TrimSuffix(column.Name, "_id")) {
+		if !column.Derived && !slices.Contains(table.dropped, column.Name) && !slices.Contains(table.dropped, strings.TrimSuffix(column.Name, "_id")) {
 			refuse(column, "is gone from the spec: give its new field renamed_from, or list it under the resource's dropped")
 		}
 		step("drop", "", column)

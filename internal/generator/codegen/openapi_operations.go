@@ -34,7 +34,7 @@ func (d *openAPI) operation(op *schema.Operation) object {
 
 // routeDoc says what a route does and who may call it.
 func routeDoc(op *schema.Operation) string {
-	doc := inCamelCase(example.Summary(op))
+	doc := example.InCamelCase(example.Summary(op))
 	var needs []string
 	if scopes := example.Scopes(op); len(scopes) > 0 && !op.Route.Public {
 		needs = append(needs, "the scope `"+strings.Join(scopes, "` or `")+"`")
@@ -93,7 +93,7 @@ func (d *openAPI) headerParameter(name string, required bool, doc string) object
 
 func (d *openAPI) queryParameter(f *schema.Field) object {
 	build := func() object {
-		parameter := withDoc(fields("name", f.Camel, "in", "query"), fieldDoc(f))
+		parameter := withDoc(fields("name", f.Camel, "in", "query"), example.FieldDoc(f))
 		if f.Required {
 			parameter = with(parameter, "required", true)
 		}
@@ -114,13 +114,16 @@ func (d *openAPI) requestBody(op *schema.Operation) object {
 	if op.Route.Transport == "multipart" {
 		return fields("required", true, "content", fields("multipart/form-data", media))
 	}
-	return fields("required", true, "content", jsonContent(with(media, "example", example.RequestFor(d.Schema, op).Body)))
+	// A write of content needs some, whichever fields it is in.
+	required := op.Verb != "" || slices.ContainsFunc(example.BodyFields(op), func(f *schema.Field) bool { return f.Required })
+	return fields("required", required, "content", jsonContent(with(media, "example", example.RequestFor(d.Schema, op).Body)))
 }
 
 func (d *openAPI) answer(op *schema.Operation) object {
 	if op.Route.Transport == "download" {
 		content := fields("schema", d.itemSchema(&schema.Field{Type: schema.Bytes}, false))
-		return fields("description", "The content, with its own media type.", "content", fields("*/*", content))
+		return fields("description", "The content. A type that no browser runs, such as an image's, is sent as itself.",
+			"content", fields("application/octet-stream", content, "*/*", content))
 	}
 	doc := naming.Sentence(op.OutputName) + "."
 	switch {

@@ -1,21 +1,23 @@
 package codegen
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/internal/engine/example"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-// shapeRef refers to a shape's schema. Over REST a row is the whole record.
+// shapeRef refers to a shape's schema.
 func (d *openAPI) shapeRef(shape *schema.Shape) object {
-	if shape.Kind == schema.Row {
-		shape = d.Shape(shape.Resource)
+	members := shape.Fields
+	if shape.Kind == schema.Row { // over REST a row has fewer fields than its record, but spells them alike
+		members = record.Map(members, func(f *schema.Field) *schema.Field { return d.Shape(shape.Resource).Field(f.Name) })
 	}
-	return d.component("schemas", naming.Go(shape.Name), func() object { return d.objectSchema(shape, shape.Fields) })
+	return d.component("schemas", naming.Go(shape.Name), func() object { return d.objectSchema(shape, members) })
 }
 
 func (d *openAPI) objectSchema(shape *schema.Shape, members []*schema.Field) object {
@@ -25,19 +27,18 @@ func (d *openAPI) objectSchema(shape *schema.Shape, members []*schema.Field) obj
 		if input && f.In == "" {
 			continue
 		}
-		properties = with(properties, f.Key(true), withDoc(d.fieldSchema(f, input), fieldDoc(f)))
+		properties = with(properties, f.Key(true), withDoc(d.fieldSchema(f, input), example.FieldDoc(f)))
 		if f.Required || f.Nullable && !input {
 			required = append(required, f.Key(true))
 		}
 	}
 	if answersWrite(d.Schema, shape) {
-		properties = with(properties, naming.Camel(schema.DryRun), fields("type", "boolean",
-			"description", "True in the answer to a dry run, which stores nothing and leaves out the ids that it would have made."))
+		properties = d.withReport(properties)
 	}
 	doc := []string{shape.Doc}
 	for _, group := range shape.Needs {
 		if shape.Field(group[0]).In == schema.InBody {
-			doc = append(doc, "Needs "+inCamelCase(strings.Join(group, " or "))+".")
+			doc = append(doc, "Needs "+example.InCamelCase(strings.Join(group, " or "))+".")
 		}
 	}
 	described := with(withDoc(fields("type", "object"), strings.Join(doc, " ")), "properties", properties)
@@ -74,7 +75,7 @@ func (d *openAPI) fieldSchema(f *schema.Field, input bool) object {
 func (d *openAPI) itemSchema(f *schema.Field, input bool) object {
 	switch f.Type {
 	case schema.Object:
-		return d.shapeRef(f.Shape)
+		return d.shapeRef(d.ShapeOverREST(f))
 	case schema.Enum:
 		return fields("type", "string", "enum", f.Enum)
 	case schema.Int:
@@ -136,57 +137,6 @@ func withDoc(described object, doc string) object {
 		return described
 	}
 	return with(described, "description", doc)
-}
-
-// standardDocs describe the fields that every spec has, where the spec itself says nothing.
-var standardDocs = map[string]string{
-	schema.DryRun:  "Answer as the write would, and store nothing.",
-	schema.Version: "Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.",
-	schema.Slug:    "A short name for addresses, made from the title when it is not given.",
-	"query":        "Words to find, in any form and letter case.",
-	"sort":         "The field to order by, with - for descending. Newest first by default.",
-	"limit":        "The most items to answer with.",
-	"cursor":       "The nextCursor of the page before.",
-	"count":        "Add the total number of matches.",
-}
-
-func fieldDoc(f *schema.Field) string {
-	if f.Doc != "" {
-		return inCamelCase(f.Doc)
-	}
-	target := naming.Camel(f.Target)
-	switch {
-	case f.Compare == ">=":
-		return "Only those whose " + target + " is this or later."
-	case f.Compare == "<=":
-		return "Only those whose " + target + " is this or earlier."
-	case f.Many && f.Default != nil:
-		return fmt.Sprintf("Only those whose %s is one of these: %s by default, and %q for any.", target, f.Default, schema.All)
-	case f.Many:
-		return "Only those whose " + target + " is one of these."
-	case f.Role == schema.Filter && f.List > 0:
-		return "Only those with these " + target + "."
-	case f.Role == schema.Filter:
-		return "Only those with this " + target + "."
-	case f.Type == schema.Decimal:
-		return "An exact decimal."
-	case f.Ref != "" && f.List == 0 && f.Type == schema.Int:
-		return "The " + naming.Words(f.Ref) + "'s id."
-	case f.Ref != "" && f.List == 0:
-		return "The " + naming.Words(f.Ref) + "'s slug."
-	case f.Role == schema.Control, f.Storage == schema.Column && (f.Name == schema.Slug || f.Name == schema.Version), f.In == schema.InQuery:
-		return standardDocs[f.Name]
-	}
-	return ""
-}
-
-// inCamelCase respells the field names in a sentence.
-func inCamelCase(text string) string {
-	words := strings.Split(text, " ")
-	for i, word := range words {
-		words[i] = naming.Camel(word)
-	}
-	return strings.Join(words, " ")
 }
 
 func (d *openAPI) errorRef() object {

@@ -23,7 +23,9 @@ func generateREST(job Job, out *Output) error {
 	steps.Go(func() error { return rest.generateServer(out) })
 	steps.Go(func() error { return generateDTOs(rest.surface, out) })
 	steps.Go(func() error {
-		return out.addGo("rest/rest.go", "go/rest.go.tmpl", rest, template.FuncMap{"method": methodName, "answersWrite": answersWrite})
+		return out.addGo("rest/rest.go", "go/rest.go.tmpl", rest, template.FuncMap{
+			"method": methodName, "answersWrite": answersWrite, "reportKeys": reportKeyNames,
+		})
 	})
 	return steps.Wait()
 }
@@ -105,7 +107,9 @@ func (s restSurface) structSchema(shape *schema.Shape) object {
 		add(f.Key(true), f.Name, s.FieldType(shape, f), s.Omission(shape, f))
 	}
 	if answersWrite(s.Schema, shape) {
-		add(naming.Camel(schema.DryRun), schema.DryRun, "bool", "omitzero")
+		for _, key := range reportKeys {
+			add(naming.Camel(key.name), key.name, key.goType, "omitzero")
+		}
 	}
 	return fields("type", "object", "x-go-name", s.TypeName(shape), "properties", properties)
 }

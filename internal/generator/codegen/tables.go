@@ -27,6 +27,8 @@ type Column struct {
 	Type       schema.Type `json:"type"`
 	NotNull    bool        `json:"not_null,omitempty"`
 	References string      `json:"references,omitempty"`
+	// Derived columns are made from others, so dropping one loses nothing.
+	Derived bool `json:"derived,omitempty"`
 
 	fill        string // the SQL value that existing rows get when the column is added
 	renamedFrom string
@@ -48,6 +50,9 @@ func Tables(s *schema.Schema) []Table {
 		for _, f := range r.Record.Fields {
 			if f.Storage == schema.Column && f.Name != "id" {
 				table.Columns = append(table.Columns, columnOf(s, f))
+			}
+			if f.Folded {
+				table.Columns = append(table.Columns, foldedColumnOf(f))
 			}
 		}
 		tables = append(tables, table)
@@ -74,6 +79,15 @@ func columnOf(s *schema.Schema, f *schema.Field) Column {
 	}
 	if f.Default != nil && column.NotNull {
 		column.fill = defaultInSQL(f)
+	}
+	return column
+}
+
+// foldedColumnOf needs no values from a migration, since the server fills it as it starts.
+func foldedColumnOf(f *schema.Field) Column {
+	column := Column{Name: f.FoldedColumn(), Type: schema.Text, Derived: true}
+	if f.RenamedFrom != "" {
+		column.renamedFrom = (&schema.Field{Name: f.RenamedFrom}).FoldedColumn()
 	}
 	return column
 }

@@ -141,18 +141,20 @@ type fieldDecl struct {
 	FilterDefault json.RawMessage `spec:"filter_default" doc:"The filter's value when none is sent."`
 	Sort          bool            `spec:"sort" doc:"Lists can sort by it. Adds an index."`
 	Rank          []string        `spec:"rank" doc:"An enum's values in sorting order."`
+	Groups        json.RawMessage `spec:"groups" doc:"Names for sets of an enum's values, which its filter takes too."`
 	Index         bool            `spec:"index" doc:"Adds an index."`
 	Search        bool            `spec:"search" doc:"Search finds records by it."`
 	Unique        bool            `spec:"unique" doc:"No two records share it, whatever the letter case."`
 	Row           *bool           `spec:"row" doc:"Whether compact rows show it. Long text is left out by default."`
 	ReadOnly      bool            `spec:"read_only" doc:"Stored, but set only by rules."`
-	Stamp         string          `spec:"stamp" enum:"author" doc:"Set to the caller on creation."`
+	Stamp         string          `spec:"stamp" enum:"author,edited" doc:"author: set to the caller on creation, who alone may then edit the record. edited: set to the time of each update."`
 	Private       bool            `spec:"private" doc:"History never shows its values."`
 	Computed      bool            `spec:"computed" doc:"Not stored; a rule fills it."`
 	CreateWith    string          `spec:"create_with" doc:"The type that a computed field takes on creation, for a rule to act on."`
 	Listed        []string        `spec:"listed" doc:"The only fields of a nested object that tool schemas show."`
 	Owner         bool            `spec:"owner" doc:"The record is deleted with the target of this reference."`
 	Follows       []string        `spec:"follows" doc:"Other references, whose targets' reference of the same name this one copies."`
+	MustAgree     bool            `spec:"must_agree" doc:"On a reference that others follow: choosing a target that disagrees with them is refused, and does not change them."`
 	RenamedFrom   string          `spec:"renamed_from" doc:"Its former name, so that the migration renames its column."`
 
 	Column  *bool  `spec:"column" doc:"false keeps it out of the console's tables. It is still on the record's page."`

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 	"strings"
 
@@ -96,8 +97,9 @@ func (x *draft) listInput() *schema.Shape {
 			if filter.Name != m.Name {
 				filter.Aliases = []string{m.Name}
 			}
+			filter.Enum = slices.Concat(m.Enum, slices.Sorted(maps.Keys(m.Groups)))
 			if filter.Default != nil {
-				filter.Enum = append(slices.Clone(m.Enum), schema.All)
+				filter.Enum = append(filter.Enum, schema.All)
 				filter.Doc = strings.Trim(string(filter.Default), `"`) + " by default."
 			}
 			add(filter)

@@ -2,6 +2,8 @@ package spec
 
 import (
 	"cmp"
+	"encoding/json"
+	"maps"
 	"slices"
 
 	"github.com/jinzhu/inflection"
@@ -134,7 +136,7 @@ func (x *draft) addRef(d *fieldDecl) {
 	if target == nil {
 		return
 	}
-	ref := &schema.Ref{Name: d.name, TargetName: d.Ref, Required: d.Required, Owner: d.Owner, Follows: d.Follows}
+	ref := &schema.Ref{Name: d.name, TargetName: d.Ref, Required: d.Required, Owner: d.Owner, Follows: d.Follows, MustAgree: d.MustAgree}
 	x.resource.Refs = append(x.resource.Refs, ref)
 	id := schema.Field{Name: ref.IDField(), Type: schema.Int, Ref: d.Ref, Storage: schema.Column, Required: d.Required, Nullable: !d.Required}
 	if d.RenamedFrom != "" {
@@ -173,6 +175,8 @@ func (x *draft) addValue(d *fieldDecl) {
 	}
 	f.Storage, f.ReadOnly, f.Stamp, f.RenamedFrom = schema.Column, d.ReadOnly || d.Stamp != "", d.Stamp, d.RenamedFrom
 	f.Search, f.Unique, f.Rank, f.Sort, f.Private = d.Search, d.Unique, d.Rank, d.Sort, d.Private
+	f.Folded = f.Type == schema.String && f.List == 0 && !f.ReadOnly && (d.Sort || d.Unique || d.Index || d.Filter != "")
+	x.addGroups(d, f)
 	switch {
 	case f.Required || f.Default != nil:
 	case f.List > 0:
@@ -185,6 +189,20 @@ func (x *draft) addValue(d *fieldDecl) {
 		f.Nullable = true
 	}
 	f.Required = !f.Nullable
+}
+
+func (x *draft) addGroups(d *fieldDecl, f *schema.Field) {
+	if d.Groups != nil && json.Unmarshal(d.Groups, &f.Groups) != nil {
+		x.add(d.at, "the groups of %q must map each name to a list of its values", d.name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(f.Groups)) {
+		if slices.Contains(f.Enum, name) || len(f.Groups[name]) == 0 {
+			x.add(d.at, "the group %q needs some values, and a name that is none of them", name)
+		}
+		for _, value := range f.Groups[name] {
+			x.known(d.at, "value", value, f.Enum)
+		}
+	}
 }
 
 // addScopes guards a record by its own family, or by its owners' when it can belong to several.
@@ -204,7 +222,7 @@ func (x *draft) addIndexes() {
 	r := x.resource
 	for _, m := range x.members {
 		// Records are made in the order of their ids, so created_at needs no index.
-		if m.decl.Index || m.Sort && m.Name != "created_at" {
+		if m.decl.Index || m.Unique || m.Sort && m.Name != "created_at" {
 			r.Indexes = append(r.Indexes, []string{m.Name})
 		}
 	}
@@ -268,7 +286,8 @@ func (x *draft) addOutputShapes() {
 			schema.Field{Name: "total", Type: schema.Int, Doc: "Only when count is true."})
 	}
 	if slices.ContainsFunc(x.verbs(), schema.Verb.Bulk) {
-		shape("_batch", schema.Batch, items, schema.Field{Name: "count", Type: schema.Int, Required: true})
+		shape("_batch", schema.Batch, items, schema.Field{Name: "count", Type: schema.Int, Required: true},
+			schema.Field{Name: "left_out_ids", Type: schema.Int, List: 1, Doc: "The records that were written too, but did not fit in items."})
 	}
 }
 

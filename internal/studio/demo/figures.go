@@ -32,13 +32,13 @@ type series struct {
 }
 
 func (f *figures) store(tx *operation.Tx, today record.Date) error {
-	source, err := tx.Find("source", 0, f.Source)
+	source, err := tx.Records("source").Find(0, f.Source)
 	if err != nil {
 		return err
 	}
 	var rows []*model.Metric
 	for _, s := range f.Series {
-		app, err := tx.Find("app", 0, s.App)
+		app, err := tx.Records("app").Find(0, s.App)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -105,9 +105,9 @@ func (s *studio) run(tx *operation.Tx, op *schema.Operation, call map[string]any
 	}
 	var written record.Record
 	if key := op.Resource.Key; op.Verb != schema.Update {
-		written, err = tx.Create(op.ResourceName, args)
-	} else if written, err = tx.Get(op.ResourceName, wire.Value[int64](args, key+"_id"), wire.Value[string](args, key+"_slug")); err == nil {
-		written, err = tx.Update(written, args)
+		written, err = tx.Records(op.ResourceName).Create(args)
+	} else if written, err = tx.Records(op.ResourceName).Get(wire.Value[int64](args, key+"_id"), wire.Value[string](args, key+"_slug")); err == nil {
+		written, err = tx.Records(written.Resource()).Update(written, args)
 	}
 	if err == nil {
 		s.ids[name] = written.Base().ID
@@ -131,11 +131,11 @@ func (s *studio) store(tx *operation.Tx, file upload) (err error) {
 
 // respond sends one person's answers to the feedback form, given in the order of its fields.
 func (s *studio) respond(tx *operation.Tx, answers []any) error {
-	form, err := operation.As[*model.Form](tx.Get("form", s.ids["feedback"], ""))
+	form, err := kinds.Form.Get(tx, s.ids["feedback"], "")
 	if err != nil {
 		return err
 	}
-	if err := tx.Show(operation.Read, form); err != nil {
+	if err := tx.Records(form.Resource()).Show(operation.Read, form); err != nil {
 		return err
 	}
 	byField := map[string]any{}

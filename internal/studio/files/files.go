@@ -12,6 +12,7 @@ import (
 
 	"github.com/gabriel-vasile/mimetype"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -24,11 +25,11 @@ import (
 
 // Register adds the rules and operations of files to an engine.
 func Register(engine *operation.Engine) {
-	engine.AddRules("file", operation.Rules{Check: checkName})
+	kinds.File.AddRules(engine, operation.Rules[*model.File]{Check: checkName})
 	ops.HandleFiles(engine, handlers{})
 }
 
-func checkName(_ *operation.Tx, d operation.Draft) error {
+func checkName(_ *operation.Tx, d operation.Draft[*model.File]) error {
 	const longest = 255
 	name := record.Text(d.New, "name")
 	unfit := func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }
@@ -56,7 +57,7 @@ func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
 	if in.FolderSlug != "" {
 		args.Set("folder_slug", in.FolderSlug)
 	}
-	file, err := operation.As[*model.File](tx.Create("file", args))
+	file, err := kinds.File.CreateFrom(tx, args)
 	if err != nil || tx.DryRun {
 		return file, err
 	}
@@ -71,7 +72,7 @@ func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
 
 // Content opens a file for the length of the transaction. The caller needs the scope to read files.
 func Content(tx *operation.Tx, id int64) (*model.File, io.ReadSeeker, error) {
-	file, err := operation.As[*model.File](tx.Get("file", id, ""))
+	file, err := kinds.File.Get(tx, id, "")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -86,7 +87,7 @@ func (handlers) UploadFile(tx *operation.Tx, in ops.UploadFileInput) (*model.Fil
 
 // DownloadFile only checks access and finds the record; Serve sends the content.
 func (handlers) DownloadFile(tx *operation.Tx, in ops.DownloadFileInput) (*model.File, error) {
-	return operation.As[*model.File](tx.Get("file", in.FileID, ""))
+	return kinds.File.Get(tx, in.FileID, "")
 }
 
 // textPerRead keeps an answer within what MCP clients show whole.

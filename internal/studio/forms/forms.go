@@ -6,24 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
-	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
-)
-
-// A form's statuses, and the types of its fields.
-const (
-	Draft     = "draft"
-	Published = "published"
-
-	Text   = "text"
-	Number = "number"
-	Choice = "choice"
-	Rating = "rating"
-	YesNo  = "yes-no"
 )
 
 // PublicPath starts the address of a form's page, which goes on with the workspace's slug and the form's.
@@ -31,47 +18,47 @@ const PublicPath = "/f/"
 
 // Register adds the rules and operations of forms to an engine.
 func Register(engine *operation.Engine, baseURL string) {
-	engine.AddRules("form", operation.Rules{
+	kinds.Form.AddRules(engine, operation.Rules[*model.Form]{
 		After: refuseEmptyPublishing,
-		Decorate: func(tx *operation.Tx, records []record.Record, _ operation.View) error {
-			for _, form := range record.As[*model.Form](records) {
-				if form.Status != Draft {
+		Decorate: func(tx *operation.Tx, forms []*model.Form, _ operation.View) error {
+			for _, form := range forms {
+				if form.Status != model.FormStatusDraft {
 					form.PublicURL = baseURL + PublicPath + tx.Caller.Workspace.Slug + "/" + form.Slug
 				}
 			}
 			return nil
 		},
 	})
-	engine.AddRules("form_field", operation.Rules{Check: checkField, BeforeDelete: func(tx *operation.Tx, r record.Record) error {
-		field, _ := r.(*model.FormField)
-		return refuseIfAnswered(tx, field, "be deleted")
-	}})
+	kinds.FormField.AddRules(engine, operation.Rules[*model.FormField]{
+		Check:        checkField,
+		BeforeDelete: func(tx *operation.Tx, field *model.FormField) error { return refuseIfAnswered(tx, field, "be deleted") },
+	})
 	ops.HandleForms(engine, handlers{})
 }
 
-func refuseEmptyPublishing(tx *operation.Tx, d operation.Draft) error {
-	if record.Text(d.New, "status") != Published || d.Old != nil && record.Text(d.Old, "status") == Published {
+func refuseEmptyPublishing(tx *operation.Tx, d operation.Draft[*model.Form]) error {
+	if d.New.Status != model.FormStatusPublished || d.Old != nil && d.Old.Status == model.FormStatusPublished {
 		return nil
 	}
-	fields, err := tx.Select("form_field", "t.form_id = ? LIMIT 1", d.New.Base().ID)
+	fields, err := kinds.FormField.Rows(tx, kinds.FormField.FormID.Is(d.New.ID), 1)
 	if err == nil && len(fields) == 0 {
-		return fault.Invalid(d.Args.Path("status"), "A form without fields cannot be published.", "Add at least one field first, or in the same save.")
+		return fault.Invalid(d.Path(kinds.Form.Status), "A form without fields cannot be published.", "Add at least one field first, or in the same save.")
 	}
 	return err
 }
 
-func checkField(tx *operation.Tx, d operation.Draft) error {
-	field, _ := d.New.(*model.FormField)
-	if old, _ := d.Old.(*model.FormField); old != nil && (old.Type != field.Type || old.FormID != field.FormID) {
+func checkField(tx *operation.Tx, d operation.Draft[*model.FormField]) error {
+	field := d.New
+	if old := d.Old; old != nil && (old.Type != field.Type || old.FormID != field.FormID) {
 		if err := refuseIfAnswered(tx, old, "change its type or its form"); err != nil {
 			return err
 		}
 	}
-	path := d.Args.Path("options")
+	path := d.Path(kinds.FormField.Options)
 	switch {
-	case field.Type != Choice && len(field.Options) > 0:
+	case field.Type != model.FormFieldTypeChoice && len(field.Options) > 0:
 		return fault.Invalid(path, "Only a choice field has options; this one is "+field.Type+".", "Set type to choice, or clear options.")
-	case field.Type == Choice && len(field.Options) == 0:
+	case field.Type == model.FormFieldTypeChoice && len(field.Options) == 0:
 		return fault.Invalid(path, "A choice field needs options.", `Send them as a list, such as ["Yes", "Later"].`)
 	}
 	for i, option := range field.Options {
@@ -86,8 +73,8 @@ func checkField(tx *operation.Tx, d operation.Draft) error {
 
 func refuseIfAnswered(tx *operation.Tx, field *model.FormField, change string) error {
 	// Quotes inside an answer are escaped, so only a key can match.
-	answered, err := store.Column[int64](tx.SQL(), "SELECT id FROM form_responses WHERE form_id = ? AND answers LIKE ? LIMIT 1",
-		field.FormID, fmt.Sprintf(`%%"%d":%%`, field.ID))
+	hasKey := operation.Where(kinds.FormResponse.Answers.Column()+" LIKE ?", `%"`+Key(field)+`":%`)
+	answered, err := kinds.FormResponse.Rows(tx, kinds.FormResponse.FormID.Is(field.FormID).And(hasKey), 1)
 	if len(answered) > 0 {
 		return fault.New(fault.InvalidOperation, fmt.Sprintf("The %s has responses, so it cannot %s.", tx.Engine.LinkTo(field), change),
 			"Keep the field, with its id; or close this form and make a new one.")
@@ -99,9 +86,9 @@ type handlers struct{}
 
 // load reads a form with its fields.
 func load(tx *operation.Tx, id int64, slug string) (*model.Form, error) {
-	form, err := operation.As[*model.Form](tx.Get("form", id, slug))
+	form, err := kinds.Form.Get(tx, id, slug)
 	if err != nil {
 		return nil, err
 	}
-	return form, tx.Show(operation.Read, form)
+	return form, kinds.Form.Show(tx, operation.Read, form)
 }

@@ -1,12 +1,12 @@
 package forms
 
 import (
-	"database/sql"
 	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -26,14 +26,10 @@ func (handlers) GetFormStats(tx *operation.Tx, in ops.GetFormStatsInput) (*model
 		t.Counts = record.Map(Answers(field), func(answer string) *model.Tally { return &model.Tally{Name: answer} })
 		tallies[Key(field)], stats.Fields = t, append(stats.Fields, t.FormFieldStats)
 	}
-	err = tx.SQL().Each("SELECT answers, created_at FROM form_responses WHERE form_id = ? ORDER BY id", []any{form.ID}, func(rows *sql.Rows) error {
-		var encoded []byte
+	err = kinds.FormResponse.Each(tx, kinds.FormResponse.FormID.Is(form.ID), func(response *model.FormResponse) error {
 		var answers map[string]any
-		if err := rows.Scan(&encoded, &stats.LastResponseAt); err != nil {
-			return err
-		}
-		stats.Responses++
-		err := json.Unmarshal(encoded, &answers)
+		stats.Responses, stats.LastResponseAt = stats.Responses+1, response.CreatedAt
+		err := json.Unmarshal(response.Answers, &answers)
 		for key, answer := range answers {
 			if t := tallies[key]; t != nil {
 				t.add(answer)

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -16,7 +17,15 @@ import (
 
 // Answers lists the values that a field offers, or nothing when it takes free input.
 func Answers(field *model.FormField) []string {
-	return map[string][]string{Choice: field.Options, Rating: {"1", "2", "3", "4", "5"}, YesNo: {"yes", "no"}}[field.Type]
+	switch field.Type {
+	case model.FormFieldTypeChoice:
+		return field.Options
+	case model.FormFieldTypeRating:
+		return []string{"1", "2", "3", "4", "5"}
+	case model.FormFieldTypeYesNo:
+		return []string{"yes", "no"}
+	}
+	return nil
 }
 
 // Key is a field's key among a response's answers.
@@ -33,7 +42,7 @@ func Submit(tx *operation.Tx, in ops.SubmitFormResponseInput) (*model.FormRespon
 	if err != nil {
 		return nil, err
 	}
-	if form.Status != Published {
+	if form.Status != model.FormStatusPublished {
 		return nil, fault.New(fault.InvalidOperation, "This form is not taking answers.", "Ask whoever sent you the link.")
 	}
 	sent, err := wire.ParseObject(in.Answers)
@@ -48,14 +57,14 @@ func Submit(tx *operation.Tx, in ops.SubmitFormResponseInput) (*model.FormRespon
 	if err != nil {
 		return nil, err
 	}
-	return operation.As[*model.FormResponse](tx.Create("form_response", wire.Of("form_id", form.ID, "answers", json.RawMessage(encoded))))
+	return kinds.FormResponse.Create(tx, kinds.FormResponse.FormID.To(form.ID), kinds.FormResponse.Answers.To(encoded))
 }
 
 func readAnswers(form *model.Form, sent wire.Members) (map[string]any, error) {
 	var problems fault.List
-	answers := map[string]any{}
+	answers, answersPath := map[string]any{}, "$."+kinds.FormResponse.Answers.String()
 	for _, field := range form.Fields {
-		path := "$.answers." + Key(field)
+		path := answersPath + "." + Key(field)
 		value, _ := sent.Get(Key(field))
 		if text, isText := value.(string); value == nil || isText && strings.TrimSpace(text) == "" {
 			if field.IsRequired {
@@ -69,12 +78,12 @@ func readAnswers(form *model.Form, sent wire.Members) (map[string]any, error) {
 	}
 	for _, member := range sent {
 		if !slices.ContainsFunc(form.Fields, func(field *model.FormField) bool { return Key(field) == member.Name }) {
-			problems.Add(fault.Invalid("$.answers", "The form has changed since it was opened.", "Check your answers and send it again."))
+			problems.Add(fault.Invalid(answersPath, "The form has changed since it was opened.", "Check your answers and send it again."))
 			break
 		}
 	}
 	if len(answers) == 0 && problems.Err() == nil {
-		problems.Add(fault.Invalid("$.answers", "No question was answered.", "Answer at least one."))
+		problems.Add(fault.Invalid(answersPath, "No question was answered.", "Answer at least one."))
 	}
 	return answers, problems.Err()
 }
@@ -83,11 +92,11 @@ func readAnswer(field *model.FormField, value any) (any, error) {
 	const largest = 1e15 // keeps any sum of answers finite
 	as := &schema.Field{Name: "The answer", Type: schema.Text}
 	switch field.Type {
-	case Number:
+	case model.FormFieldTypeNumber:
 		as.Type, as.Min, as.Max = schema.Float, new(-largest), new(largest)
-	case Rating:
+	case model.FormFieldTypeRating:
 		as.Type, as.Min, as.Max = schema.Int, new(1.0), new(5.0)
-	case Choice, YesNo:
+	case model.FormFieldTypeChoice, model.FormFieldTypeYesNo:
 		as.Type, as.Enum = schema.Enum, Answers(field)
 	}
 	return wire.Read(as, value)

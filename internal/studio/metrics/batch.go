@@ -64,7 +64,7 @@ func (b *Batch) Add(args *wire.Object, position int) error {
 		if id == 0 && slug == "" {
 			continue
 		}
-		target, err := b.editor.tx.Find(ref.TargetName, id, slug)
+		target, err := b.editor.tx.Records(ref.TargetName).Find(id, slug)
 		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.ValidationFailed) {
 			return fault.From(err).At(referencePath(args, ref.Name))
 		} else if err != nil {

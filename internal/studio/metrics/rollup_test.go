@@ -45,7 +45,7 @@ func (s studio) stored() (rows []*model.Metric, kinds map[int64]string, productO
 	kinds, productOf = map[int64]string{}, map[int64]int64{}
 	s.read(func(tx *operation.Tx) error {
 		for _, kind := range []string{"source", "app", "metric"} {
-			all, err := tx.Select(kind, "TRUE")
+			all, err := tx.Records(kind).Select(operation.Condition{}, operation.NoLimit)
 			if err != nil {
 				return err
 			}
@@ -153,7 +153,7 @@ func BenchmarkPortfolio(b *testing.B) {
 	var ids []int64
 	_, err := s.engine.Write(b.Context(), s.origin, func(tx *operation.Tx) error {
 		for i := range int64(1000) {
-			product, err := tx.Create("product", wire.Of("name", fmt.Sprint("p", i), "direction_id", int64(1)))
+			product, err := tx.Records("product").Create(wire.Of("name", fmt.Sprint("p", i), "direction_id", int64(1)))
 			if err != nil {
 				return err
 			}

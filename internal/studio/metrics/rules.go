@@ -3,6 +3,7 @@ package metrics
 import (
 	"fmt"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -16,12 +17,12 @@ import (
 func Register(engine *operation.Engine) {
 	ops.HandleMetrics(engine, handlers{})
 	engine.AddUndo(batchAction, undoBatch)
-	engine.AddRules(metricKind, operation.Rules{
-		Check: func(tx *operation.Tx, d operation.Draft) error {
+	operation.Resource[record.Record](metricKind).AddRules(engine, operation.Rules[record.Record]{
+		Check: func(tx *operation.Tx, d operation.Draft[record.Record]) error {
 			m, _ := d.New.(*model.Metric)
 			return settleSubject(tx, m, d.Args)
 		},
-		After: func(tx *operation.Tx, d operation.Draft) error {
+		After: func(tx *operation.Tx, d operation.Draft[record.Record]) error {
 			m, _ := d.New.(*model.Metric)
 			if old, ok := d.Old.(*model.Metric); ok && old.Date == m.Date && old.SourceID == m.SourceID && figuresOf(old) == figuresOf(m) {
 				return nil
@@ -30,8 +31,8 @@ func Register(engine *operation.Engine) {
 		},
 		Stored: metricStored,
 	})
-	engine.AddRules(appKind, operation.Rules{Stored: appStored})
-	engine.AddRules(sourceKind, operation.Rules{Stored: sourceStored})
+	operation.Resource[record.Record](appKind).AddRules(engine, operation.Rules[record.Record]{Stored: appStored})
+	operation.Resource[record.Record](sourceKind).AddRules(engine, operation.Rules[record.Record]{Stored: sourceStored})
 }
 
 // settleSubject keeps an app's row free of its product, so that the row goes wherever the app moves.
@@ -39,7 +40,7 @@ func settleSubject(tx *operation.Tx, m *model.Metric, args *wire.Object) error {
 	if m.MobileAppID == nil || m.ProductID == nil {
 		return nil
 	}
-	app, err := operation.As[*model.App](tx.Find(appKind, *m.MobileAppID, ""))
+	app, err := kinds.App.Find(tx, *m.MobileAppID, "")
 	if err != nil {
 		return err
 	}

@@ -43,7 +43,7 @@ func (handlers) GetMetricsSummary(tx *operation.Tx, in ops.GetMetricsSummaryInpu
 		Total: total.row(nil), Items: []*model.MetricsRow{}, LeftOut: int64(len(ranked) - len(shown)),
 	}
 	for _, subject := range shown {
-		found, err := tx.Find(subject.kind(), subject.ID, "")
+		found, err := tx.Records(subject.kind()).Find(subject.ID, "")
 		if err != nil {
 			return nil, err
 		}
@@ -107,7 +107,7 @@ func selectionsOf(tx *operation.Tx, in ops.GetMetricsSummaryInput) (whole, liste
 		slug  string
 	}{{&direction, "direction", 0, in.DirectionSlug}, {&product, productKind, in.ProductID, in.ProductSlug}, {&app, appKind, in.MobileAppID, in.MobileAppSlug}} {
 		if filter.id != 0 || filter.slug != "" {
-			found, err := tx.Find(filter.kind, filter.id, filter.slug)
+			found, err := tx.Records(filter.kind).Find(filter.id, filter.slug)
 			if err != nil {
 				return whole, listed, err
 			}

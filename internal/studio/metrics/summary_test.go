@@ -102,7 +102,7 @@ func TestFiltersLimitAndScopes(t *testing.T) {
 		return err
 	})
 	s.do("update_product", "product_slug", "naps", "name", "Secret name")
-	s.origin.Caller.Scopes = access.Scopes{"metrics:read"}
+	s.origin.Caller.Scopes, s.origin.Caller.Reload = access.Scopes{"metrics:read"}, nil
 	s.want(s.summary("product_slug", "naps"), "items.0.record.title", `"naps"`, "omitted", `["product"]`)
 }
 

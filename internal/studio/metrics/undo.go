@@ -63,7 +63,7 @@ func (j *journal) add(tx *operation.Tx, edits []edit) error {
 }
 
 func (j *journal) note(tx *operation.Tx) error {
-	source, err := tx.Find(sourceKind, j.source, "")
+	source, err := tx.Records(sourceKind).Find(j.source, "")
 	if err != nil {
 		return err
 	}
@@ -81,7 +81,7 @@ func (j *journal) note(tx *operation.Tx) error {
 
 // undoBatch is a batch itself, so it can be reverted in turn.
 func undoBatch(tx *operation.Tx, entry history.Entry) error {
-	if _, err := tx.Find(sourceKind, entry.RecordID, ""); err != nil {
+	if _, err := tx.Records(sourceKind).Find(entry.RecordID, ""); err != nil {
 		return err
 	}
 	parts, err := store.Column[int64](tx.SQL(), "SELECT part FROM metric_undo WHERE batch = ? ORDER BY part DESC", entry.Undo)
@@ -108,7 +108,7 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 // reverse turns edits into their opposites, in place, and applies them.
 func (e *editor) reverse(all []edit) error {
 	for stream, edits := range runs(all, func(change edit) Stream { return change.Key.Stream }) {
-		subject, err := e.tx.Find(stream.Subject.kind(), stream.Subject.ID, "")
+		subject, err := e.tx.Records(stream.Subject.kind()).Find(stream.Subject.ID, "")
 		if err != nil {
 			return err
 		}

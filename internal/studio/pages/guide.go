@@ -8,6 +8,7 @@ import (
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -25,7 +26,7 @@ func (handlers) DescribePageBuilder(tx *operation.Tx) (*model.Prose, error) {
 		"tool":   func(id string) string { return s.Operation(id).Tool },
 		"route":  func(id string) string { r := s.Operation(id).Route; return r.Method + " " + s.BasePath + r.Path },
 		"fields": func(shape string) string { return describeFields(s.Shape(shape)) },
-		"types":  func() []string { return s.Shape("element").Field("type").Enum },
+		"types":  func() []string { return element.Type.Values },
 		"type":   describeType,
 	}).Parse(guide)
 	if err != nil {
@@ -41,7 +42,7 @@ func describeFields(shape *schema.Shape) string {
 	for _, f := range shape.Fields {
 		switch {
 		case f.Role == schema.Control:
-		case f.Type == schema.Enum && f.Name != "type":
+		case f.Type == schema.Enum && f.Name != element.Type.String():
 			described = append(described, f.Name+" ("+strings.Join(f.Enum, ", ")+")")
 		default:
 			described = append(described, f.Name)
@@ -52,9 +53,13 @@ func describeFields(shape *schema.Shape) string {
 
 func describeType(name string) string {
 	kind := elementTypes[name]
-	text := kind.shows + ". Needs " + strings.Replace(either(slices.Concat(kind.needs...)), "product_id", "product_id or product_slug", 1)
+	needs := record.Map(kind.needs, field.String)
+	if slices.Contains(needs, element.ProductID.String()) {
+		needs = append(needs, element.ProductSlug.String())
+	}
+	text := kind.shows + ". Needs " + either(needs)
 	if len(kind.takes) > 0 {
-		text += "; takes " + strings.Join(kind.takes, " and ")
+		text += "; takes " + strings.Join(record.Map(kind.takes, field.String), " and ")
 	}
 	return text + "."
 }

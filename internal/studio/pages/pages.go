@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -12,60 +13,66 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
+type (
+	field  = operation.FieldOf[*model.Element]
+	fields = []field
+)
+
 // elementType says which of an element's fields one type uses.
 type elementType struct {
 	shows string
-	// needs has groups of fields; one of each must be set.
-	needs [][]string
-	takes []string
+	// One of the fields that it needs must be set.
+	needs, takes fields
 }
 
-var elementTypes = map[string]elementType{
-	"text":         {"Markdown; raw HTML is not rendered", [][]string{{"text"}}, nil},
-	"checklist":    {"items that are done or not", [][]string{{"items"}}, []string{"text"}},
-	"table":        {"rows of equal length, the first being the header", [][]string{{"rows"}}, []string{"text"}},
-	"callout":      {"Markdown in a coloured box", [][]string{{"text"}}, []string{"tone"}},
-	"link":         {"a link", [][]string{{"url"}}, []string{"text"}},
-	"image":        {"an uploaded file, or the image at an address", [][]string{{"file_id", "url"}}, []string{"text"}},
-	"metric-chart": {"a product's live trend, of installs by default", [][]string{{"product_id"}}, []string{"measure", "text"}},
-	"task-list":    {"a product's open tasks, live", [][]string{{"product_id"}}, []string{"text"}},
-}
+var (
+	element = kinds.Element
 
-// contentFields hold what a reader would miss if the element's type did not show it.
-var contentFields = []string{"items", "rows", "url", "file_id", "product_id"}
+	elementTypes = map[string]elementType{
+		model.ElementTypeText:        {"Markdown; raw HTML is not rendered", fields{element.Text}, nil},
+		model.ElementTypeChecklist:   {"items that are done or not", fields{element.Items}, fields{element.Text}},
+		model.ElementTypeTable:       {"rows of equal length, the first being the header", fields{element.Rows}, fields{element.Text}},
+		model.ElementTypeCallout:     {"Markdown in a coloured box", fields{element.Text}, fields{element.Tone}},
+		model.ElementTypeLink:        {"a link", fields{element.URL}, fields{element.Text}},
+		model.ElementTypeImage:       {"an uploaded file, or the image at an address", fields{element.FileID, element.URL}, fields{element.Text}},
+		model.ElementTypeMetricChart: {"a product's live trend, of installs by default", fields{element.ProductID}, fields{element.Measure, element.Text}},
+		model.ElementTypeTaskList:    {"a product's open tasks, live", fields{element.ProductID}, fields{element.Text}},
+	}
+
+	// contentFields hold what a reader would miss if the element's type did not show it.
+	contentFields = fields{element.Items, element.Rows, element.URL, element.FileID, element.ProductID}
+)
 
 // FieldsOf names the fields that an element of a type shows.
 func FieldsOf(elementType string) []string {
 	kind := elementTypes[elementType]
-	return append(slices.Concat(kind.needs...), kind.takes...)
+	return record.Map(slices.Concat(kind.needs, kind.takes), field.String)
 }
 
 // Register adds the rules and operations of pages to an engine.
 func Register(engine *operation.Engine) {
-	engine.AddRules("element", operation.Rules{Check: checkElement})
+	element.AddRules(engine, operation.Rules[*model.Element]{Check: checkElement})
 	ops.HandlePages(engine, handlers{})
 }
 
-func checkElement(_ *operation.Tx, d operation.Draft) error {
-	element, _ := d.New.(*model.Element)
-	kind := elementTypes[element.Type]
-	isSet := func(name string) bool { value := record.Get(element, name); return value != nil && value != "" }
+func checkElement(_ *operation.Tx, d operation.Draft[*model.Element]) error {
+	e := d.New
+	isSet := func(f field) bool { value := f.Of(e); return value != nil && value != "" }
 	var problems fault.List
-	for _, name := range contentFields {
-		if isSet(name) && !slices.Contains(FieldsOf(element.Type), name) {
-			problems.Add(fault.Invalid(d.Args.Path(name), fmt.Sprintf("An element of type %s does not show %s.", element.Type, d.Args.Key(name)),
-				"Change its type, or clear that field. describe_page_builder lists what each type takes."))
+	for _, f := range contentFields {
+		if isSet(f) && !slices.Contains(FieldsOf(e.Type), f.String()) {
+			problems.Add(fault.Invalid(d.Path(f), fmt.Sprintf("An element of type %s does not show %s.", e.Type, d.Key(f)),
+				"Change its type, or clear that field. "+ops.DescribePageBuilder+" lists what each type takes."))
 		}
 	}
-	for _, group := range kind.needs {
-		if !slices.ContainsFunc(group, isSet) {
-			problems.Add(fault.Invalid(d.Args.Path(group[0]), fmt.Sprintf("An element of type %s needs %s.", element.Type, either(record.Map(group, d.Args.Key))),
-				"Send it; describe_page_builder shows each type."))
-		}
+	if needs := elementTypes[e.Type].needs; len(needs) > 0 && !slices.ContainsFunc(needs, isSet) {
+		problems.Add(fault.Invalid(d.Path(needs[0]), fmt.Sprintf("An element of type %s needs %s.", e.Type, either(record.Map(needs, d.Key))),
+			"Send it; "+ops.DescribePageBuilder+" shows each type."))
 	}
-	for i, row := range element.Rows {
-		if len(row) != len(element.Rows[0]) || len(row) == 0 {
-			problems.Add(fault.Invalid(fmt.Sprintf("%s[%d]", d.Args.Path("rows"), i), fmt.Sprintf("Row %d has %d cells, and the header has %d.", i+1, len(row), len(element.Rows[0])),
+	for i, row := range e.Rows {
+		if header := e.Rows[0]; len(row) != len(header) || len(row) == 0 {
+			problems.Add(fault.Invalid(fmt.Sprintf("%s[%d]", d.Path(element.Rows), i),
+				fmt.Sprintf("Row %d has %d cells, and the header has %d.", i+1, len(row), len(header)),
 				`Give every row as many cells as the header, with "" for an empty one.`))
 		}
 	}

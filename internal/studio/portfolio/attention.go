@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -20,7 +21,9 @@ const (
 	low
 )
 
-var severityNames = []string{"critical", "high", "medium", "low"}
+var severityNames = []string{
+	model.AttentionItemSeverityCritical, model.AttentionItemSeverityHigh, model.AttentionItemSeverityMedium, model.AttentionItemSeverityLow,
+}
 
 // concern is one kind of attention item.
 type concern struct {
@@ -28,30 +31,42 @@ type concern struct {
 	// worst is the highest severity that its items can have.
 	worst severity
 	// needs lists the kinds of record that its items tell of, all of which the caller must be able to read.
-	needs []string
+	needs needs
 	// find returns at least the limit's worth of its most urgent findings, and counts those that it does not return.
 	find func(s *selection, limit int) (found []finding, rest int64, err error)
 	// operation is what to call, and advice follows the name of its tool.
 	operation, advice string
 }
 
+type needs = []operation.Kind
+
 // concerns are ranked in this order among items of equal severity.
 var concerns = []concern{
-	{"product-at-risk", critical, []string{"product"}, productsAtRisk, "update_product", "to change health_status once the risk is met, or to freeze it"},
-	{"metric-drop", critical, []string{"product", "metric"}, metricDrops, "get_metrics_summary", "with group_by app to see where it fell; this clears as the figures recover or level off"},
-	{overdueTask, critical, []string{"task"}, overdueTasks, "update_task", "to finish it, cancel it or move due_at"},
-	{"blocked-task", critical, []string{"task"}, blockedTasks, "update_task", "to change its status once it is unblocked, or to cancel it"},
-	{"decision-review", high, []string{"decision"}, dueReviews, "update_decision", "with a future review_at, unless a new decision supersedes it"},
-	{"stale-source", medium, []string{"source"}, staleSources, "import_metrics", "with the missing days, or repair the feed"},
-	{"product-on-watch", medium, []string{"product"}, productsOnWatch, "update_product", "to change health_status after a review"},
-	{"work-on-frozen-product", medium, []string{"product", "task"}, frozenWork, "list_tasks", "for this product, then finish or cancel all that are open, in progress or blocked"},
-	{"no-next-step", medium, []string{"product"}, missingNextSteps, "update_product", "to set next_step"},
-	{"no-app", medium, []string{"product", "app"}, missingApps, "create_app", "for this product"},
-	{"no-store-link", low, []string{"app"}, missingStoreLinks, "update_app", "to set store_url"},
-	{"app-without-product", low, []string{"app"}, appsWithoutProduct, "update_app", "to set product_slug, or to retire it"},
+	{model.AttentionItemKindProductAtRisk, critical, needs{kinds.Product}, productsAtRisk,
+		ops.UpdateProduct, fmt.Sprintf("to change %s once the risk is met, or to freeze it", kinds.Product.HealthStatus)},
+	{model.AttentionItemKindMetricDrop, critical, needs{kinds.Product, kinds.Metric}, metricDrops,
+		ops.GetMetricsSummary, "with group_by app to see where it fell; this clears as the figures recover or level off"},
+	{model.AttentionItemKindOverdueTask, critical, needs{kinds.Task}, overdueTasks,
+		ops.UpdateTask, fmt.Sprintf("to finish it, cancel it or move %s", kinds.Task.DueAt)},
+	{model.AttentionItemKindBlockedTask, critical, needs{kinds.Task}, blockedTasks,
+		ops.UpdateTask, fmt.Sprintf("to change its %s once it is unblocked, or to cancel it", kinds.Task.Status)},
+	{model.AttentionItemKindDecisionReview, high, needs{kinds.Decision}, dueReviews,
+		ops.UpdateDecision, fmt.Sprintf("with a future %s, unless a new decision supersedes it", kinds.Decision.ReviewAt)},
+	{model.AttentionItemKindStaleSource, medium, needs{kinds.Source}, staleSources,
+		ops.ImportMetrics, "with the missing days, or repair the feed"},
+	{model.AttentionItemKindProductOnWatch, medium, needs{kinds.Product}, productsOnWatch,
+		ops.UpdateProduct, fmt.Sprintf("to change %s after a review", kinds.Product.HealthStatus)},
+	{model.AttentionItemKindWorkOnFrozenProduct, medium, needs{kinds.Product, kinds.Task}, frozenWork,
+		ops.ListTasks, "for this product, then finish or cancel all that are open, in progress or blocked"},
+	{model.AttentionItemKindNoNextStep, medium, needs{kinds.Product}, missingNextSteps,
+		ops.UpdateProduct, fmt.Sprintf("to set %s", kinds.Product.NextStep)},
+	{model.AttentionItemKindNoApp, medium, needs{kinds.Product, kinds.App}, missingApps,
+		ops.CreateApp, "for this product"},
+	{model.AttentionItemKindNoStoreLink, low, needs{kinds.App}, missingStoreLinks,
+		ops.UpdateApp, fmt.Sprintf("to set %s", kinds.App.StoreURL)},
+	{model.AttentionItemKindAppWithoutProduct, low, needs{kinds.App}, appsWithoutProduct,
+		ops.UpdateApp, fmt.Sprintf("to set %s, or to retire it", kinds.App.ProductSlug)},
 }
-
-const overdueTask = "overdue-task"
 
 // finding is an attention item before it is ranked.
 type finding struct {
@@ -59,7 +74,7 @@ type finding struct {
 	// weight ranks findings of one concern and severity, the greatest first.
 	weight    float64
 	record    *model.RecordLink
-	productID int64
+	productID *int64
 	reason    string
 
 	concern int
@@ -77,7 +92,8 @@ func (handlers) Attention(tx *operation.Tx, in ops.AttentionInput) (*model.Atten
 
 // attention also gives the number of items of each kind.
 func (s *selection) attention(limit int) (*model.Attention, map[string]int64, error) {
-	answer := &model.Attention{Items: []*model.AttentionItem{}, Omitted: withheld(s.tx, "product", "app", "decision", "task", "source", "metric")}
+	answer := &model.Attention{Items: []*model.AttentionItem{}}
+	answer.Omitted = withheld(s.tx, kinds.Product, kinds.App, kinds.Decision, kinds.Task, kinds.Source, kinds.Metric)
 	totals := map[string]int64{}
 	var findings []finding
 	// ahead counts, for each severity, the findings so far that a later one of that severity cannot outrank.
@@ -117,7 +133,7 @@ func (s *selection) item(f finding) *model.AttentionItem {
 		Kind: c.kind, Severity: severityNames[f.severity], Record: f.record, Reason: f.reason,
 		RecommendedAction: fmt.Sprintf("Call %s %s.", s.tx.Engine.Schema.Operation(c.operation).Tool, c.advice),
 	}
-	if p := s.byID[f.productID]; p != nil {
+	if p := s.byID[record.OrZero(f.productID)]; p != nil {
 		item.ProductSlug = p.slug
 	}
 	return item
@@ -126,8 +142,8 @@ func (s *selection) item(f finding) *model.AttentionItem {
 // reader is first with its kind and order settled.
 type reader[Model record.Record] func(c condition, limit int) (found []Model, rest int64, err error)
 
-func inOrder[Model record.Record](tx *operation.Tx, kind, order string) reader[Model] {
-	return func(c condition, limit int) ([]Model, int64, error) { return first[Model](tx, kind, c, order, limit) }
+func (t table[M]) inOrder(tx *operation.Tx, order ...string) reader[M] {
+	return func(c condition, limit int) ([]M, int64, error) { return t.first(tx, c, limit, order...) }
 }
 
 // findRecords finds the records that meet a condition within each part. The reader's order must agree with the
@@ -135,13 +151,13 @@ func inOrder[Model record.Record](tx *operation.Tx, kind, order string) reader[M
 func findRecords[Model record.Record](s *selection, read reader[Model], c condition, parts []condition, limit int, judge func(Model) finding,
 ) (found []finding, rest int64, err error) {
 	for _, part := range parts {
-		records, more, err := read(c.and(part), limit)
+		records, more, err := read(c.And(part), limit)
 		if err != nil {
 			return nil, 0, err
 		}
 		for _, r := range records {
 			f := judge(r)
-			f.record, f.productID = linkTo(s.tx, r), record.Int(r, "product_id")
+			f.record = linkTo(s.tx, r)
 			found = append(found, f)
 		}
 		rest += more

@@ -6,10 +6,10 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
-	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/search"
 )
 
@@ -42,13 +42,15 @@ func (handlers) DirectorBrief(tx *operation.Tx, in ops.DirectorBriefInput) (*mod
 	if facts.Overview, err = s.overview(); err != nil {
 		return nil, err
 	}
-	if visible(tx, "product") {
-		const coreFirst = "t.portfolio_status <> 'core', t.portfolio_status IN ('frozen', 'archived'), t.is_favorite DESC, t.id"
-		facts.Products, facts.MoreProducts, err = first[*model.Product](tx, "product", among(tx, "t.id", s.ids(everyProduct)), coreFirst, productsInBrief)
+	if visible(tx, kinds.Product) {
+		status := kinds.Product.PortfolioStatus
+		coreFirst := []string{status.NotIn(core).SQL, status.In(frozen, archived).SQL, kinds.Product.IsFavorite.Column() + " DESC"}
+		selected := among(tx, kinds.Product.ID.Column(), s.ids(everyProduct))
+		facts.Products, facts.MoreProducts, err = productTable.first(tx, selected, productsInBrief, coreFirst...)
 		if err != nil {
 			return nil, err
 		}
-		if err := tx.Show(operation.Listed, record.Map(facts.Products, func(p *model.Product) record.Record { return p })...); err != nil {
+		if err := kinds.Product.Show(tx, operation.Listed, facts.Products...); err != nil {
 			return nil, err
 		}
 	}

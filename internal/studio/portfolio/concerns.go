@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/search"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -13,42 +15,47 @@ import (
 const reviewGraceDays = 14
 
 var (
-	severityOfPriority = map[string]severity{"critical": critical, "high": high, "normal": medium, "low": low}
+	severityOfPriority = map[string]severity{
+		model.TaskPriorityCritical: critical, model.TaskPriorityHigh: high, model.TaskPriorityNormal: medium, model.TaskPriorityLow: low,
+	}
 
-	standing   = where("t.status = 'active'")
-	notRetired = where("t.implementation_status <> 'retired'")
+	inForce    = kinds.Decision.Status.In(model.DecisionStatusActive)
+	retired    = kinds.App.ImplementationStatus.In(model.AppImplementationStatusRetired)
+	notRetired = kinds.App.ImplementationStatus.NotIn(model.AppImplementationStatusRetired)
 )
 
 func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
-	return findRecords(s, mostOverdue(s.tx), open, s.parts((*product).active), limit, func(task *model.Task) finding {
+	return findRecords(s, mostOverdue(s.tx), open, s.parts(taskLinks, (*product).active), limit, func(task *model.Task) finding {
 		days := s.tx.Today().DaysSince(*task.DueAt)
 		reason := "Due " + quantity(days, "day") + " ago"
-		if task.Status == "blocked" {
+		if task.Status == model.TaskStatusBlocked {
 			reason += ", and blocked"
 		}
-		return finding{severity: severityOfPriority[task.Priority], weight: float64(days), reason: reason + "."}
+		return finding{severity: severityOfPriority[task.Priority], weight: float64(days), productID: task.ProductID, reason: reason + "."}
 	})
 }
 
 // blockedTasks leaves out those that are overdue too, so that a task is one item.
 func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
-	inTime := blocked.and(where("(t.due_at < ?) IS NOT TRUE", string(s.tx.Today())))
-	read := inOrder[*model.Task](s.tx, "task", mostImportantFirst(s.tx)+", t.id")
-	return findRecords(s, read, inTime, s.parts((*product).active), limit, func(task *model.Task) finding {
+	late := pastDue(s.tx)
+	inTime := blocked.And(operation.Where("("+late.SQL+") IS NOT TRUE", late.Args...))
+	read := work.inOrder(s.tx, mostImportantFirst)
+	return findRecords(s, read, inTime, s.parts(taskLinks, (*product).active), limit, func(task *model.Task) finding {
 		reason := "Blocked."
 		if task.DueAt != nil {
 			reason = fmt.Sprintf("Blocked, and due on %s.", *task.DueAt)
 		}
-		return finding{severity: severityOfPriority[task.Priority], reason: reason}
+		return finding{severity: severityOfPriority[task.Priority], productID: task.ProductID, reason: reason}
 	})
 }
 
 func dueReviews(s *selection, limit int) ([]finding, int64, error) {
-	due := standing.and(where("t.review_at <= ?", string(s.tx.Today())))
-	parts := s.parts(func(p *product) bool { return p.status != archived })
-	return findRecords(s, inOrder[*model.Decision](s.tx, "decision", "t.review_at, t.id"), due, parts, limit, func(decision *model.Decision) finding {
+	due := inForce.And(kinds.Decision.ReviewAt.AtMost(s.tx.Today()))
+	read := decisionTable.inOrder(s.tx, kinds.Decision.ReviewAt.Column())
+	parts := s.parts(decisionLinks, func(p *product) bool { return p.status != archived })
+	return findRecords(s, read, due, parts, limit, func(decision *model.Decision) finding {
 		days := s.tx.Today().DaysSince(*decision.ReviewAt)
-		f := finding{severity: medium, weight: float64(days), reason: "Its review was due " + quantity(days, "day") + " ago."}
+		f := finding{severity: medium, weight: float64(days), productID: decision.ProductID, reason: "Its review was due " + quantity(days, "day") + " ago."}
 		if days == 0 {
 			f.reason = "Its review is due today."
 		} else if days > reviewGraceDays {
@@ -59,15 +66,16 @@ func dueReviews(s *selection, limit int) ([]finding, int64, error) {
 }
 
 func missingStoreLinks(s *selection, limit int) ([]finding, int64, error) {
-	unlisted := where("t.implementation_status = 'implemented' AND coalesce(t.store_url, '') = ''")
-	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), unlisted, s.parts((*product).active), limit, func(*model.App) finding {
-		return finding{severity: low, reason: "Implemented, but has no store link."}
+	unlisted := kinds.App.ImplementationStatus.In(model.AppImplementationStatusImplemented).
+		And(operation.Where("coalesce(" + kinds.App.StoreURL.Column() + ", '') = ''"))
+	return findRecords(s, appTable.inOrder(s.tx), unlisted, s.parts(appLinks, (*product).active), limit, func(app *model.App) finding {
+		return finding{severity: low, productID: app.ProductID, reason: "Implemented, but has no store link."}
 	})
 }
 
 func appsWithoutProduct(s *selection, limit int) ([]finding, int64, error) {
-	return findRecords(s, inOrder[*model.App](s.tx, "app", "t.id"), notRetired, s.unlinked(), limit, func(app *model.App) finding {
-		if app.ProductBindingStatus == candidate {
+	return findRecords(s, appTable.inOrder(s.tx), notRetired, s.unlinked(appLinks), limit, func(app *model.App) finding {
+		if app.ProductBindingStatus == model.AppProductBindingStatusProductCandidate {
 			return finding{severity: low, reason: fmt.Sprintf("Has no product; a candidate for %q.", search.Shorten(*app.ProductCandidateName))}
 		}
 		return finding{severity: low, reason: "Belongs to no product."}
@@ -75,7 +83,7 @@ func appsWithoutProduct(s *selection, limit int) ([]finding, int64, error) {
 }
 
 func (p *product) finding(level severity, reason string) finding {
-	return finding{severity: level, record: p.link(), productID: p.id, reason: reason}
+	return finding{severity: level, record: p.link(), productID: &p.id, reason: reason}
 }
 
 // alarm is the severity of serious trouble with the product.
@@ -112,8 +120,8 @@ func missingNextSteps(s *selection, _ int) ([]finding, int64, error) {
 }
 
 func missingApps(s *selection, _ int) ([]finding, int64, error) {
-	clauses, args := from(s.tx, "app", notRetired.and(s.linkedTo(func(p *product) bool { return p.status == core })))
-	served, err := store.Column[int64](s.tx.SQL(), "SELECT DISTINCT t.product_id"+clauses+" ORDER BY 1", args...)
+	clauses, args := appTable.from(s.tx, notRetired.And(s.linkedTo(appLinks, func(p *product) bool { return p.status == core })))
+	served, err := store.Column[int64](s.tx.SQL(), "SELECT DISTINCT "+appLinks.product+clauses+" ORDER BY 1", args...)
 	return s.flag(func(p *product) bool {
 		_, hasApp := slices.BinarySearch(served, p.id)
 		return p.status == core && !hasApp

@@ -15,7 +15,8 @@ var rulesOfUse = []string{
 	"The portfolio is direction > product > app. Link a decision or task to the narrowest of them; the wider links follow.",
 	"Read the canon before deciding, and search before creating.",
 	"MCP works at summary level: no tool gives raw metric rows or form responses.",
-	"A client that cannot pass tool arguments should read over MCP and write over REST, at api_url, with its key in X-Project-Apps-Token or Authorization: Bearer.",
+	"A client that cannot pass tool arguments should read over MCP and write over REST, at api_url, " +
+		"with its key in X-Project-Apps-Token or Authorization: Bearer.",
 	"A decision changes no product's status. Update the product as well.",
 	"On the server's own machine use the local endpoint. Another address may be another database.",
 }

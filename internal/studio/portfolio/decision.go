@@ -3,7 +3,9 @@ package portfolio
 import (
 	"errors"
 	"fmt"
+	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -12,13 +14,15 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
+type decisionDraft = operation.Draft[*model.Decision]
+
 // carryOutDecision retires the decision that this one supersedes, and creates the tasks sent with it.
-func carryOutDecision(tx *operation.Tx, d operation.Draft) error {
+func carryOutDecision(tx *operation.Tx, d decisionDraft) error {
 	if err := retireEarlier(tx, d); err != nil {
 		return err
 	}
 	var problems fault.List
-	for _, task := range wire.Items[*wire.Object](d.Args, "tasks") {
+	for _, task := range wire.Items[*wire.Object](d.Args, kinds.Decision.Tasks.String()) {
 		err := startTask(tx, d.New, task)
 		if refusal, ok := errors.AsType[*fault.Error](err); ok && (refusal.Code == fault.ValidationFailed || refusal.Code == fault.NotFound) {
 			problems.Add(refusal)
@@ -29,72 +33,78 @@ func carryOutDecision(tx *operation.Tx, d operation.Draft) error {
 	return problems.Err()
 }
 
-const supersedes = "supersedes_decision_id"
-
 // refuseSecondSuccessor keeps decisions in a line. With two successors, reverting one would bring back what the other retires.
-func refuseSecondSuccessor(tx *operation.Tx, d operation.Draft) error {
-	id := record.Int(d.New, supersedes)
-	if id == 0 {
+func refuseSecondSuccessor(tx *operation.Tx, d decisionDraft) error {
+	earlier, supersedes := d.New.SupersedesDecisionID, kinds.Decision.SupersedesDecisionID
+	if earlier == nil {
 		return nil
 	}
-	others, err := tx.Select("decision", "t."+supersedes+" = ? AND t.id <> ?", id, d.New.Base().ID)
+	others, err := kinds.Decision.Rows(tx, supersedes.Is(*earlier).And(kinds.Decision.ID.IsNot(d.New.ID)), 1)
 	if err != nil || len(others) == 0 {
 		return err
 	}
-	return fault.Invalid(d.Args.Path(supersedes), fmt.Sprintf("The decision %d is already superseded by the %s.", id, tx.Engine.LinkTo(others[0])),
+	return fault.Invalid(d.Path(supersedes), fmt.Sprintf("The decision %d is already superseded by the %s.", *earlier, tx.Engine.LinkTo(others[0])),
 		"Supersede that later decision instead.")
 }
 
-func retireEarlier(tx *operation.Tx, d operation.Draft) error {
-	id := record.Int(d.New, supersedes)
-	if id == 0 || d.Old != nil && id == record.Int(d.Old, supersedes) {
+func retireEarlier(tx *operation.Tx, d decisionDraft) error {
+	id := record.OrZero(d.New.SupersedesDecisionID)
+	if id == 0 || d.Old != nil && id == record.OrZero(d.Old.SupersedesDecisionID) {
 		return nil
 	}
-	earlier, err := tx.Get("decision", id, "")
+	earlier, err := kinds.Decision.Get(tx, id, "")
 	if err == nil {
-		_, err = tx.Update(earlier, wire.Of("status", "superseded"))
+		_, err = kinds.Decision.Update(tx, earlier, kinds.Decision.Status.To(model.DecisionStatusSuperseded))
 	}
 	return err
 }
 
-var inheritedLinks = []string{"product", "direction", "mobile_app"}
+// inheritedLink is a link that a task takes from its decision.
+type inheritedLink struct {
+	taskID   operation.Field[*model.Task, int64]
+	taskSlug operation.Field[*model.Task, string]
+	id       *int64
+	slug     *string
+}
 
-func startTask(tx *operation.Tx, decision record.Record, task *wire.Object) error {
-	if wire.Value[int64](task, "decision_id") != 0 {
-		return fault.Invalid(task.Path("decision_id"), "A task sent with a decision belongs to that decision.", "Leave "+task.Key("decision_id")+" out.")
+// pointsElsewhere reports whether a task names another record than its decision does. It then keeps to its own links.
+func (l inheritedLink) pointsElsewhere(task *wire.Object) bool {
+	id, slug := l.taskID.Sent(task), l.taskSlug.Sent(task)
+	return id != 0 && id != record.OrZero(l.id) || slug != "" && slug != record.OrZero(l.slug)
+}
+
+func startTask(tx *operation.Tx, decision *model.Decision, task *wire.Object) error {
+	toDecision := kinds.Task.DecisionID.String()
+	if kinds.Task.DecisionID.Sent(task) != 0 {
+		return fault.Invalid(task.Path(toDecision), "A task sent with a decision belongs to that decision.", "Leave "+task.Key(toDecision)+" out.")
 	}
-	task = task.With("decision_id", decision.Base().ID)
-	if !pointsElsewhere(task, decision) {
-		for _, link := range inheritedLinks {
-			task.Set(link+"_id", record.Get(decision, link+"_id"))
+	task = task.With(toDecision, decision.ID)
+	links := []inheritedLink{
+		{kinds.Task.ProductID, kinds.Task.ProductSlug, decision.ProductID, decision.ProductSlug},
+		{kinds.Task.DirectionID, kinds.Task.DirectionSlug, decision.DirectionID, decision.DirectionSlug},
+		{kinds.Task.MobileAppID, kinds.Task.MobileAppSlug, decision.MobileAppID, decision.MobileAppSlug},
+	}
+	inherits := !slices.ContainsFunc(links, func(l inheritedLink) bool { return l.pointsElsewhere(task) })
+	for _, link := range links {
+		if inherits && link.id != nil {
+			task.Set(link.taskID.String(), *link.id)
 		}
 	}
-	_, err := tx.Create("task", task)
+	_, err := kinds.Task.CreateFrom(tx, task)
 	return err
 }
 
-// pointsElsewhere reports whether a task names a link other than its decision's. It then keeps to its own links.
-func pointsElsewhere(task *wire.Object, decision record.Record) bool {
-	for _, link := range inheritedLinks {
-		for _, field := range []string{link + "_id", link + "_slug"} {
-			if value, _ := task.Get(field); value != nil && value != record.Get(decision, field) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func decorateDecisions(tx *operation.Tx, records []record.Record, view operation.View) error {
+func decorateDecisions(tx *operation.Tx, decisions []*model.Decision, view operation.View) error {
 	if view == operation.Listed {
 		return nil
 	}
-	for _, decision := range record.As[*model.Decision](records) {
-		if decision.Omitted = withheld(tx, "task"); decision.Omitted != nil {
+	for _, decision := range decisions {
+		if decision.Omitted = withheld(tx, kinds.Task); decision.Omitted != nil {
 			continue
 		}
 		// A dry run counts its ids down from -1.
-		tasks, leftOut, err := first[*model.Task](tx, "task", where("t.decision_id = ?", decision.ID), "abs(t.id)", schema.MostItems)
+		asCreated := "abs(" + kinds.Task.ID.Column() + ")"
+		tasks, leftOut, err := taskTable.first(tx, kinds.Task.DecisionID.Is(decision.ID), schema.MostItems, asCreated)
 		if err != nil {
 			return err
 		}

@@ -2,9 +2,9 @@ package portfolio
 
 import (
 	"cmp"
-	"database/sql"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -34,28 +34,28 @@ func (s *selection) overview() (*model.Overview, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := &model.Overview{Today: s.tx.Today(), Attention: attention, Omitted: append(withheld(s.tx, "direction"), attention.Omitted...)}
-	if visible(s.tx, "product") {
+	o := &model.Overview{Today: s.tx.Today(), Attention: attention, Omitted: append(withheld(s.tx, kinds.Direction), attention.Omitted...)}
+	if visible(s.tx, kinds.Product) {
 		o.ProductCount = new(int64(len(s.products)))
-		o.Health = s.tally("health_status", func(p *product) string { return p.health })
-		o.ByStatus = s.tally("portfolio_status", func(p *product) string { return p.status })
+		o.Health = s.tally(kinds.Product.HealthStatus, func(p *product) string { return p.health })
+		o.ByStatus = s.tally(kinds.Product.PortfolioStatus, func(p *product) string { return p.status })
 		if err = s.addDirections(o); err == nil {
 			err = s.addRisks(o)
 		}
 	}
-	if err == nil && visible(s.tx, "task") {
-		o.Tasks, err = s.taskCounts(totals[overdueTask])
+	if err == nil && visible(s.tx, kinds.Task) {
+		o.Tasks, err = s.taskCounts(totals[model.AttentionItemKindOverdueTask])
 	}
-	if err == nil && visible(s.tx, "metric") {
+	if err == nil && visible(s.tx, kinds.Metric) {
 		o.Growth, err = metrics.Growth(s.tx, s.narrowed())
 	}
 	return o, err
 }
 
 // tally counts the products by each value of an enum that any of them has, in the spec's order.
-func (s *selection) tally(field string, valueOf func(*product) string) []*model.Tally {
+func (s *selection) tally(field operation.Enum[*model.Product], valueOf func(*product) string) []*model.Tally {
 	tallies := []*model.Tally{}
-	for _, value := range s.tx.Engine.Schema.Resource("product").Record.Field(field).Enum {
+	for _, value := range field.Values {
 		if ids := s.ids(func(p *product) bool { return valueOf(p) == value }); len(ids) > 0 {
 			tallies = append(tallies, &model.Tally{Name: value, Count: int64(len(ids))})
 		}
@@ -68,16 +68,15 @@ func (s *selection) addDirections(o *model.Overview) error {
 	for _, p := range s.products {
 		counts[p.directionID]++
 	}
+	// Slugs are what a reference shows, so they need no scope.
+	var directions []*model.Direction
+	err := s.tx.SQL().ORM().Select(kinds.Direction.ID.String(), kinds.Direction.Slug.String()).Find(&directions, "workspace_id = ?", s.tx.WorkspaceID()).Error
 	tallies := []*model.Tally{}
-	err := s.tx.SQL().Each("SELECT id, slug FROM directions WHERE workspace_id = ?", []any{s.tx.WorkspaceID()}, func(rows *sql.Rows) error {
-		var id int64
-		var slug string
-		err := rows.Scan(&id, &slug)
-		if counts[id] > 0 {
-			tallies = append(tallies, &model.Tally{Name: slug, Count: counts[id]})
+	for _, direction := range directions {
+		if counts[direction.ID] > 0 {
+			tallies = append(tallies, &model.Tally{Name: direction.Slug, Count: counts[direction.ID]})
 		}
-		return err
-	})
+	}
 	slices.SortFunc(tallies, func(a, b *model.Tally) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Name, b.Name)) })
 	o.ByDirection = tallies[:min(directionsShown, len(tallies))]
 	o.DirectionsLeftOut = new(int64(len(tallies) - len(o.ByDirection)))
@@ -86,13 +85,13 @@ func (s *selection) addDirections(o *model.Overview) error {
 
 func (s *selection) addRisks(o *model.Overview) error {
 	ids := s.ids(func(p *product) bool { return p.active() && (p.health == atRisk || p.health == onWatch) })
-	const worstFirst = "t.health_status <> 'at-risk', t.portfolio_status <> 'core', t.id"
-	products, rest, err := first[*model.Product](s.tx, "product", among(s.tx, "t.id", ids), worstFirst, risksShown)
-	o.RisksLeftOut = &rest
+	worstFirst := []string{kinds.Product.HealthStatus.NotIn(atRisk).SQL, kinds.Product.PortfolioStatus.NotIn(core).SQL}
+	products, err := kinds.Product.Select(s.tx, among(s.tx, kinds.Product.ID.Column(), ids), risksShown, worstFirst...)
+	o.RisksLeftOut = new(int64(len(ids) - len(products)))
 	o.Risks = record.Map(products, func(p *model.Product) *model.Risk {
 		return &model.Risk{
 			Product: linkTo(s.tx, p), HealthStatus: p.HealthStatus,
-			HealthSummary: search.Shorten(record.Text(p, "health_summary")), Owner: search.Shorten(record.Text(p, "owner")),
+			HealthSummary: search.Shorten(record.OrZero(p.HealthSummary)), Owner: search.Shorten(record.OrZero(p.Owner)),
 		}
 	})
 	return err
@@ -100,19 +99,19 @@ func (s *selection) addRisks(o *model.Overview) error {
 
 // taskCounts takes the overdue tasks that attention has counted, which leaves those of inactive products.
 func (s *selection) taskCounts(raisedAsOverdue int64) (counts *model.TaskCounts, err error) {
-	parts := []condition{where("TRUE")}
+	parts := []condition{{}}
 	if !s.whole() {
-		parts = s.parts(everyProduct)
+		parts = s.parts(taskLinks, everyProduct)
 	}
 	counts = &model.TaskCounts{}
-	if counts.Open, err = count(s.tx, "task", moving, parts...); err != nil {
+	if counts.Open, err = work.count(s.tx, moving, parts...); err != nil {
 		return nil, err
 	}
-	if counts.Blocked, err = count(s.tx, "task", blocked, parts...); err != nil {
+	if counts.Blocked, err = work.count(s.tx, blocked, parts...); err != nil {
 		return nil, err
 	}
 	counts.Open += counts.Blocked
-	counts.Overdue, err = count(s.tx, "task", overdue(s.tx), s.linkedTo(func(p *product) bool { return !p.active() }))
+	counts.Overdue, err = work.count(s.tx, overdue(s.tx), s.linkedTo(taskLinks, func(p *product) bool { return !p.active() }))
 	counts.Overdue += raisedAsOverdue
 	return counts, err
 }

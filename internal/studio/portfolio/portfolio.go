@@ -3,6 +3,8 @@
 package portfolio
 
 import (
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 )
@@ -14,25 +16,25 @@ type handlers struct{ addresses Addresses }
 
 // Register adds the portfolio's rules and operations to an engine.
 func Register(engine *operation.Engine, addresses Addresses) {
-	engine.AddRules("product", operation.Rules{Decorate: decorateProducts})
-	engine.AddRules("app", operation.Rules{Check: deriveBinding})
-	engine.AddRules("decision", operation.Rules{Check: refuseSecondSuccessor, After: carryOutDecision, Decorate: decorateDecisions})
+	kinds.Product.AddRules(engine, operation.Rules[*model.Product]{Decorate: decorateProducts})
+	kinds.App.AddRules(engine, operation.Rules[*model.App]{Check: deriveBinding})
+	kinds.Decision.AddRules(engine, operation.Rules[*model.Decision]{Check: refuseSecondSuccessor, After: carryOutDecision, Decorate: decorateDecisions})
 	ops.HandlePortfolio(engine, handlers{addresses})
 }
 
 // withheld lists the kinds that the caller's scopes hide.
-func withheld(tx *operation.Tx, kinds ...string) (hidden []string) {
-	for _, kind := range kinds {
+func withheld(tx *operation.Tx, needed ...operation.Kind) (hidden []string) {
+	for _, kind := range needed {
 		if !visible(tx, kind) {
-			hidden = append(hidden, kind)
+			hidden = append(hidden, kind.String())
 		}
 	}
 	return hidden
 }
 
 // visible goes by scopes alone, since agents may see summaries of raw rows.
-func visible(tx *operation.Tx, kind string) bool {
-	return tx.Caller.CanRead(tx.Engine.Schema.Resource(kind).Family)
+func visible(tx *operation.Tx, kind operation.Kind) bool {
+	return tx.Caller.CanRead(tx.Engine.Schema.Resource(kind.String()).Family)
 }
 
 // ifAny leaves a count of zero out of an answer.

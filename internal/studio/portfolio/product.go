@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -14,8 +15,7 @@ const (
 	tasksShown     = 15
 )
 
-func decorateProducts(tx *operation.Tx, records []record.Record, view operation.View) error {
-	products := record.As[*model.Product](records)
+func decorateProducts(tx *operation.Tx, products []*model.Product, view operation.View) error {
 	if err := addTaskCounts(tx, products); err != nil {
 		return err
 	}
@@ -24,10 +24,10 @@ func decorateProducts(tx *operation.Tx, records []record.Record, view operation.
 	}
 	for _, p := range products {
 		if view != operation.Read {
-			p.Omitted = withheld(tx, "task", "metric")
+			p.Omitted = withheld(tx, kinds.Task, kinds.Metric)
 			continue
 		}
-		p.Omitted = withheld(tx, "decision", "task", "metric")
+		p.Omitted = withheld(tx, kinds.Decision, kinds.Task, kinds.Metric)
 		if err := addRelated(tx, p); err != nil {
 			return err
 		}
@@ -36,7 +36,7 @@ func decorateProducts(tx *operation.Tx, records []record.Record, view operation.
 }
 
 func addTaskCounts(tx *operation.Tx, products []*model.Product) error {
-	if !visible(tx, "task") {
+	if !visible(tx, kinds.Task) {
 		return nil
 	}
 	ids := record.IDs(products)
@@ -52,7 +52,7 @@ func addTaskCounts(tx *operation.Tx, products []*model.Product) error {
 }
 
 func addGrowth(tx *operation.Tx, products []*model.Product) error {
-	if !visible(tx, "metric") {
+	if !visible(tx, kinds.Metric) {
 		return nil
 	}
 	briefs, err := metrics.Briefs(tx, record.IDs(products))
@@ -63,14 +63,15 @@ func addGrowth(tx *operation.Tx, products []*model.Product) error {
 }
 
 func addRelated(tx *operation.Tx, p *model.Product) (err error) {
-	own := where("t.product_id = ?", p.ID)
 	var moreApps, moreDecisions, moreTasks int64
-	p.Apps, moreApps, err = first[*model.App](tx, "app", own, "t.implementation_status = 'retired', t.id", appsShown)
-	if err == nil && visible(tx, "decision") {
-		p.Decisions, moreDecisions, err = first[*model.Decision](tx, "decision", own.and(standing), "t.id DESC", decisionsShown)
+	p.Apps, moreApps, err = appTable.first(tx, kinds.App.ProductID.Is(p.ID), appsShown, retired.SQL)
+	if err == nil && visible(tx, kinds.Decision) {
+		own := kinds.Decision.ProductID.Is(p.ID).And(inForce)
+		p.Decisions, moreDecisions, err = decisionTable.first(tx, own, decisionsShown, kinds.Decision.ID.Column()+" DESC")
 	}
-	if err == nil && visible(tx, "task") {
-		p.OpenTasks, moreTasks, err = first[*model.Task](tx, "task", own.and(open), mostImportantFirst(tx)+", t.due_at NULLS LAST, t.id", tasksShown)
+	if err == nil && visible(tx, kinds.Task) {
+		own := kinds.Task.ProductID.Is(p.ID).And(open)
+		p.OpenTasks, moreTasks, err = work.first(tx, own, tasksShown, mostImportantFirst, kinds.Task.DueAt.Column()+" NULLS LAST")
 	}
 	p.LeftOut = new(moreApps + moreDecisions + moreTasks)
 	return err

@@ -1,48 +1,52 @@
 package portfolio
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// condition is SQL about a table called t, with its arguments.
-type condition struct {
-	text string
-	args []any
+type condition = operation.Condition
+
+// table ranks and counts a resource's records in SQL, which calls the table t.
+type table[M record.Record] struct {
+	operation.Resource[M]
 	// index, if set, is the one that SQLite must use. It keeps no statistics here, and may guess badly.
 	index string
 }
 
-func where(text string, args ...any) condition { return condition{text: text, args: args} }
-
-func (c condition) and(other condition) condition {
-	return condition{c.text + " AND " + other.text, slices.Concat(c.args, other.args), cmp.Or(c.index, other.index)}
-}
+var (
+	productTable  = table[*model.Product]{Resource: kinds.Product.Resource}
+	appTable      = table[*model.App]{Resource: kinds.App.Resource}
+	decisionTable = table[*model.Decision]{Resource: kinds.Decision.Resource}
+	taskTable     = table[*model.Task]{Resource: kinds.Task.Resource}
+)
 
 func among(tx *operation.Tx, column string, ids []int64) condition {
-	return where(tx.SQL().In(column, record.NeverNil(ids)))
+	return operation.Where(tx.SQL().In(column, record.NeverNil(ids)))
 }
 
 // from gives the FROM and WHERE clauses for the workspace's records that meet a condition.
-func from(tx *operation.Tx, kind string, c condition) (string, []any) {
-	c = where("t.workspace_id = ?", tx.WorkspaceID()).and(c)
-	table := fmt.Sprintf("%q t", tx.Engine.Schema.Resource(kind).Table)
-	if c.index != "" && tx.SQL().Dialect == store.SQLite {
-		table += " INDEXED BY " + c.index
+func (t table[M]) from(tx *operation.Tx, c condition) (string, []any) {
+	c = operation.Where("t.workspace_id = ?", tx.WorkspaceID()).And(c)
+	source := fmt.Sprintf("%q t", t.TableName())
+	if t.index != "" && tx.SQL().Dialect == store.SQLite {
+		source += " INDEXED BY " + t.index
 	}
-	return " FROM " + table + " WHERE " + c.text, c.args
+	return " FROM " + source + " WHERE " + c.SQL, c.Args
 }
 
 // count counts the records that meet a condition within each of some parts that do not overlap.
-func count(tx *operation.Tx, kind string, c condition, parts ...condition) (total int64, err error) {
+func (t table[M]) count(tx *operation.Tx, c condition, parts ...condition) (total int64, err error) {
 	for _, part := range parts {
 		var inPart int64
-		clauses, args := from(tx, kind, c.and(part))
+		clauses, args := t.from(tx, c.And(part))
 		if err := tx.SQL().Row("SELECT count(*)"+clauses, args...).Scan(&inPart); err != nil {
 			return 0, err
 		}
@@ -51,28 +55,23 @@ func count(tx *operation.Tx, kind string, c condition, parts ...condition) (tota
 	return total, nil
 }
 
-// first reads the first few records that meet a condition, and counts the rest.
-func first[Model record.Record](tx *operation.Tx, kind string, c condition, order string, limit int) (found []Model, rest int64, err error) {
-	return firstWithin[Model](tx, kind, c, c, order, limit)
+// first reads, as compact rows, the first few records that meet a condition, and counts the rest. Ties go by id.
+func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...string) (found []M, rest int64, err error) {
+	return t.firstWithin(tx, c, c, limit, order...)
 }
 
 // firstWithin is first for a caller that knows a narrower condition which the first few all meet. It chooses
 // their ids before it reads them, so that an index can do the choosing.
-func firstWithin[Model record.Record](tx *operation.Tx, kind string, c, narrower condition, order string, limit int) (found []Model, rest int64, err error) {
-	clauses, args := from(tx, kind, narrower)
-	ids, err := store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+order+" LIMIT ?", append(args, limit)...)
+func (t table[M]) firstWithin(tx *operation.Tx, c, narrower condition, limit int, order ...string) (found []M, rest int64, err error) {
+	clauses, args := t.from(tx, narrower)
+	ranking := strings.Join(append(slices.Clip(order), "t.id"), ", ")
+	ids, err := store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+ranking+" LIMIT ?", append(args, limit)...)
+	total := int64(len(ids))
 	if err == nil && len(ids) == limit {
-		rest, err = count(tx, kind, c, where("TRUE"))
-		rest -= int64(limit)
+		total, err = t.count(tx, c, condition{})
 	}
-	found = make([]Model, len(ids))
-	if err != nil || len(ids) == 0 {
-		return found, rest, err
+	if err == nil && len(ids) > 0 {
+		found, err = t.Rows(tx, among(tx, "t.id", ids), limit, order...)
 	}
-	chosen := among(tx, "t.id", ids)
-	records, err := tx.Select(kind, chosen.text, chosen.args...)
-	for _, r := range record.As[Model](records) {
-		found[slices.Index(ids, r.Base().ID)] = r
-	}
-	return found, rest, err
+	return record.NeverNil(found), total - int64(len(found)), err
 }

@@ -2,20 +2,22 @@ package portfolio
 
 import (
 	"database/sql"
+	"fmt"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/search"
 )
 
-// The values of portfolio_status and health_status that rules depend on.
+// The values that rules depend on.
 const (
-	core     = "core"
-	frozen   = "frozen"
-	archived = "archived"
-	atRisk   = "at-risk"
-	onWatch  = "watch"
+	core     = model.ProductPortfolioStatusCore
+	frozen   = model.ProductPortfolioStatusFrozen
+	archived = model.ProductPortfolioStatusArchived
+	atRisk   = model.ProductHealthStatusAtRisk
+	onWatch  = model.ProductHealthStatusWatch
 )
 
 // product is as much of a product as summaries need.
@@ -28,7 +30,7 @@ type product struct {
 func (p *product) active() bool { return p.status != frozen && p.status != archived }
 
 func (p *product) link() *model.RecordLink {
-	return &model.RecordLink{Kind: "product", ID: p.id, Slug: p.slug, Title: search.Shorten(p.name)}
+	return &model.RecordLink{Kind: kinds.Product.String(), ID: p.id, Slug: p.slug, Title: search.Shorten(p.name)}
 }
 
 // selection is the part of the portfolio that a filter names. It is made whatever the caller's scopes
@@ -43,30 +45,31 @@ type selection struct {
 
 func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, err error) {
 	s = &selection{tx: tx, status: filter.Status, byID: map[int64]*product{}}
-	if s.directionID, err = idOf(tx, "direction", filter.DirectionSlug); err != nil {
+	if s.directionID, err = idOf(tx, kinds.Direction, filter.DirectionSlug); err != nil {
 		return nil, err
 	}
-	if s.productID, err = idOf(tx, "product", filter.ProductSlug); err != nil {
+	if s.productID, err = idOf(tx, kinds.Product, filter.ProductSlug); err != nil {
 		return nil, err
 	}
 	// This filter would tell a product's status to a caller who may not read it.
 	if s.status != "" {
-		if err := tx.Caller.Require(false, tx.Engine.Schema.Resource("product").Family); err != nil {
+		if err := tx.Caller.Require(false, tx.Engine.Schema.Resource(kinds.Product.String()).Family); err != nil {
 			return nil, err
 		}
 	}
-	wanted := where("TRUE")
+	var wanted condition
 	if s.directionID != 0 {
-		wanted = wanted.and(where("t.direction_id = ?", s.directionID))
+		wanted = wanted.And(kinds.Product.DirectionID.Is(s.directionID))
 	}
 	if s.productID != 0 {
-		wanted = wanted.and(where("t.id = ?", s.productID))
+		wanted = wanted.And(kinds.Product.ID.Is(s.productID))
 	}
 	if s.status != "" {
-		wanted = wanted.and(where("t.portfolio_status = ?", s.status))
+		wanted = wanted.And(kinds.Product.PortfolioStatus.Is(s.status))
 	}
-	clauses, args := from(tx, "product", wanted)
-	const columns = "id, direction_id, slug, name, portfolio_status, health_status, trim(coalesce(next_step, '')) <> ''"
+	clauses, args := productTable.from(tx, wanted)
+	k := kinds.Product
+	columns := fmt.Sprintf("id, %q, slug, %q, %q, %q, trim(coalesce(%q, '')) <> ''", k.DirectionID, k.Name, k.PortfolioStatus, k.HealthStatus, k.NextStep)
 	return s, tx.SQL().Each("SELECT "+columns+clauses+" ORDER BY id", args, func(rows *sql.Rows) error {
 		p := &product{}
 		err := rows.Scan(&p.id, &p.directionID, &p.slug, &p.name, &p.status, &p.health, &p.hasNextStep)
@@ -75,11 +78,11 @@ func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, e
 	})
 }
 
-func idOf(tx *operation.Tx, kind, slug string) (int64, error) {
+func idOf(tx *operation.Tx, kind operation.Kind, slug string) (int64, error) {
 	if slug == "" {
 		return 0, nil
 	}
-	found, err := tx.Find(kind, 0, slug)
+	found, err := tx.Records(kind.String()).Find(0, slug)
 	if err != nil {
 		return 0, err
 	}
@@ -108,23 +111,32 @@ func (s *selection) narrowed() []int64 {
 	return s.ids(everyProduct)
 }
 
-// linkedTo matches the tasks, decisions or apps of some of the selected products.
-func (s *selection) linkedTo(keep func(*product) bool) condition {
-	return among(s.tx, "t.product_id", s.ids(keep))
+// links are the columns that tie a task, decision or app to the portfolio.
+type links struct{ product, direction string }
+
+var (
+	taskLinks     = links{kinds.Task.ProductID.Column(), kinds.Task.DirectionID.Column()}
+	decisionLinks = links{kinds.Decision.ProductID.Column(), kinds.Decision.DirectionID.Column()}
+	appLinks      = links{kinds.App.ProductID.Column(), kinds.App.DirectionID.Column()}
+)
+
+// linkedTo matches the records of some of the selected products.
+func (s *selection) linkedTo(by links, keep func(*product) bool) condition {
+	return among(s.tx, by.product, s.ids(keep))
 }
 
-// unlinked matches the selected tasks, decisions or apps that have no product, if the filter allows any.
-func (s *selection) unlinked() []condition {
-	switch none := where("t.product_id IS NULL"); {
+// unlinked matches the selected records that have no product, if the filter allows any.
+func (s *selection) unlinked(by links) []condition {
+	switch none := operation.Where(by.product + " IS NULL"); {
 	case s.whole():
 		return []condition{none}
 	case s.productID == 0 && s.status == "":
-		return []condition{none.and(where("t.direction_id = ?", s.directionID))}
+		return []condition{none.And(operation.Where(by.direction+" = ?", s.directionID))}
 	}
 	return nil
 }
 
 // parts is linkedTo with unlinked. They stay apart because an OR would keep the databases off their indexes.
-func (s *selection) parts(keep func(*product) bool) []condition {
-	return append(s.unlinked(), s.linkedTo(keep))
+func (s *selection) parts(by links, keep func(*product) bool) []condition {
+	return append(s.unlinked(by), s.linkedTo(by, keep))
 }

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
 )
@@ -20,7 +22,7 @@ func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
 		if p == nil || !p.active() {
 			continue
 		}
-		if len(found) == 0 || found[len(found)-1].productID != p.id {
+		if len(found) == 0 || *found[len(found)-1].productID != p.id {
 			f := p.finding(p.alarm(), fmt.Sprintf("The last %d days against the %[1]d before:", fall.Days))
 			f.weight = -fall.ChangePercent // a product's worst fall comes first
 			found = append(found, f)
@@ -35,11 +37,11 @@ func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
 }
 
 func staleSources(s *selection, _ int) (found []finding, _ int64, err error) {
-	sources, err := s.tx.Select("source", "t.freshness_days IS NOT NULL")
+	sources, err := kinds.Source.Select(s.tx, kinds.Source.FreshnessDays.IsSet(), operation.NoLimit)
 	if err != nil {
 		return nil, 0, err
 	}
-	for _, source := range record.As[*model.Source](sources) {
+	for _, source := range sources {
 		heard := cmp.Or(source.LastReceivedAt, &source.CreatedAt)
 		silence := s.tx.Today().DaysSince(record.DateOf(heard.Instant().In(s.tx.Zone())))
 		if int64(silence) <= *source.FreshnessDays {
@@ -64,10 +66,12 @@ func (s *selection) dependsOn(source *model.Source) (depends bool, err error) {
 		return true, nil
 	}
 	products := among(s.tx, "p.id", s.ids((*product).active))
-	err = s.tx.SQL().Row(`SELECT EXISTS (SELECT 1 FROM products p WHERE `+products.text+` AND (
-		EXISTS (SELECT 1 FROM metrics m WHERE m.product_id = p.id AND m.source_id = ?) OR
-		EXISTS (SELECT 1 FROM apps a WHERE a.product_id = p.id AND
-			EXISTS (SELECT 1 FROM metrics m WHERE m.mobile_app_id = a.id AND m.source_id = ?))))`,
-		append(products.args, source.ID, source.ID)...).Scan(&depends)
+	reported := func(subject fmt.Stringer, id string) string {
+		return fmt.Sprintf("EXISTS (SELECT 1 FROM %q m WHERE m.%q = %s AND m.%q = ?)", kinds.Metric.TableName(), subject, id, kinds.Metric.SourceID)
+	}
+	query := fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q p WHERE %s AND (%s OR EXISTS (SELECT 1 FROM %q a WHERE a.%q = p.id AND %s)))",
+		kinds.Product.TableName(), products, reported(kinds.Metric.ProductID, "p.id"),
+		kinds.App.TableName(), kinds.App.ProductID, reported(kinds.Metric.MobileAppID, "a.id"))
+	err = s.tx.SQL().Row(query, append(products.Args, source.ID, source.ID)...).Scan(&depends)
 	return depends, err
 }

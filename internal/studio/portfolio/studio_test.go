@@ -71,7 +71,7 @@ func (s studio) setClock(instant string) {
 }
 
 func (s studio) withScopes(scopes ...string) studio {
-	s.caller.Scopes = scopes
+	s.caller.Scopes, s.caller.Reload = scopes, nil
 	return s
 }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -18,19 +19,27 @@ const (
 	portfolioSize = 500
 )
 
-// branch says which columns place a kind of record in the tree. An empty one is a link that it lacks.
-type branch struct{ kind, status, folder, product, direction string }
+// branch says which fields place a kind of record in the tree. A nil one is a link that it lacks.
+type branch struct {
+	kind                               operation.Kind
+	status, folder, product, direction fmt.Stringer
+	// over is the status of a record whose time has passed.
+	over string
+}
 
 var (
 	portfolioBranches = []branch{
-		{kind: "direction", status: "status"},
-		{kind: "product", status: "portfolio_status", direction: "direction_id"},
-		{kind: "app", status: "implementation_status", product: "product_id", direction: "direction_id"},
+		{kind: kinds.Direction, status: kinds.Direction.Status, over: model.DirectionStatusArchived},
+		{kind: kinds.Product, status: kinds.Product.PortfolioStatus, over: archived, direction: kinds.Product.DirectionID},
+		{
+			kind: kinds.App, status: kinds.App.ImplementationStatus, over: model.AppImplementationStatusRetired,
+			product: kinds.App.ProductID, direction: kinds.App.DirectionID,
+		},
 	}
 	allBranches = append(slices.Clip(portfolioBranches),
-		branch{kind: "sprint", status: "status", folder: "folder_id", product: "product_id"},
-		branch{kind: "folder", folder: "parent_id", product: "product_id"},
-		branch{kind: "page", folder: "folder_id", product: "product_id"},
+		branch{kind: kinds.Sprint, status: kinds.Sprint.Status, over: model.SprintStatusClosed, folder: kinds.Sprint.FolderID, product: kinds.Sprint.ProductID},
+		branch{kind: kinds.Folder, folder: kinds.Folder.ParentID, product: kinds.Folder.ProductID},
+		branch{kind: kinds.Page, folder: kinds.Page.FolderID, product: kinds.Page.ProductID},
 	)
 )
 
@@ -70,7 +79,7 @@ func growTree(tx *operation.Tx, filter ops.OverviewInput, branches []branch, siz
 	f, tree := &forest{selection: s, byKey: map[nodeKey]*node{}}, &model.Tree{}
 	for _, b := range branches {
 		if !visible(tx, b.kind) {
-			tree.Omitted = append(tree.Omitted, b.kind)
+			tree.Omitted = append(tree.Omitted, b.kind.String())
 		} else if err := f.load(b); err != nil {
 			return nil, err
 		}
@@ -78,7 +87,7 @@ func growTree(tx *operation.Tx, filter ops.OverviewInput, branches []branch, siz
 	root := &node{TreeNode: &model.TreeNode{Children: []*model.TreeNode{}}}
 	for _, n := range f.nodes {
 		if f.holds(n) {
-			parent := cmp.Or(f.held("folder", n.folderID), f.held("product", n.productID), f.held("direction", n.directionID), root)
+			parent := cmp.Or(f.held(kinds.Folder, n.folderID), f.held(kinds.Product, n.productID), f.held(kinds.Direction, n.directionID), root)
 			parent.children = append(parent.children, n)
 			tree.LeftOut++
 		}
@@ -89,16 +98,22 @@ func growTree(tx *operation.Tx, filter ops.OverviewInput, branches []branch, siz
 }
 
 func (f *forest) load(b branch) error {
-	link := func(column string) string { return "coalesce(" + cmp.Or(column, "NULL") + ", 0)" }
-	clauses, args := from(f.tx, b.kind, where("TRUE"))
+	column := func(field fmt.Stringer, empty string) string {
+		if field == nil {
+			return empty
+		}
+		return fmt.Sprintf("coalesce(%q, %s)", field, empty)
+	}
+	kind := b.kind.String()
 	// What is over comes last, so that it is the first to be left out.
-	query := fmt.Sprintf("SELECT id, slug, %q, %[2]s, %s, %s, %s%s ORDER BY %[2]s IN ('archived', 'retired', 'closed'), id",
-		f.tx.Engine.Schema.Resource(b.kind).TitleField, cmp.Or(b.status, "''"), link(b.folder), link(b.product), link(b.direction), clauses)
-	return f.tx.SQL().Each(query, args, func(rows *sql.Rows) error {
-		n := &node{TreeNode: &model.TreeNode{Kind: b.kind}}
+	query := fmt.Sprintf("SELECT id, slug, %q, %[2]s, %s, %s, %s FROM %q WHERE workspace_id = ? ORDER BY %[2]s = ?, id",
+		f.tx.Engine.Schema.Resource(kind).TitleField, column(b.status, "''"),
+		column(b.folder, "0"), column(b.product, "0"), column(b.direction, "0"), b.kind.TableName())
+	return f.tx.SQL().Each(query, []any{f.tx.WorkspaceID(), b.over}, func(rows *sql.Rows) error {
+		n := &node{TreeNode: &model.TreeNode{Kind: kind}}
 		err := rows.Scan(&n.ID, &n.Slug, &n.Title, &n.Status, &n.folderID, &n.productID, &n.directionID)
 		n.Title = search.Shorten(n.Title)
-		f.nodes, f.byKey[nodeKey{b.kind, n.ID}] = append(f.nodes, n), n
+		f.nodes, f.byKey[nodeKey{kind, n.ID}] = append(f.nodes, n), n
 		return err
 	})
 }
@@ -108,22 +123,22 @@ func (f *forest) holds(n *node) bool {
 	switch {
 	case f.whole():
 		return true
-	case n.Kind == "direction" && f.productID != 0:
+	case n.Kind == kinds.Direction.String() && f.productID != 0:
 		return len(f.products) > 0 && f.products[0].directionID == n.ID
-	case n.Kind == "direction":
+	case n.Kind == kinds.Direction.String():
 		return n.ID == f.directionID
-	case n.Kind == "product":
+	case n.Kind == kinds.Product.String():
 		return f.byID[n.ID] != nil
 	case n.productID != 0:
 		return f.byID[n.productID] != nil
 	case n.folderID != 0:
-		return f.held("folder", n.folderID) != nil
+		return f.held(kinds.Folder, n.folderID) != nil
 	}
 	return f.productID == 0 && n.directionID == f.directionID
 }
 
-func (f *forest) held(kind string, id int64) *node {
-	if n := f.byKey[nodeKey{kind, id}]; n != nil && f.holds(n) {
+func (f *forest) held(kind operation.Kind, id int64) *node {
+	if n := f.byKey[nodeKey{kind.String(), id}]; n != nil && f.holds(n) {
 		return n
 	}
 	return nil

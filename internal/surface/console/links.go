@@ -105,7 +105,7 @@ func (v *visit) resolveLinks() error {
 	}
 	return v.read(func(tx *operation.Tx) error {
 		for _, key := range keys {
-			found, err := tx.Get(key.resource.Name, key.id, key.slug)
+			found, err := tx.Records(key.resource.Name).Get(key.id, key.slug)
 			if err == nil {
 				named := v.linkTo(found)
 				v.links[key].Title, v.links[key].URL = named.Title, named.URL
@@ -131,7 +131,7 @@ func (v *visit) ownersOf(r record.Record) (owners []record.Record, err error) {
 	}
 	err = v.read(func(tx *operation.Tx) (err error) {
 		for ref := ownerRef(); ref != nil; ref = ownerRef() {
-			if r, err = tx.Get(ref.TargetName, record.Int(r, ref.IDField()), ""); err != nil {
+			if r, err = tx.Records(ref.TargetName).Get(record.Int(r, ref.IDField()), ""); err != nil {
 				return err
 			}
 			owners = slices.Insert(owners, 0, r)

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -73,7 +74,19 @@ func (in *invocation) read(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return in.show(result.Value)
+	text, err := in.show(result.Value)
+	if dropped := in.droppedFilters(); err == nil && len(dropped) > 0 {
+		return in.extend(text, wire.Member{Name: "ignored_field_keys", Value: dropped})
+	}
+	return text, err
+}
+
+// droppedFilters names the filters that were sent empty, so that nobody takes all records for those without a value.
+func (in *invocation) droppedFilters() []string {
+	return slices.DeleteFunc(slices.Clone(in.Args.Ignored), func(key string) bool {
+		f := in.Op.Input.Field(key)
+		return f == nil || f.Role == schema.Identity || f.Role == schema.Control && f.Name != "query" || f.Name == "limit" || f.Name == "cursor"
+	})
 }
 
 func (in *invocation) show(value any) ([]byte, error) {
@@ -93,9 +106,9 @@ func (in *invocation) write(ctx context.Context) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	previous := result.Previous
+	previous, did := result.Previous, result.Report()
 	if in.camel {
-		previous = previous.Camel()
+		previous, did = previous.Camel(), did.Camel()
 	}
 	report := wire.Members{
 		{Name: "message", Value: result.Message},
@@ -103,14 +116,19 @@ func (in *invocation) write(ctx context.Context) ([]byte, error) {
 		{Name: "previous", Value: previous},
 		{Name: "ignored_field_keys", Value: record.Map(result.Ignored, in.Args.Key)},
 	}
-	if result.ChangeID != 0 {
-		report = append(report, wire.Member{Name: "change_id", Value: result.ChangeID})
+	add := func(applies bool, name string, value any) {
+		if applies {
+			report = append(report, wire.Member{Name: name, Value: value})
+		}
 	}
-	if result.DryRun {
-		report = append(report, wire.Member{Name: schema.DryRun, Value: true})
-	}
+	add(len(did.Replaced) > 0, "replaced", did.Replaced)
+	add(len(did.AlsoChanged) > 0, "also_changed", did.AlsoChanged)
+	add(result.ChangeID != 0, "change_id", result.ChangeID)
+	add(did.Replayed, "replayed", true)
+	add(did.RevertedBy != 0, "reverted_by", did.RevertedBy)
+	add(did.DryRun, schema.DryRun, true)
 	answer, err := in.extend(text, report...)
-	if batch, isBatch := result.Value.(*record.Batch); isBatch && err == nil && isTooLong(answer) {
+	if batch, isBatch := result.Value.(*record.Batch); isBatch && err == nil && (isTooLong(answer) || int(batch.Count) > len(batch.Items)) {
 		return in.cutBatch(batch, answer, report)
 	}
 	return answer, err

@@ -46,7 +46,7 @@ func (c completer) complete(ctx context.Context, op *schema.Operation, argument 
 	}
 	if f.Ref != "" && f.Type == schema.String {
 		err := c.engine.Read(ctx, operation.Origin{Caller: access.From(ctx), Via: operation.ViaMCP, Operation: op.ID}, func(tx *operation.Tx) (err error) {
-			completion.Values, err = tx.Complete(f.Ref, argument.Value, mostValues+1)
+			completion.Values, err = tx.Records(f.Ref).Complete(argument.Value, mostValues+1)
 			return err
 		})
 		if err != nil {

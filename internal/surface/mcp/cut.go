@@ -52,20 +52,22 @@ func (in *invocation) readWithinLimit(ctx context.Context) ([]byte, error) {
 // are still named by id, except on a dry run, whose new records have none.
 func (in *invocation) cutBatch(batch *record.Batch, whole []byte, report wire.Members) ([]byte, error) {
 	const roomForKey = 30
-	ids, err := encode(record.IDs(batch.Items))
+	ids := append(record.IDs(batch.Items), batch.LeftOutIDs...)
+	encoded, err := encode(ids)
 	if err != nil {
 		return nil, err
 	}
-	fit, all := toolset.RowsThatFit(whole, longestList-2*roomForKey-len(ids), characters)
-	text, err := in.show(&record.Batch{Items: batch.Items[:fit], Count: batch.Count})
-	if err != nil {
-		return nil, err
-	}
-	if fit < all {
-		report = append(report, wire.Member{Name: "left_out", Value: all - fit})
-		if rest := record.IDs(batch.Items[fit:]); rest[0] != 0 {
-			report = append(report, wire.Member{Name: "left_out_ids", Value: rest})
+	fit, _ := toolset.RowsThatFit(whole, longestList-2*roomForKey-len(encoded), characters)
+	shown := &record.Batch{Items: batch.Items[:fit], Count: batch.Count}
+	if leftOut := int(batch.Count) - fit; leftOut > 0 {
+		report = append(report, wire.Member{Name: "left_out", Value: leftOut})
+		if ids[0] != 0 {
+			shown.LeftOutIDs = ids[fit:]
 		}
+	}
+	text, err := in.show(shown)
+	if err != nil {
+		return nil, err
 	}
 	return in.extend(text, report...)
 }

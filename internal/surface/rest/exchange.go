@@ -97,8 +97,10 @@ func (x *Exchange) Finish(body wire.Members) error {
 // present sets the headers that a result calls for, and returns its body.
 func (x *Exchange) present(result *operation.Result) any {
 	body := x.api.generated.Convert(x.Op.OutputName, result.Value)
+	if answer, ok := body.(interface{ SetReport(record.Report) }); ok && x.Op.Write {
+		answer.SetReport(result.Report().Camel())
+	}
 	if result.DryRun {
-		body.(interface{ MarkDryRun() }).MarkDryRun()
 		return body
 	}
 	header := x.W.Header()
@@ -108,7 +110,7 @@ func (x *Exchange) present(result *operation.Result) any {
 	if result.Replayed {
 		header.Set(ReplayedHeader, "true")
 	}
-	if stored, isRecord := result.Value.(record.Record); isRecord && x.Op.Verb != schema.Delete {
+	if stored, isRecord := result.Value.(record.Record); isRecord && x.Op.Verb != schema.Delete && result.RevertedBy == 0 {
 		header["Etag"] = []string{`"` + strconv.FormatInt(stored.Base().Version, 10) + `"`}
 		if x.Op.Route.Status == http.StatusCreated {
 			x.locate(stored)

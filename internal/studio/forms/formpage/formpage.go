@@ -72,7 +72,7 @@ func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	v := view{Title: form.Title, Once: rand.Text(), Closed: form.Status != forms.Published, Sent: err == nil && r.URL.Query().Has("sent")}
+	v := view{Title: form.Title, Once: rand.Text(), Closed: form.Status != model.FormStatusPublished, Sent: err == nil && r.URL.Query().Has("sent")}
 	problems := problemsByPath(err)
 	for _, field := range form.Fields {
 		q := question{FormField: field, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field)}
@@ -107,7 +107,7 @@ func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, 
 	} else if err != nil {
 		return nil, nil, err
 	}
-	if form, _ := result.Value.(*model.Form); form.Status != forms.Draft {
+	if form, _ := result.Value.(*model.Form); form.Status != model.FormStatusDraft {
 		return visitor, form, nil
 	}
 	return nil, nil, missing

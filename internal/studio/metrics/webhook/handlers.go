@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/auth/account"
@@ -33,7 +34,7 @@ func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecr
 	if err := account.MayMakeCredentials(tx.Caller); err != nil {
 		return nil, err
 	}
-	source, err := operation.As[*model.Source](tx.Get("source", in.SourceID, in.SourceSlug))
+	source, err := kinds.Source.Get(tx, in.SourceID, in.SourceSlug)
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +63,7 @@ func newSecret() string {
 
 // ReceiveMetrics stores the rows of a delivery, all or nothing.
 func (handlers) ReceiveMetrics(tx *operation.Tx, in ops.ReceiveMetricsInput) (*model.ImportCounts, error) {
-	source, err := operation.As[*model.Source](tx.Get("source", in.SourceID, ""))
+	source, err := kinds.Source.Get(tx, in.SourceID, "")
 	if err != nil {
 		return nil, err
 	}

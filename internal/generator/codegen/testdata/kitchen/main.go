@@ -28,7 +28,7 @@ func main() {
 	db := must(store.Open(ctx, store.Config{DataDir: os.Args[1], URL: os.Args[2]}))
 	check(db.Migrate(ctx, os.DirFS(os.Args[3])))
 	engine := operation.New(db, ops.Schema(), model.New)
-	check(engine.EnsureSearch(ctx))
+	check(engine.EnsureDerived(ctx))
 	accounts := account.New(db, ops.Schema(), account.Options{})
 	check(accounts.Bootstrap(ctx, nil))
 

@@ -1,0 +1,105 @@
+package operation
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// bulk runs a write of many records. It goes on after a refusal, so that one answer names every record at
+// fault. Any of them undoes it all.
+type bulk struct {
+	verb
+	batch    record.Batch
+	room     budget
+	replaced replacements
+	problems fault.List
+	written  map[int64]bool
+}
+
+func (b *bulk) run() (*record.Batch, error) {
+	items, ids := wire.Items[*wire.Object](b.Args, b.Plural), wire.Items[int64](b.Args, b.Key+"_ids")
+	versions := wire.Items[int64](b.Args, schema.ExpectedVersions)
+	if len(versions) > 0 && len(versions) != len(ids) {
+		return nil, fault.Invalid(b.Args.Path(schema.ExpectedVersions), fmt.Sprintf("There are %d ids and %d versions.", len(ids), len(versions)),
+			"Send one version for each id, in the same order.")
+	}
+	b.written, b.tx.inBulkUpdate = map[int64]bool{}, b.Op.Verb == schema.BulkUpdate
+	for i := 0; i < len(items)+len(ids) && !b.problems.Full(); i++ {
+		var err error
+		if b.Op.Verb == schema.BulkCreate {
+			err = b.createItem(items[i], fmt.Sprintf("%s[%d]", b.Args.Path(b.Plural), i))
+		} else {
+			err = b.changeListed(i, ids[i], versions)
+		}
+		if err := cmp.Or(gather(&b.problems, err), b.tx.Ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	if err := b.problems.Err(); err != nil {
+		return nil, err
+	}
+	b.result.Replaced, b.tx.overruled = b.replaced.groups, nil
+	return &b.batch, b.show(Listed, b.batch.Items...)
+}
+
+func (b *bulk) createItem(args *wire.Object, path string) error {
+	d, err := b.create(args, nil)
+	if err != nil {
+		return err
+	}
+	if b.written[d.New.Base().ID] {
+		return fault.Invalid(path, "An earlier item stands for the same "+b.Label()+", which this one would overwrite.", "Send one item for each "+b.Label()+".")
+	}
+	b.add(d.New)
+	return b.replaced.add(b.table, d)
+}
+
+// changeListed updates or deletes the record at a place in the list of ids.
+func (b *bulk) changeListed(at int, id int64, versions []int64) error {
+	path := fmt.Sprintf("%s[%d]", b.Args.Path(b.Key+"_ids"), at)
+	if b.written[id] {
+		return fault.Invalid(path, fmt.Sprintf("The id %d is listed twice.", id), "List each id once.")
+	}
+	current, err := b.byID(id)
+	switch {
+	case err != nil:
+		return err
+	case current == nil:
+		return b.notFound(id, "").At(path)
+	case len(versions) > 0 && versions[at] != current.Base().Version:
+		return b.stale(current, versions[at]).At(path)
+	case b.Op.Verb == schema.BulkDelete:
+		b.add(current)
+		return b.delete(current)
+	}
+	d, err := b.update(current, b.Args, nil)
+	if refusal, ok := errors.AsType[*fault.Error](err); ok && refusal.Code == fault.ValidationFailed {
+		refusal.Message = fmt.Sprintf("%s %d: %s", naming.Sentence(b.Name), id, refusal.Message)
+	}
+	if err != nil {
+		return err
+	}
+	b.add(d.New)
+	return b.replaced.add(b.table, d)
+}
+
+// add puts a record in the answer or, once that is full, only its id.
+func (b *bulk) add(r record.Record) {
+	id := r.Base().ID
+	b.written[id] = true
+	b.tx.Claim(b.Name, id)
+	b.batch.Count++
+	if !b.room.usedUp() {
+		b.batch.Items = append(b.batch.Items, r)
+		b.room.spend(b.weigh(r).bytes)
+	} else if id > 0 { // a dry run's new records have no ids to give
+		b.batch.LeftOutIDs = append(b.batch.LeftOutIDs, id)
+	}
+}

@@ -1,0 +1,140 @@
+package operation
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"unicode"
+
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/search"
+	"github.com/project-apps/project-apps/internal/engine/store"
+)
+
+// The search index and the folded names are made from the records, in Go. A setting says how each was last made,
+// so that another spec or release makes them again.
+
+type setting struct {
+	Name  string `gorm:"primaryKey"`
+	Value string
+}
+
+type derived struct {
+	setting
+	rebuild func(*Tx) error
+}
+
+func (e *Engine) derived() []derived {
+	searched, folded := []string{fmt.Sprint(search.Analyzer)}, []string{unicode.Version}
+	for _, r := range e.Schema.Resources {
+		searched = append(searched, r.Name+":"+r.TitleField)
+		for _, f := range r.Record.Fields {
+			if f.Search {
+				searched = append(searched, f.Name)
+			}
+			if f.Folded {
+				folded = append(folded, r.Name+"."+f.Name)
+			}
+		}
+	}
+	return []derived{
+		{setting{"search_layout", strings.Join(searched, " ")}, rebuildSearch},
+		{setting{"folded_names", strings.Join(folded, " ")}, rebuildFoldedNames},
+	}
+}
+
+// EnsureDerived rebuilds the search index and the folded names where they are out of date. Call it after migrating.
+func (e *Engine) EnsureDerived(ctx context.Context) error {
+	return each(e.derived(), func(d derived) error {
+		var upToDate int64
+		err := e.DB.ReadOnce(ctx, func(c *store.Conn) error { return c.ORM().Model(&setting{}).Where(&d.setting).Count(&upToDate).Error })
+		if err != nil || upToDate > 0 {
+			return err
+		}
+		return e.DB.Write(ctx, 0, func(c *store.Conn) error { return e.rebuild(ctx, c, d) })
+	})
+}
+
+// RebuildDerived makes the search index and the folded names afresh, in every workspace.
+func (e *Engine) RebuildDerived(ctx context.Context, c *store.Conn) error {
+	return each(e.derived(), func(d derived) error { return e.rebuild(ctx, c, d) })
+}
+
+func (e *Engine) rebuild(ctx context.Context, c *store.Conn, d derived) error {
+	if err := d.rebuild(e.newTx(ctx, c, Origin{Caller: &access.Principal{}})); err != nil {
+		return err
+	}
+	return c.ORM().Clauses(clause.OnConflict{UpdateAll: true}).Create(&d.setting).Error
+}
+
+func rebuildSearch(tx *Tx) error {
+	var workspaces []int64
+	if err := cmp.Or(search.Clear(tx.SQL()), tx.SQL().ORM().Table("workspaces").Pluck("id", &workspaces).Error); err != nil {
+		return err
+	}
+	// In the order of the index's keys, which is the order that it takes them fastest in.
+	resources := slices.Clone(tx.Engine.Schema.Resources)
+	slices.Reverse(resources)
+	return each(workspaces, func(id int64) error {
+		tx.Caller.Workspace.ID = id
+		return each(resources, func(resource *schema.Resource) error {
+			x := indexer{tx.reader(resource.Name)}
+			if !x.indexed() {
+				return nil
+			}
+			return x.each(Condition{}, func(r record.Record) error {
+				root := record.Clone(r) // so that the batch does not keep every tree in memory
+				if err := x.loadChildren([]record.Record{root}); err != nil {
+					return err
+				}
+				return x.reindex(root.Base().ID, false, root)
+			})
+		})
+	})
+}
+
+// foldNames fills the columns that lists filter and sort by, for the names among some fields.
+func foldNames(r record.Record, fields []*schema.Field) error {
+	return each(fields, func(f *schema.Field) error {
+		if !f.Folded {
+			return nil
+		}
+		return record.Set(r, f.FoldedColumn(), sortValue(f, record.Get(r, f.Name)))
+	})
+}
+
+func rebuildFoldedNames(tx *Tx) error {
+	return each(tx.Engine.Schema.Resources, func(r *schema.Resource) error {
+		return each(r.Record.Fields, func(f *schema.Field) error {
+			if !f.Folded {
+				return nil
+			}
+			var rows []struct {
+				ID     int64 `gorm:"primaryKey"`
+				Name   string
+				Folded *string
+			}
+			columns := fmt.Sprintf("id, %q AS name, %q AS folded", f.Name, f.FoldedColumn())
+			update := fmt.Sprintf("UPDATE %q SET %q = ? WHERE id = ?", r.Table, f.FoldedColumn())
+			named := tx.SQL().ORM().Table(r.Table).Select(columns).Where(fmt.Sprintf("%q IS NOT NULL", f.Name))
+			return named.FindInBatches(&rows, 1000, func(*gorm.DB, int) error {
+				for _, row := range rows {
+					if folded := naming.Fold(row.Name); row.Folded == nil || *row.Folded != folded {
+						if _, err := tx.SQL().Exec(update, folded, row.ID); err != nil {
+							return err
+						}
+					}
+				}
+				return nil
+			}).Error
+		})
+	})
+}

@@ -17,9 +17,14 @@ import (
 
 	"github.com/project-apps/project-apps/internal/app/observe"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/memory"
+	"github.com/project-apps/project-apps/internal/surface/admission"
 )
 
 const (
+	healthPath = "/healthz"
+	readyPath  = "/readyz"
+
 	headerTimeout = 10 * time.Second
 	// bodyTimeout lets the largest upload through at under 1 Mbit/s.
 	bodyTimeout   = 10 * time.Minute
@@ -44,8 +49,8 @@ func (a *App) mountHealth(mux *http.ServeMux) error {
 			_, _ = io.WriteString(w, `{"status":"ok"}`+"\n") // a client that has gone cannot be told
 		}
 	}
-	mux.Handle("GET /healthz", probe(func(context.Context) error { return nil }))
-	mux.Handle("GET /readyz", probe(a.checkDatabase))
+	mux.Handle("GET "+healthPath, probe(func(context.Context) error { return nil }))
+	mux.Handle("GET "+readyPath, probe(a.checkDatabase))
 	return nil
 }
 
@@ -114,6 +119,7 @@ func (a *App) run(ctx context.Context, handler http.Handler, public, private net
 	// The live heap is a few megabytes, so the collector would run dozens of times a second under load.
 	// These bytes are never touched, and so take no memory, but they make it wait.
 	defer runtime.KeepAlive(make([]byte, collectorSlack))
+	memory.Limit()
 	servers, ctx := errgroup.WithContext(ctx)
 	var metrics *observe.Metrics
 	if private != nil {
@@ -124,8 +130,22 @@ func (a *App) run(ctx context.Context, handler http.Handler, public, private net
 	}
 	slog.InfoContext(ctx, "serving", "addr", a.Settings.Addr, "version", a.Settings.Version, "database", a.DB.Dialect)
 	clientOf := func(r *http.Request) string { return a.Gate.ClientAddress(r).String() }
-	servers.Go(func() error { return serveUntilDone(ctx, public, observe.Requests(handler, metrics, clientOf)) })
+	servers.Go(func() error {
+		return serveUntilDone(ctx, public, observe.Requests(withAdmission(handler), metrics, clientOf))
+	})
 	return servers.Wait()
+}
+
+// withAdmission lets the probes past the queue, since a server that is busy must not be taken for a dead one.
+func withAdmission(handler http.Handler) http.Handler {
+	guarded := admission.Guard(handler)
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if r.URL.Path == healthPath || r.URL.Path == readyPath {
+			handler.ServeHTTP(w, r)
+			return
+		}
+		guarded.ServeHTTP(w, r)
+	})
 }
 
 func serveUntilDone(ctx context.Context, listener net.Listener, handler http.Handler) error {

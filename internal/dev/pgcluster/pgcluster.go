@@ -25,10 +25,16 @@ type Cluster struct {
 	// URL reaches the database postgres as a superuser.
 	URL string
 
-	programs, folder, port string
-	account                *syscall.Credential // nil unless we are root, whom PostgreSQL refuses
-	server                 *os.Process
-	exited                 chan struct{}
+	programs, folder, port, password string
+	account                          *syscall.Credential // nil unless we are root, whom PostgreSQL refuses
+	server                           *daemon
+	poolers                          []*daemon
+}
+
+// daemon is a program that runs until it is stopped.
+type daemon struct {
+	process *os.Process
+	exited  chan struct{}
 }
 
 // New makes a cluster and starts it.
@@ -73,18 +79,31 @@ func (c *Cluster) create(ctx context.Context) error {
 			return err
 		}
 	}
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	port, err := freePort(ctx)
 	if err != nil {
 		return err
 	}
-	_, c.port, _ = net.SplitHostPort(listener.Addr().String())
-	c.URL = fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%s/postgres?sslmode=disable", password, c.port)
-	output, err := c.command("initdb", "-D", "data", "-U", "postgres", "--pwfile", passwordFile, "--auth", "scram-sha-256",
+	c.port, c.password = port, password
+	c.URL = c.urlAt(port)
+	output, err := c.command(filepath.Join(c.programs, "initdb"), "-D", "data", "-U", "postgres", "--pwfile", passwordFile, "--auth", "scram-sha-256",
 		"--encoding", "UTF8", "--no-locale", "--no-sync").CombinedOutput()
 	if err != nil {
-		err = fmt.Errorf("initdb: %w\n%s", err, output)
+		return fmt.Errorf("initdb: %w\n%s", err, output)
 	}
-	return errors.Join(err, listener.Close())
+	return nil
+}
+
+func freePort(ctx context.Context) (string, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
+	if err != nil {
+		return "", err
+	}
+	_, port, _ := net.SplitHostPort(listener.Addr().String())
+	return port, listener.Close()
+}
+
+func (c *Cluster) urlAt(port string) string {
+	return fmt.Sprintf("postgres://postgres:%s@127.0.0.1:%s/postgres?sslmode=disable", c.password, port)
 }
 
 func (c *Cluster) handToNobody(paths ...string) error {
@@ -102,55 +121,97 @@ func (c *Cluster) handToNobody(paths ...string) error {
 }
 
 func (c *Cluster) command(program string, args ...string) *exec.Cmd {
-	cmd := exec.Command(filepath.Join(c.programs, program), args...)
+	cmd := exec.Command(program, args...)
 	// In a group of its own, Ctrl-C reaches it only by way of Close.
 	cmd.Dir, cmd.SysProcAttr = c.folder, &syscall.SysProcAttr{Credential: c.account, Setpgid: true}
 	return cmd
 }
 
 // Start starts a stopped cluster on the same port, and waits until it answers.
-func (c *Cluster) Start(ctx context.Context) error {
-	log, err := os.Create(filepath.Join(c.folder, "log"))
-	if err != nil {
-		return err
-	}
+func (c *Cluster) Start(ctx context.Context) (err error) {
 	// Without fsync, commits survive the server's crash though not the machine's, which is all that tests need.
-	cmd := c.command("postgres", "-D", "data", "-h", "127.0.0.1", "-p", c.port, "-k", "", "-c", "fsync=off", "-c", "max_connections=400")
+	c.server, err = c.launch(ctx, c.URL, filepath.Join(c.programs, "postgres"),
+		"-D", "data", "-h", "127.0.0.1", "-p", c.port, "-k", "", "-c", "fsync=off", "-c", "max_connections=400")
+	return err
+}
+
+// StartPgBouncer puts PgBouncer before the cluster, in the pool mode session or transaction, and returns its URL.
+func (c *Cluster) StartPgBouncer(ctx context.Context, mode string) (url string, err error) {
+	program, err := exec.LookPath("pgbouncer")
+	if err != nil {
+		program = "/usr/sbin/pgbouncer" // where Debian keeps it, off most users' PATH
+	}
+	port, err := freePort(ctx)
+	if err != nil {
+		return "", err
+	}
+	// Round robin gives each transaction another connection, as a busy pooler would.
+	settings := fmt.Sprintf(`[databases]
+postgres = host=127.0.0.1 port=%s user=postgres password=%s
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = %s
+unix_socket_dir =
+auth_type = any
+pool_mode = %s
+server_round_robin = 1
+`, c.port, c.password, port, mode)
+	path := filepath.Join(c.folder, "pgbouncer.ini")
+	if err := os.WriteFile(path, []byte(settings), 0o644); err != nil {
+		return "", err
+	}
+	pooler, err := c.launch(ctx, c.urlAt(port), program, path)
+	c.poolers = append(c.poolers, pooler)
+	return c.urlAt(port), err
+}
+
+// launch starts a program and waits until it answers at the URL.
+func (c *Cluster) launch(ctx context.Context, url, program string, args ...string) (*daemon, error) {
+	log, err := os.CreateTemp(c.folder, "log-")
+	if err != nil {
+		return nil, err
+	}
+	cmd := c.command(program, args...)
 	cmd.Stdout, cmd.Stderr = log, log
 	if err := errors.Join(cmd.Start(), log.Close()); err != nil {
-		return err
+		return nil, err
 	}
-	exited := make(chan struct{})
-	c.server, c.exited = cmd.Process, exited
-	go func() { _ = cmd.Wait(); close(exited) }()
+	d := &daemon{cmd.Process, make(chan struct{})}
+	go func() { _ = cmd.Wait(); close(d.exited) }()
 	ctx, cancel := context.WithTimeout(ctx, 2*time.Minute)
 	defer cancel()
 	for {
-		conn, err := pgx.Connect(ctx, c.URL)
+		conn, err := pgx.Connect(ctx, url)
 		if err == nil {
-			return conn.Close(ctx)
+			return d, conn.Close(ctx)
 		}
 		select {
 		case <-time.After(50 * time.Millisecond):
 			continue
-		case <-exited:
+		case <-d.exited:
 		case <-ctx.Done():
 		}
 		output, _ := os.ReadFile(log.Name())
-		return fmt.Errorf("PostgreSQL did not start: %w\n%s", err, output)
+		return d, fmt.Errorf("%s did not start: %w\n%s", program, err, output)
+	}
+}
+
+// quit ends the program at once. A nil daemon never started.
+func (d *daemon) quit() {
+	if d != nil {
+		_ = d.process.Signal(syscall.SIGQUIT) // it may have exited already
+		<-d.exited
 	}
 }
 
 // Crash stops the server without a checkpoint or a word to its clients, so that it must recover at its next start.
-func (c *Cluster) Crash() {
-	if c.server != nil {
-		_ = c.server.Signal(syscall.SIGQUIT) // it may have exited already
-		<-c.exited
-	}
-}
+func (c *Cluster) Crash() { c.server.quit() }
 
-// Close stops the server and removes its data.
+// Close stops the server and its poolers, and removes its data.
 func (c *Cluster) Close() error {
+	for _, pooler := range c.poolers {
+		pooler.quit()
+	}
 	c.Crash()
 	return os.RemoveAll(c.folder)
 }

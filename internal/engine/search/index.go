@@ -123,7 +123,7 @@ func (q Query) TierOf(title string) Tier {
 			return Anywhere
 		}
 	}
-	if slices.Equal(titleWords, q.words) {
+	if slices.Equal(titleWords, q.phrase) {
 		return ExactTitle
 	}
 	return Title
@@ -142,7 +142,7 @@ func (q Query) Match(dialect store.Dialect, workspaceID int64, tier Tier) (condi
 	case len(q.words) == 0:
 		return condition, term("", "") // no term is the workspace's id alone
 	case tier == ExactTitle:
-		return condition, term(wholeTitle, digest(q.words))
+		return condition, term(wholeTitle, digest(q.phrase))
 	}
 	place := anywhere
 	if tier == Title {

@@ -14,18 +14,33 @@ const mostQueryWords = 64
 // Query is what a caller typed. No character in it is syntax: every word must match, as a prefix or
 // in another form.
 type Query struct {
+	// phrase has the words as they were typed, for finding a title that is the whole query.
+	phrase []string
+	// words has those that narrow the search, each once, since each costs a pass over the index.
 	words, stems []string
 }
 
 // ParseQuery splits text into words. Text without any matches nothing.
 func ParseQuery(text string) (Query, error) {
 	var q Query
+	var distinct []string
 	for _, word := range words(text) {
-		if len(q.words) == mostQueryWords {
-			return q, fault.New(fault.TooLarge, fmt.Sprintf("The query is over the limit of %d words.", mostQueryWords),
+		if q.phrase = append(q.phrase, word); slices.Contains(distinct, word) {
+			continue
+		}
+		if distinct = append(distinct, word); len(distinct) > mostQueryWords {
+			return q, fault.New(fault.TooLarge, fmt.Sprintf("The query is over the limit of %d different words.", mostQueryWords),
 				"Search for a few telling words.").At("$.query")
 		}
-		q.words, q.stems = append(q.words, word), append(q.stems, stem(word))
+	}
+	for _, word := range distinct {
+		// Whatever matches "table" matches "t" and "ta" too.
+		implies := func(other string) bool {
+			return other != word && strings.HasPrefix(other, word) && strings.HasPrefix(stem(other), word)
+		}
+		if !slices.ContainsFunc(distinct, implies) {
+			q.words, q.stems = append(q.words, word), append(q.stems, stem(word))
+		}
 	}
 	return q, nil
 }

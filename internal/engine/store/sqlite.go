@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -53,6 +54,9 @@ func openSQLite(ctx context.Context, config Config, readers int) (backend, error
 	}
 	if err := createFile(path); err != nil {
 		return nil, fmt.Errorf("open the data folder: %w", err)
+	}
+	if err := enlargeJournalBuffer(); err != nil {
+		slog.WarnContext(ctx, "writes will be slower, because SQLite keeps less of their journal in memory", "cause", err)
 	}
 	// As durable as fsync, and what SQLite's own builds use. Systems without it keep fsync.
 	_, _ = sqlite.Fdatasync(true)

@@ -12,6 +12,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/logger"
+
+	"github.com/project-apps/project-apps/internal/engine/memory"
 )
 
 // Dialect names a database. It is also the name of that database's folder of migrations.
@@ -70,13 +72,16 @@ func (db *DB) Read(ctx context.Context, work func(*Conn) error) error {
 }
 
 // ReadFor is Read for work whose length a caller decides. It waits while that caller, or their workspace,
-// is using its whole share of the connections.
+// is using its whole share of the connections, and while memory is short.
 func (db *DB) ReadFor(ctx context.Context, workspaceID int64, caller string, work func(*Conn) error) error {
 	release, err := db.shares.takeForRead(ctx, workspaceID, caller)
 	if err != nil {
 		return err
 	}
 	defer release()
+	if err := memory.Wait(ctx); err != nil {
+		return err
+	}
 	return db.Read(ctx, work)
 }
 

@@ -6,6 +6,8 @@ import (
 	"net/http"
 	"slices"
 
+	"gorm.io/gorm/clause"
+
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -13,32 +15,52 @@ import (
 // partSize is part of the stored format: it says which part holds an offset.
 const partSize = 256 << 10
 
-// parts reads a file's content, one stored part at a time.
-type parts struct {
+// filePart is a piece of content. Files of one workspace that have the same content share its parts.
+type filePart struct {
+	WorkspaceID int64
+	Checksum    string
+	Part        int64
+	Content     []byte
+}
+
+// storeParts copies a file's content into the database, holding one part in memory at a time.
+func storeParts(c *store.Conn, file *model.File, content io.ReaderAt) error {
+	buffer := make([]byte, min(partSize, file.Size))
+	for offset := int64(0); offset < file.Size; offset += partSize {
+		part := filePart{file.WorkspaceID, file.Checksum, offset / partSize, buffer[:min(partSize, file.Size-offset)]}
+		if read, err := content.ReadAt(part.Content, offset); read < len(part.Content) {
+			return err
+		}
+		if err := c.ORM().Clauses(clause.OnConflict{DoNothing: true}).Create(&part).Error; err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// partReader reads a file's content, one stored part at a time.
+type partReader struct {
 	file *model.File
 	// connect lends a connection for one query.
 	connect func(func(*store.Conn) error) error
-	number  int64
-	held    []byte
+	held    filePart
 }
 
 func open(file *model.File, connect func(func(*store.Conn) error) error) io.ReadSeeker {
-	return io.NewSectionReader(&parts{file: file, connect: connect, number: -1}, 0, file.Size)
+	return io.NewSectionReader(&partReader{file: file, connect: connect}, 0, file.Size)
 }
 
-func (p *parts) ReadAt(into []byte, offset int64) (read int, err error) {
+func (p *partReader) ReadAt(into []byte, offset int64) (read int, err error) {
 	for read < len(into) {
-		if number := offset / partSize; number != p.number {
+		if number := offset / partSize; p.held.Content == nil || number != p.held.Part {
 			err := p.connect(func(c *store.Conn) error {
-				return c.Row("SELECT content FROM file_parts WHERE workspace_id = ? AND checksum = ? AND part = ?",
-					p.file.WorkspaceID, p.file.Checksum, number).Scan(&p.held)
+				return c.ORM().Take(&p.held, "workspace_id = ? AND checksum = ? AND part = ?", p.file.WorkspaceID, p.file.Checksum, number).Error
 			})
 			if err != nil {
 				return read, err
 			}
-			p.number = number
 		}
-		copied := copy(into[read:], p.held[min(int(offset%partSize), len(p.held)):])
+		copied := copy(into[read:], p.held.Content[min(int(offset%partSize), len(p.held.Content)):])
 		if copied == 0 {
 			return read, io.ErrUnexpectedEOF
 		}

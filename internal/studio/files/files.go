@@ -5,7 +5,6 @@ import (
 	"bytes"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -42,15 +41,14 @@ func checkName(_ *operation.Tx, d operation.Draft[*model.File]) error {
 
 // Store makes a file. Its media type comes from its content, never from the sender.
 func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
-	content, err := io.ReadAll(io.NewSectionReader(in.File, 0, in.File.Size()))
+	if in.File.Size() > schema.MostUploadBytes {
+		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Upload a smaller file.")
+	}
+	mediaType, err := mimetype.DetectReader(io.NewSectionReader(in.File, 0, in.File.Size()))
 	if err != nil {
 		return nil, err
 	}
-	if len(content) > schema.MostUploadBytes {
-		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".", "Upload a smaller file.")
-	}
-	checksum := in.File.SHA256()
-	args := wire.Of("name", in.Name, "size", int64(len(content)), "media_type", mimetype.Detect(content).String(), "checksum", checksum)
+	args := wire.Of("name", in.Name, "size", in.File.Size(), "media_type", mediaType.String(), "checksum", in.File.SHA256())
 	if in.FolderID != 0 {
 		args.Set("folder_id", in.FolderID)
 	}
@@ -61,13 +59,7 @@ func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
 	if err != nil || tx.DryRun {
 		return file, err
 	}
-	for number, part := range slices.Collect(slices.Chunk(content, partSize)) {
-		if _, err := tx.SQL().Exec("INSERT INTO file_parts (workspace_id, checksum, part, content) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
-			tx.WorkspaceID(), checksum, number, part); err != nil {
-			return nil, err
-		}
-	}
-	return file, nil
+	return file, storeParts(tx.SQL(), file, in.File)
 }
 
 // Content opens a file for the length of the transaction. The caller needs the scope to read files.

@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/surface/admission"
 )
 
 const (
@@ -34,6 +35,7 @@ func Read(w http.ResponseWriter, r *http.Request, db *store.DB, filePart string,
 	if r.ContentLength > mostBodyBytes {
 		return nil, explain(&http.MaxBytesError{})
 	}
+	admission.Streamed(r)
 	r.Body = http.MaxBytesReader(w, r.Body, mostBodyBytes)
 	form := &Form{Values: url.Values{}}
 	parts, err := r.MultipartReader()

@@ -148,11 +148,11 @@ func lockOut(t *testing.T, i *testbed.Instance) {
 	retry := func() testbed.Answer {
 		return s.REST(http.MethodPost, "/tasks", `{"title":"During"}`, "Idempotency-Key", "during")
 	}
-	if refused := retry().Refused("InternalError", "locked by another process"); refused.Status != http.StatusServiceUnavailable {
-		t.Errorf("the status is %d", refused.Status)
-	} else {
-		awaitOutput(t, s, `cause=.*request_id=`+refused.Header.Get("X-Request-Id"))
+	refused := retry().Refused("InternalError", "locked by another process")
+	if refused.Status != http.StatusServiceUnavailable || refused.Header.Get("Retry-After") == "" {
+		t.Errorf("the status is %d, with the headers %v", refused.Status, refused.Header)
 	}
+	awaitOutput(t, s, `cause=.*request_id=`+refused.Header.Get("X-Request-Id"))
 	unlock()
 	retry().OK()
 	s.REST(http.MethodGet, "/tasks", nil).OK().Want("items.#.title", []string{"During", "Before"})

@@ -41,7 +41,13 @@ func Config(t testing.TB) store.Config {
 // Open returns an empty, migrated database that is closed when the test ends.
 func Open(t testing.TB, migrations fs.FS) *store.DB {
 	t.Helper()
-	db, err := store.Open(t.Context(), Config(t))
+	return OpenAt(t, Config(t), migrations)
+}
+
+// OpenAt is Open for a given database. Opening one twice is as two processes would.
+func OpenAt(t testing.TB, config store.Config, migrations fs.FS) *store.DB {
+	t.Helper()
+	db, err := store.Open(t.Context(), config)
 	if err != nil {
 		t.Fatal(err)
 	}

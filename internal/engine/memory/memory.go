@@ -1,0 +1,68 @@
+// Package memory keeps the server within its memory: work waits, and is then refused, while the heap is nearly full.
+package memory
+
+import (
+	"context"
+	"math"
+	"net/http"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+	"time"
+
+	"golang.org/x/sync/singleflight"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+const (
+	// goLimit leaves room, within 300 MB, for the program's code and for SQLite, which allocates outside Go.
+	goLimit = 170 << 20
+	// Patience is how long a request waits for memory before it is refused.
+	Patience = 10 * time.Second
+)
+
+// Limit sets Go's soft memory limit, unless GOMEMLIMIT has. Without a limit, Wait never waits.
+func Limit() {
+	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+		debug.SetMemoryLimit(goLimit)
+	}
+}
+
+var collection singleflight.Group
+
+// Wait returns once there is room for more work.
+func Wait(ctx context.Context) error {
+	if !nearlyFull() {
+		return nil
+	}
+	ctx, cancel := context.WithTimeoutCause(ctx, Patience, Busy())
+	defer cancel()
+	// Only a collection measures the heap, and none starts by itself while all work waits.
+	collect := func() (any, error) {
+		time.Sleep(50 * time.Millisecond)
+		runtime.GC()
+		return struct{}{}, nil
+	}
+	for nearlyFull() {
+		select {
+		case <-collection.DoChan("", collect):
+		case <-ctx.Done():
+			return context.Cause(ctx)
+		}
+	}
+	return nil
+}
+
+// nearlyFull leaves a third of the limit to the work that is already under way.
+func nearlyFull() bool {
+	samples := [...]metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
+	metrics.Read(samples[:])
+	return samples[0].Value.Uint64() > samples[1].Value.Uint64()/3*2
+}
+
+// Busy is the refusal of a request that there is no memory for.
+func Busy() error {
+	return fault.New(fault.InternalError, "The server is busy with other large requests, so nothing was done.", "Send the request again in a moment.").
+		WithStatus(http.StatusServiceUnavailable)
+}

@@ -1,0 +1,31 @@
+package memory_test
+
+import (
+	"net/http"
+	"runtime"
+	"runtime/debug"
+	"testing"
+	"testing/synctest"
+	"time"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/memory"
+)
+
+func TestWorkWaitsWhileTheHeapIsNearlyFull(t *testing.T) {
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(60 << 20))
+	synctest.Test(t, func(t *testing.T) {
+		held := make([]byte, 45<<20)
+		runtime.GC()
+		if err := memory.Wait(t.Context()); err == nil || fault.From(err).Status() != http.StatusServiceUnavailable {
+			t.Errorf("with the heap full, got %v", err)
+		}
+		go func() {
+			time.Sleep(time.Second)
+			runtime.KeepAlive(held)
+		}()
+		if err := memory.Wait(t.Context()); err != nil {
+			t.Errorf("with memory freed during the wait, got %v", err)
+		}
+	})
+}

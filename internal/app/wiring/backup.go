@@ -8,6 +8,7 @@ import (
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/auth/revocation"
 	"github.com/project-apps/project-apps/internal/engine/backup"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -24,32 +25,75 @@ func RequireDatabase(settings Settings) error {
 }
 
 // Backup writes everything to a file. Unlike Open it changes nothing, so it can come before an upgrade.
-func Backup(ctx context.Context, settings Settings, path string) (backup.Summary, error) {
-	if err := RequireDatabase(settings); err != nil {
-		return backup.Summary{}, err
+func Backup(ctx context.Context, settings Settings, path string) (summary backup.Summary, err error) {
+	i := installation(settings)
+	if i.DB, err = store.Open(ctx, settings.Store); err != nil {
+		return summary, err
 	}
-	db, err := store.Open(ctx, settings.Store)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	summary, err := installation(db, settings).Save(ctx, path)
-	return summary, errors.Join(err, db.Close())
+	summary, err = i.Save(ctx, path)
+	return summary, errors.Join(err, i.DB.Close())
 }
 
-// Restore replaces everything with a backup's content.
-func Restore(ctx context.Context, settings Settings, path string, force bool) (backup.Summary, error) {
-	db, err := store.Open(ctx, settings.Store)
-	if err != nil {
-		return backup.Summary{}, err
-	}
-	summary, err := installation(db, settings).Restore(ctx, path, force)
-	return summary, errors.Join(err, db.Close())
+// RestoreResult is what the operator is told after a restore.
+type RestoreResult struct {
+	backup.File
+	backup.Restored
+	Access revocation.Report
 }
 
-func installation(db *store.DB, settings Settings) backup.Installation {
-	schema := ops.Schema()
-	return backup.Installation{
-		DB: db, Migrations: migrations.FS, Product: schema.Name, Release: settings.Version,
-		Rebuild: operation.New(db, schema, model.New).RebuildDerived,
+// Restore loads a backup. With force it replaces the data that the database holds, after saving that in the folder saveTo.
+func Restore(ctx context.Context, settings Settings, path string, force bool, saveTo string) (result RestoreResult, err error) {
+	i := installation(settings)
+	// The file comes first, so that a wrong one leaves no empty database behind.
+	if result.File, err = i.Check(path); err != nil {
+		return result, err
 	}
+	if i.DB, err = store.Open(ctx, settings.Store); err != nil {
+		return result, err
+	}
+	i.Rebuild = operation.New(i.DB, ops.Schema(), model.New).RebuildDerived
+	var overwrite *backup.Overwrite
+	if force {
+		overwrite = &backup.Overwrite{SaveTo: saveTo, Around: func(c *store.Conn, load func() error) (err error) {
+			result.Access, err = loadOverData(c, load)
+			return err
+		}}
+	}
+	result.Restored, err = i.Restore(ctx, result.File, overwrite)
+	return result, errors.Join(err, i.DB.Close())
+}
+
+var webhookSecrets = revocation.Credential{Table: "webhook_secrets", Columns: []string{"source_id", "secret"}, Label: "webhook secrets"}
+
+// loadOverData loads a backup so that it brings back neither ended access nor used versions.
+func loadOverData(c *store.Conn, load func() error) (report revocation.Report, err error) {
+	replaced, err := backup.NoteReplaced(c)
+	if err != nil {
+		return report, err
+	}
+	var tables []string
+	for _, resource := range ops.Schema().Resources {
+		tables = append(tables, resource.Table)
+	}
+	if err := replaced.RememberVersions(tables); err != nil {
+		return report, err
+	}
+	accessBefore, err := revocation.Note(replaced, webhookSecrets)
+	if err != nil {
+		return report, err
+	}
+	if err := load(); err != nil {
+		return report, err
+	}
+	if err := replaced.RaiseVersions(tables); err != nil {
+		return report, err
+	}
+	if report, err = accessBefore.Enforce(); err != nil {
+		return report, err
+	}
+	return report, replaced.Forget()
+}
+
+func installation(settings Settings) backup.Installation {
+	return backup.Installation{Migrations: migrations.FS, Product: ops.Schema().Name, Release: settings.Version}
 }

@@ -26,7 +26,7 @@ type Installation struct {
 	// Product keeps the backups of different specs apart.
 	Product string
 	Release string
-	// Rebuild makes the search index again, which a backup leaves out.
+	// Rebuild makes again what follows from the records, such as the search index, which a backup leaves out.
 	Rebuild func(context.Context, *store.Conn) error
 }
 

@@ -2,167 +2,129 @@ package backup
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"slices"
-	"strings"
+	"io"
+	"path/filepath"
+	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/privatefile"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// Restore puts a backup in place of all that the database holds, in one transaction.
-// Without force it refuses a database that has a workspace.
-func (i Installation) Restore(ctx context.Context, path string, force bool) (summary Summary, err error) {
-	var older bool
-	err = read(path, func(r *reader) (err error) {
+// File is a backup that Check has found whole.
+type File struct {
+	CreatedAt record.Time
+
+	path  string
+	older bool
+}
+
+// Check reads a backup to its end, and refuses one that this release cannot restore. It does not use the database.
+func (i Installation) Check(path string) (File, error) {
+	file := File{path: path}
+	err := read(path, func(r *reader) (err error) {
 		if r.Product != i.Product {
 			return fault.New(fault.InvalidArgument, fmt.Sprintf("%s is a backup of %s.", path, fault.Quote(r.Product)), "Give a backup of "+i.Product+".")
 		}
-		if older, err = i.isOlder("The backup", r.Schema); err != nil {
+		if file.older, err = i.isOlder("The backup", r.Schema); err != nil {
 			return err
 		}
-		summary.CreatedAt = r.CreatedAt
+		file.CreatedAt = r.CreatedAt
 		return r.verify()
 	})
-	if err != nil {
-		return summary, err
-	}
-	// Asked before migrating too, so that a refusal changes nothing. A new database has no table to ask.
-	if err := i.DB.ReadOnce(ctx, refuseData); !force && fault.Is(err, fault.InvalidOperation) {
-		return summary, err
-	}
-	restore := func(path string) (err error) {
-		summary.Rows, err = i.replace(ctx, path, force)
-		return err
-	}
-	if older {
-		err = i.withUpgraded(ctx, path, restore)
-	} else {
-		err = restore(path)
-	}
-	return summary, err
+	return file, err
 }
 
-func refuseData(c *store.Conn) error {
-	var holds bool
-	if err := c.Row("SELECT EXISTS (SELECT 1 FROM workspaces)").Scan(&holds); err != nil || !holds {
+// Overwrite lets a restore replace a database that holds data.
+type Overwrite struct {
+	// SaveTo is the folder for a backup of that data.
+	SaveTo string
+	// Around runs in the restore's transaction and calls load, so it sees the data both before and after.
+	Around func(c *store.Conn, load func() error) error
+}
+
+// Restored says what a restore did.
+type Restored struct {
+	Rows int64
+	// SavedAs is the backup of the replaced data. It is set once that is written, even if the restore then fails.
+	SavedAs string
+}
+
+// Restore puts a backup in place of all that the database holds, in one transaction.
+// Without overwrite it refuses a database that has a workspace.
+func (i Installation) Restore(ctx context.Context, file File, overwrite *Overwrite) (done Restored, err error) {
+	// Asked before migrating too, so that a refusal changes nothing. A new database has no table to ask.
+	if err := i.DB.ReadOnce(ctx, refuseData); overwrite == nil && errors.Is(err, errHoldsData) {
+		return done, err
+	}
+	restore := func(path string) (err error) {
+		done, err = i.replace(ctx, path, overwrite)
 		return err
 	}
-	return fault.New(fault.InvalidOperation, "The database already holds data, so nothing was restored.",
-		"Restore into an empty database, or add --force to replace all that this one holds.")
+	if file.older {
+		err = i.withUpgraded(ctx, file.path, restore)
+	} else {
+		err = restore(file.path)
+	}
+	return done, err
+}
+
+var errHoldsData = fault.New(fault.InvalidOperation, "The database already holds data, so nothing was restored.",
+	"Restore into an empty database, or add --force to replace all that this one holds.")
+
+func refuseData(c *store.Conn) error {
+	var workspaces int64
+	if err := c.ORM().Table("workspaces").Count(&workspaces).Error; err != nil || workspaces == 0 {
+		return err
+	}
+	return errHoldsData
 }
 
 // replace loads a backup whose schema is the one that the migrations make.
-func (i Installation) replace(ctx context.Context, path string, force bool) (rows int64, err error) {
+func (i Installation) replace(ctx context.Context, path string, overwrite *Overwrite) (done Restored, err error) {
 	if err := i.DB.Migrate(ctx, i.Migrations); err != nil {
-		return 0, err
+		return done, err
 	}
-	err = i.DB.Write(ctx, 0, func(c *store.Conn) error {
-		postpone, check := []string{"PRAGMA defer_foreign_keys = ON"}, []string(nil)
+	err = i.DB.Write(ctx, 0, func(c *store.Conn) (err error) {
 		if c.Dialect == store.Postgres {
 			// With every workspace's lock, running servers go on reading and wait to write.
-			postpone = []string{"SELECT pg_advisory_xact_lock(id) FROM workspaces", "SET CONSTRAINTS ALL DEFERRED"}
-			check = []string{"SET CONSTRAINTS ALL IMMEDIATE"}
+			if _, err := c.Exec("SELECT pg_advisory_xact_lock(id) FROM workspaces ORDER BY id"); err != nil {
+				return err
+			}
 		}
-		err := execAll(c, postpone...)
-		if err == nil && !force {
-			err = refuseData(c)
-		}
-		if err != nil {
+		load := func() (err error) {
+			done.Rows, err = loadFile(ctx, c, path)
 			return err
 		}
-		err = withoutTriggers(c, func() error {
-			return read(path, func(r *reader) (err error) {
-				if rows, err = load(ctx, c, r); err != nil {
-					return err
-				}
-				return execAll(c, check...)
-			})
-		})
+		switch err = refuseData(c); {
+		case err == nil:
+			err = load()
+		case errors.Is(err, errHoldsData) && overwrite != nil:
+			if done.SavedAs, err = i.saveReplaced(ctx, c, overwrite.SaveTo); err == nil {
+				err = overwrite.Around(c, load)
+			}
+		}
 		if err != nil || i.Rebuild == nil {
 			return err
 		}
 		return i.Rebuild(ctx, c)
 	})
-	return rows, err
+	return done, err
 }
 
-func load(ctx context.Context, c *store.Conn, r *reader) (total int64, err error) {
-	present, err := discover(c)
-	if err != nil {
-		return 0, err
-	}
-	targets := make([]table, len(r.Tables))
-	for at, t := range slices.Backward(r.Tables) {
-		found := slices.IndexFunc(present, func(p table) bool { return p.Name == t.Name && slices.Equal(p.Columns, t.Columns) })
-		if found < 0 {
-			return 0, fault.New(fault.InvalidOperation, "The backup's table "+fault.Quote(t.Name)+" is not in the database, or has other columns there.",
-				"If it was made or altered by hand, do the same here after running migrate, then restore with --force.")
-		}
-		targets[at] = present[found]
-		if err := targets[at].empty(c); err != nil {
-			return 0, err
-		}
-	}
-	for at, t := range r.Tables {
-		rows, err := loadTable(ctx, c, r, t)
-		if err == nil {
-			// The ids that the replaced data had stay used up too.
-			err = targets[at].numberAfter(c, max(t.LastID, targets[at].LastID))
-		}
-		if err != nil {
-			return 0, fmt.Errorf("restore %s: %w", t.Name, err)
-		}
-		total += rows
-	}
-	return total, r.finish()
-}
-
-// A statement to PostgreSQL costs a round trip, so it carries many rows. SQLite is quickest with one.
-const (
-	batchValues = 4000
-	batchBytes  = 1 << 20
-)
-
-func loadTable(ctx context.Context, c *store.Conn, r *reader, t table) (int64, error) {
-	insert := "INSERT INTO " + quote(t.Name) + " (" + quoteAll(t.Columns) + ") VALUES "
-	tuple := "(?" + strings.Repeat(", ?", len(t.Columns)-1) + ")"
-	if insert += tuple; c.Dialect == store.SQLite {
-		return r.table(t, func(row []any) error {
-			if _, err := c.Exec(insert, row...); err != nil {
-				return err
-			}
-			return ctx.Err()
-		})
-	}
-	var batch []any
-	var size int
-	flush := func() (err error) {
-		if len(batch) > 0 {
-			_, err = c.Exec(insert+strings.Repeat(", "+tuple, len(batch)/len(t.Columns)-1), batch...)
-		}
-		batch, size = batch[:0], 0
+// saveReplaced runs in the restore's own transaction, so no write can fall between this backup and the restore.
+func (i Installation) saveReplaced(ctx context.Context, c *store.Conn, folder string) (string, error) {
+	path := filepath.Join(folder, "replaced-"+time.Now().UTC().Format("20060102-150405.000")+".backup.gz")
+	err := privatefile.Write(path, func(out io.Writer) error {
+		_, err := i.dump(ctx, c, out)
 		return err
-	}
-	rows, err := r.table(t, func(row []any) error {
-		for _, value := range row {
-			switch typed := value.(type) {
-			case int64, float64:
-				value = fmt.Sprint(typed) // as text, PostgreSQL reads it by the column's type, booleans too
-			case string:
-				size += len(typed)
-			case []byte:
-				size += len(typed)
-			}
-			batch = append(batch, value)
-		}
-		if len(batch) < batchValues && size < batchBytes {
-			return nil
-		}
-		return flush()
 	})
 	if err != nil {
-		return 0, err
+		return "", fault.New(fault.InvalidOperation, fmt.Sprintf("The present data could not be saved first, so nothing was restored: %v.", err),
+			"Give --save-to a folder that can take it. If the database is damaged, restore into an empty one.")
 	}
-	return rows, flush()
+	return path, nil
 }

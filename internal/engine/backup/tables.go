@@ -41,7 +41,8 @@ var catalogues = map[store.Dialect]catalogue{
 		tables:  `SELECT tablename::text FROM pg_tables WHERE schemaname = current_schema() ORDER BY tablename`,
 		columns: postgresColumns + " AND attgenerated = '' ORDER BY attname",
 		serial:  postgresColumns + " AND pg_get_serial_sequence(attrelid::regclass::text, attname) IS NOT NULL",
-		parents: `SELECT DISTINCT relname::text FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid WHERE conrelid = quote_ident(?)::regclass ORDER BY 1`,
+		parents: `SELECT DISTINCT relname::text FROM pg_constraint JOIN pg_class ON pg_class.oid = confrelid
+			WHERE conrelid = quote_ident(?)::regclass ORDER BY 1`,
 	},
 }
 
@@ -88,14 +89,15 @@ func describe(c *store.Conn, name string) (t table, err error) {
 	}
 	highest := "(SELECT coalesce(max(" + quote(t.serial) + "), 0) FROM " + quote(name) + ")"
 	if c.Dialect == store.Postgres {
-		err = c.Row("SELECT greatest(pg_sequence_last_value(pg_get_serial_sequence(?, ?)::regclass), "+highest+")", quote(name), t.serial).Scan(&t.LastID)
+		const counter = "pg_sequence_last_value(pg_get_serial_sequence(?, ?)::regclass)"
+		err = c.Row("SELECT greatest("+counter+", "+highest+")", quote(name), t.serial).Scan(&t.LastID)
 	} else {
 		err = c.Row("SELECT max(coalesce((SELECT seq FROM sqlite_sequence WHERE name = ?), 0), "+highest+")", name).Scan(&t.LastID)
 	}
 	return t, err
 }
 
-// empty deletes every row. SQLite keeps in memory the pages that one statement changes, so there it takes many.
+// empty deletes every row. SQLite keeps in memory the pages that one statement changes, so there it deletes in batches.
 func (t table) empty(c *store.Conn) error {
 	statement := "DELETE FROM " + quote(t.Name)
 	if c.Dialect == store.SQLite && t.serial != "" {

@@ -33,7 +33,7 @@ func versionOf(migration fs.DirEntry) int64 {
 
 // isOlder compares a schema with this release's, and refuses a newer one.
 func (i Installation) isOlder(subject string, version int64) (bool, error) {
-	entries, err := fs.ReadDir(i.Migrations, string(i.DB.Dialect))
+	entries, err := fs.ReadDir(i.Migrations, string(store.SQLite)) // both databases have the same versions
 	var latest int64
 	for _, entry := range entries {
 		latest = max(latest, versionOf(entry))
@@ -61,8 +61,8 @@ func (i Installation) withUpgraded(ctx context.Context, path string, work func(p
 	defer func() { err = errors.Join(err, scratch.Close()) }()
 
 	err = read(path, func(r *reader) error {
-		then := Installation{DB: scratch, Migrations: migrationsUpTo{i.Migrations, r.Schema}}
-		_, err := then.replace(ctx, path, true)
+		asReleased := Installation{DB: scratch, Migrations: migrationsUpTo{i.Migrations, r.Schema}}
+		_, err := asReleased.replace(ctx, path, nil)
 		return err
 	})
 	if err == nil {
@@ -71,9 +71,9 @@ func (i Installation) withUpgraded(ctx context.Context, path string, work func(p
 	if err != nil {
 		return err
 	}
-	now, upgraded := i, filepath.Join(folder, "upgraded")
-	now.DB = scratch
-	if _, err := now.Save(ctx, upgraded); err != nil {
+	migrated, upgraded := i, filepath.Join(folder, "upgraded")
+	migrated.DB = scratch
+	if _, err := migrated.Save(ctx, upgraded); err != nil {
 		return err
 	}
 	return work(upgraded)

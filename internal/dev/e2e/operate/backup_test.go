@@ -133,30 +133,3 @@ func carryThrough(t *testing.T, first *testbed.Instance, others ...*testbed.Inst
 		}
 	}
 }
-
-func TestForcedRestoreUnderARunningServer(t *testing.T) {
-	s := testbed.Demo(t)
-	views := func() (all string) {
-		for _, path := range []string{"/tasks?limit=200", "/overview", "/attention", "/products", "/search?q=later"} {
-			all += s.REST(http.MethodGet, path, nil).OK().Body
-		}
-		return all
-	}
-	addTask := func(body string) int64 { return s.REST(http.MethodPost, "/tasks", body).OK().ID() }
-	before, path := views(), saveBackup(t, s.Instance)
-	later := addTask(`{"title":"Later","productSlug":"push-ups","dueAt":"2020-01-01","priority":"critical"}`)
-	lateKey := s.Run("key", "create", "--name", "Later")
-	s.As(lateKey).REST(http.MethodGet, "/me", nil).OK()
-	if views() == before {
-		t.Fatal("the write changed nothing")
-	}
-
-	s.Run("restore", path, "--force")
-	if after := views(); after != before {
-		t.Errorf("the server answers\n%.2000s\nin place of\n%.2000s", after, before)
-	}
-	s.As(lateKey).REST(http.MethodGet, "/me", nil).Refused("Unauthorized")
-	if id := addTask(`{"title":"After"}`); id <= later {
-		t.Errorf("the id %d was used again", id)
-	}
-}

@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -31,7 +32,7 @@ func commandGroup(name, short string, commands ...*cobra.Command) *cobra.Command
 }
 
 // changeAccounts runs work as the owner of a workspace, by default the first.
-func changeAccounts(cmd *cobra.Command, a *wiring.App, workspace string, work func(*account.Tx) error) error {
+func changeAccounts(cmd *cobra.Command, a *wiring.App, workspace string, work func(*operation.Tx) error) error {
 	owner, err := a.Accounts.LocalOwner(cmd.Context(), cmp.Or(workspace, account.MainWorkspace))
 	if err != nil {
 		return err
@@ -115,8 +116,8 @@ func (p *program) setWorkspace() *cobra.Command {
 	addWorkspaceFlags(cmd, &wanted)
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *wiring.App, args []string) error {
 		var w access.Workspace
-		err := changeAccounts(cmd, a, args[0], func(tx *account.Tx) (err error) {
-			w, err = tx.UpdateWorkspace(wanted)
+		err := changeAccounts(cmd, a, args[0], func(tx *operation.Tx) (err error) {
+			w, err = account.UpdateWorkspace(tx, wanted)
 			return err
 		})
 		if err == nil {

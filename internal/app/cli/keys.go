@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -50,11 +51,11 @@ func (p *program) createKey() *cobra.Command {
 			workspace = cmp.Or(workspace, own[0].Slug)
 		}
 		var made account.Integration
-		err := changeAccounts(cmd, a, workspace, func(tx *account.Tx) (err error) {
+		err := changeAccounts(cmd, a, workspace, func(tx *operation.Tx) (err error) {
 			if !service {
-				user = cmp.Or(user, tx.Actor.User)
+				user = cmp.Or(user, tx.Caller.User)
 			}
-			made, err = tx.CreateIntegration(name, user, scopes)
+			made, err = account.CreateIntegration(tx, name, user, scopes)
 			return err
 		})
 		if err != nil {
@@ -79,13 +80,13 @@ func (p *program) listKeys() *cobra.Command {
 }
 
 // changeKey runs work on the integration that a prefix names, as it is once its workspace is held.
-func changeKey(cmd *cobra.Command, a *wiring.App, prefix string, work func(*account.Tx, account.Integration) error) error {
+func changeKey(cmd *cobra.Command, a *wiring.App, prefix string, work func(*operation.Tx, account.Integration) error) error {
 	found, err := a.Accounts.IntegrationByPrefix(cmd.Context(), prefix)
 	if err != nil {
 		return err
 	}
-	return changeAccounts(cmd, a, found.Workspace, func(tx *account.Tx) error {
-		current, err := tx.Integration(found.ID)
+	return changeAccounts(cmd, a, found.Workspace, func(tx *operation.Tx) error {
+		current, err := account.FindIntegration(tx, found.ID)
 		if err != nil {
 			return err
 		}
@@ -101,8 +102,8 @@ func (p *program) regenerateKey() *cobra.Command {
 	cmd.Flags().BoolVar(&asJSON, "json", false, keyJSONUsage)
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *wiring.App, args []string) error {
 		var made account.Integration
-		err := changeKey(cmd, a, args[0], func(tx *account.Tx, i account.Integration) (err error) {
-			made, err = tx.RegenerateIntegration(i, cmp.Or(user, i.User))
+		err := changeKey(cmd, a, args[0], func(tx *operation.Tx, i account.Integration) (err error) {
+			made, err = account.RegenerateIntegration(tx, i, cmp.Or(user, i.User))
 			return err
 		})
 		if err != nil {
@@ -120,7 +121,7 @@ func (p *program) revokeKey() *cobra.Command {
 	return &cobra.Command{
 		Use: "revoke PREFIX", Short: "End a key and its tokens", Args: cobra.ExactArgs(1),
 		RunE: p.withApp(func(cmd *cobra.Command, a *wiring.App, args []string) error {
-			err := changeKey(cmd, a, args[0], (*account.Tx).RevokeIntegration)
+			err := changeKey(cmd, a, args[0], account.RevokeIntegration)
 			if err == nil {
 				tellPerson(cmd, "Revoked the key %s.", account.PrefixOf(args[0]))
 			}

@@ -14,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -28,7 +29,7 @@ func workspacesOfUser(cmd *cobra.Command, a *wiring.App, email string) ([]access
 }
 
 // changeMember runs work on a user's place in a workspace, which must be named when they have several.
-func changeMember(cmd *cobra.Command, a *wiring.App, email, workspace string, work func(*account.Tx, account.Member) error) (slug string, err error) {
+func changeMember(cmd *cobra.Command, a *wiring.App, email, workspace string, work func(*operation.Tx, account.Member) error) (slug string, err error) {
 	own, err := workspacesOfUser(cmd, a, email)
 	if err != nil {
 		return "", err
@@ -37,8 +38,8 @@ func changeMember(cmd *cobra.Command, a *wiring.App, email, workspace string, wo
 	if err != nil {
 		return "", err
 	}
-	return chosen.Slug, changeAccounts(cmd, a, chosen.Slug, func(tx *account.Tx) error {
-		m, err := tx.MemberByEmail(email)
+	return chosen.Slug, changeAccounts(cmd, a, chosen.Slug, func(tx *operation.Tx) error {
+		m, err := account.MemberByEmail(tx, email)
 		if err != nil {
 			return err
 		}
@@ -54,7 +55,7 @@ func readPassword(cmd *cobra.Command) (account.PasswordHash, error) {
 		if err != nil {
 			return "", err
 		}
-		return account.HashPassword(strings.TrimSuffix(strings.TrimSuffix(string(text), "\n"), "\r"))
+		return account.HashPassword(cmd.Context(), strings.TrimSuffix(strings.TrimSuffix(string(text), "\n"), "\r"))
 	}
 	// In raw mode Ctrl-C ends the prompt, and the terminal is put back as it was.
 	state, err := term.MakeRaw(stdin)
@@ -75,7 +76,7 @@ func readPassword(cmd *cobra.Command) (account.PasswordHash, error) {
 	if typed[0] != typed[1] {
 		return "", errors.New("the two passwords differ")
 	}
-	return account.HashPassword(typed[0])
+	return account.HashPassword(cmd.Context(), typed[0])
 }
 
 func (p *program) addUser() *cobra.Command {
@@ -104,11 +105,11 @@ func (p *program) addUser() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		m, hadPassword, err := a.Accounts.Enroll(cmd.Context(), owner, args[0], role, hash)
+		hadPassword, err := a.Accounts.Enroll(cmd.Context(), owner, args[0], role, hash)
 		if err != nil {
 			return err
 		}
-		tellPerson(cmd, "Added %s to %s as %s.", m.Email, owner.Workspace.Slug, role)
+		tellPerson(cmd, "Added %s to %s as %s.", strings.ToLower(args[0]), owner.Workspace.Slug, role)
 		switch {
 		case hadPassword && withPassword:
 			tellPerson(cmd, "They had an account already. Its password is replaced, in all of their workspaces, and their sessions have ended.")
@@ -152,8 +153,8 @@ func (p *program) setRole() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		slug, err := changeMember(cmd, a, args[0], *workspace, func(tx *account.Tx, m account.Member) error {
-			_, err := tx.SetRole(m, role)
+		slug, err := changeMember(cmd, a, args[0], *workspace, func(tx *operation.Tx, m account.Member) error {
+			_, err := account.SetRole(tx, m, role)
 			return err
 		})
 		if err == nil {
@@ -168,7 +169,7 @@ func (p *program) removeUser() *cobra.Command {
 	cmd := &cobra.Command{Use: "remove EMAIL", Short: "Remove a member, and end their credentials for the workspace", Args: cobra.ExactArgs(1)}
 	workspace := cmd.Flags().String("workspace", "", ownWorkspaceUsage)
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *wiring.App, args []string) error {
-		slug, err := changeMember(cmd, a, args[0], *workspace, (*account.Tx).RemoveMember)
+		slug, err := changeMember(cmd, a, args[0], *workspace, account.RemoveMember)
 		if err == nil {
 			tellPerson(cmd, "Removed %s from %s.", args[0], slug)
 		}
@@ -206,8 +207,8 @@ func (p *program) setPassword() *cobra.Command {
 
 func printPasswordLink(cmd *cobra.Command, a *wiring.App, workspace, email string) error {
 	var link account.Link
-	err := changeAccounts(cmd, a, workspace, func(tx *account.Tx) (err error) {
-		link, err = tx.PasswordLink(email)
+	err := changeAccounts(cmd, a, workspace, func(tx *operation.Tx) (err error) {
+		link, err = a.Accounts.PasswordLink(tx, email)
 		return err
 	})
 	if err == nil {

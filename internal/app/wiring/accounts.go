@@ -17,12 +17,13 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/oauth"
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/builtin/members"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/privatefile"
 	"github.com/project-apps/project-apps/internal/surface/connect"
 )
 
 func (a *App) openAccounts(ctx context.Context) error {
-	a.Accounts = account.New(a.DB, a.Schema, account.Options{PublicURL: a.Settings.BaseURL(), Journal: members.Journal(a.Engine)})
+	a.Accounts = account.New(a.Engine, a.Settings.BaseURL())
 	members.Register(a.Engine, a.Accounts)
 	return a.Accounts.Bootstrap(ctx, a.SeedWorkspace)
 }
@@ -50,8 +51,8 @@ func (a *App) announce(ctx context.Context, out io.Writer) error {
 	if err != nil {
 		return err
 	}
-	first, err := a.Accounts.FirstStart(ctx, func(tx *account.Tx) error {
-		made, err := tx.CreateIntegration("Owner key", tx.Actor.User, nil)
+	first, err := a.Accounts.FirstStart(ctx, func(tx *operation.Tx) error {
+		made, err := account.CreateIntegration(tx, "Owner key", tx.Caller.User, nil)
 		if err != nil {
 			return err
 		}
@@ -97,8 +98,8 @@ func (a *App) passwordAdvice(ctx context.Context, withLink bool) (advice string,
 	if !withLink {
 		return "To sign in, set a password with: " + connect.ShellLine(a.Schema.Name, "user", "set-password", owner.User) + "\n\n", nil
 	}
-	err = a.Accounts.Write(ctx, owner, func(tx *account.Tx) error {
-		link, err := tx.PasswordLink(owner.User)
+	err = a.Accounts.Write(ctx, owner, func(tx *operation.Tx) error {
+		link, err := a.Accounts.PasswordLink(tx, owner.User)
 		advice = fmt.Sprintf("Set the password of %s (the link works once, for %.0f minutes):\n  %s\n\n",
 			owner.User, account.PasswordLinkLifetime.Minutes(), link.URL)
 		return err

@@ -14,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/account/accounttest"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
@@ -26,6 +27,10 @@ func expect(t *testing.T, code fault.Code, err error) {
 	if !fault.Is(err, code) {
 		t.Fatalf("got %v, want %s", err, code)
 	}
+}
+
+func asOwner(password string) account.Attempt {
+	return account.Attempt{Email: account.FirstOwner, Password: password}
 }
 
 func second[T any](_ T, err error) error { return err }
@@ -44,7 +49,7 @@ func TestBootstrapSeedsOnceWhenProcessesStartTogether(t *testing.T) {
 			if err := db.Migrate(t.Context(), migrations.FS); err != nil {
 				return err
 			}
-			return account.New(db, &schema.Schema{}, account.Options{}).Bootstrap(t.Context(), func(_ *store.Conn, owner *access.Principal) error {
+			return account.New(operation.New(db, &schema.Schema{}, nil), "").Bootstrap(t.Context(), func(_ *store.Conn, owner *access.Principal) error {
 				seeded <- owner.User + " " + owner.Workspace.Slug
 				return nil
 			})
@@ -83,14 +88,14 @@ func TestJWTsSessionsAndLinksExpire(t *testing.T) {
 	f, ctx := accounttest.NewFixture(t), t.Context()
 	login, err := f.Login(ctx, " Owner@LOCALHOST", accounttest.Password, "")
 	f.Must(err)
-	proof, err := f.Verify(ctx, account.FirstOwner, accounttest.Password)
+	proof, err := f.Verify(ctx, asOwner(accounttest.Password))
 	f.Must(err)
 	cookie, err := f.OpenSession(ctx, proof, "")
 	f.Must(err)
 	var password, invitation account.Link
-	f.Must(f.Write(ctx, f.Owner, func(tx *account.Tx) (err error) {
-		if password, err = tx.PasswordLink(account.FirstOwner); err == nil {
-			invitation, err = tx.Invite("new@example.com", access.Viewer)
+	f.Must(f.Write(ctx, f.Owner, func(tx *operation.Tx) (err error) {
+		if password, err = f.PasswordLink(tx, account.FirstOwner); err == nil {
+			invitation, err = f.Invite(tx, "new@example.com", access.Viewer)
 		}
 		return err
 	}))
@@ -117,12 +122,12 @@ func TestJWTsSessionsAndLinksExpire(t *testing.T) {
 
 func TestSignInThatRacesAPasswordChangeGetsNoSession(t *testing.T) {
 	f, ctx := accounttest.NewFixture(t), t.Context()
-	proof, err := f.Verify(ctx, account.FirstOwner, accounttest.Password)
+	proof, err := f.Verify(ctx, asOwner(accounttest.Password))
 	f.Must(err)
-	f.Must(second(f.ChangePassword(ctx, f.Owner, accounttest.Password, "пароль ещё один")))
+	f.Must(second(f.ChangePassword(ctx, f.Owner, asOwner(accounttest.Password), "пароль ещё один")))
 	expect(t, fault.Unauthorized, second(f.OpenSession(ctx, proof, "")))
 	// The same letters, typed on a keyboard that composes them.
-	f.Must(second(f.Verify(ctx, account.FirstOwner, "пароль еще\u0308 один")))
+	f.Must(second(f.Verify(ctx, asOwner("пароль еще\u0308 один"))))
 }
 
 func TestOnlyTheWholeKeyAuthenticates(t *testing.T) {

@@ -11,7 +11,6 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -89,7 +88,7 @@ func (s *Service) identify(ctx context.Context, load callerLoader) (p *access.Pr
 
 // Confirm gives a caller as the database has them now.
 func (s *Service) Confirm(ctx context.Context, caller *access.Principal) (*access.Principal, error) {
-	return (&operation.Engine{DB: s.db}).Confirm(ctx, caller)
+	return s.engine.Confirm(ctx, caller)
 }
 
 // Authenticate finds the caller behind a key, a JWT or an OAuth access token.

@@ -7,8 +7,12 @@ import (
 	"fmt"
 	"strings"
 
+	"gorm.io/gorm"
+
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -23,33 +27,32 @@ const (
 
 // Integration is a named key with an OAuth client id and secret.
 type Integration struct {
-	ID        int64
-	Workspace string
-	Name      string
-	Prefix    string
-	// User is empty for a service integration.
-	User       string
-	Scopes     access.Scopes
-	CreatedAt  record.Time
-	LastUsedAt record.Time
-	// Key and ClientSecret are known only to the call that makes them.
-	Key, ClientSecret string
+	ID               int64
+	WorkspaceID      int64
+	MemberID         *int64 // nil for a service integration
+	Name             string
+	Prefix           string
+	KeyHash          string
+	ClientSecretHash string
+	Scopes           Words
+	CreatedAt        record.Time
+	LastUsedAt       record.Time `gorm:"->"`
 
-	keyHash string
+	// Workspace is the workspace's slug, and User the member's email, if there is a member.
+	Workspace string `gorm:"->;column:slug"`
+	User      string `gorm:"->;column:email"`
+	// Key and ClientSecret are known only to the call that makes them.
+	Key, ClientSecret string `gorm:"-"`
 }
 
 // HasKey reports whether a key is the integration's present one.
-func (i *Integration) HasKey(key string) bool { return Matches(key, i.keyHash) }
+func (i Integration) HasKey(key string) bool { return Matches(key, i.KeyHash) }
 
 // ClientID names the integration at the OAuth token endpoint.
-func (i *Integration) ClientID() string { return clientIDMark + i.Prefix }
+func (i Integration) ClientID() string { return clientIDMark + i.Prefix }
 
-func (i *Integration) newSecrets() {
-	i.Key, i.ClientSecret = keyMark+i.Prefix+"."+NewSecret(), clientSecretMark+NewSecret()
-}
-
-func (i *Integration) describe() values {
-	return values{"name": i.Name, "prefix": i.Prefix, "user": i.User, "scopes": strings.Join(i.Scopes, " ")}
+func (i Integration) describe() string {
+	return Fields{"name": i.Name, "prefix": i.Prefix, "user": i.User, "scopes": i.Scopes.String()}.JSON()
 }
 
 // PrefixOf takes a key, its part before the dot, or a bare prefix, and returns the prefix.
@@ -62,16 +65,29 @@ func isPrefix(text string) bool {
 	return len(text) == prefixLength && strings.Trim(text, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }
 
+func integrations(c *store.Conn) *gorm.DB {
+	return c.ORM().Table(integrationTables).Select("i.*, w.slug, u.email")
+}
+
+func noSuchIntegration(shown string) error {
+	return fault.New(fault.NotFound, "There is no integration "+shown+".", "List the integrations to see which there are.")
+}
+
 // Integrations lists a workspace's integrations, newest first.
 func Integrations(c *store.Conn, workspaceID int64) ([]Integration, error) {
-	return listIntegrations(c, "i.workspace_id = ?", workspaceID)
+	return All[Integration](integrations(c).Where("i.workspace_id = ?", workspaceID).Order("i.id DESC"))
+}
+
+// FindIntegration finds one of the workspace's integrations.
+func FindIntegration(tx *operation.Tx, id int64) (Integration, error) {
+	return One[Integration](integrations(tx.SQL()).Where("i.workspace_id = ? AND i.id = ?", tx.WorkspaceID(), id), noSuchIntegration(fmt.Sprint(id)))
 }
 
 // IntegrationByPrefix finds an integration in any workspace, for the command line.
 func (s *Service) IntegrationByPrefix(ctx context.Context, typed string) (found Integration, err error) {
 	prefix := PrefixOf(typed)
 	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
-		found, err = oneIntegration(c, "with the prefix "+fault.Quote(prefix), "i.prefix = ?", prefix)
+		found, err = One[Integration](integrations(c).Where("i.prefix = ?", prefix), noSuchIntegration("with the prefix "+fault.Quote(prefix)))
 		return err
 	})
 	return found, err
@@ -96,100 +112,74 @@ func IntegrationClient(c *store.Conn, clientID, secret string) (id int64, p *acc
 	return id, p, nil
 }
 
-// Integration finds one of the workspace's integrations.
-func (tx *Tx) Integration(id int64) (Integration, error) {
-	return oneIntegration(tx.Conn, fmt.Sprint(id), "i.workspace_id = ? AND i.id = ?", tx.Actor.Workspace.ID, id)
-}
-
-func oneIntegration(c *store.Conn, shown, where string, args ...any) (Integration, error) {
-	found, err := listIntegrations(c, where, args...)
-	if err != nil {
-		return Integration{}, err
-	}
-	if len(found) == 0 {
-		return Integration{}, fault.New(fault.NotFound, "There is no integration "+shown+".", "List the integrations to see which there are.")
-	}
-	return found[0], nil
-}
-
-func listIntegrations(c *store.Conn, where string, args ...any) (all []Integration, err error) {
-	query := `SELECT i.id, w.slug, i.name, i.prefix, coalesce(u.email, ''), i.scopes, i.created_at, i.last_used_at, i.key_hash
-		FROM ` + integrationTables + " WHERE " + where + " ORDER BY i.id DESC"
-	err = c.Each(query, args, func(rows *sql.Rows) error {
-		var i Integration
-		var scopes string
-		err := rows.Scan(&i.ID, &i.Workspace, &i.Name, &i.Prefix, &i.User, &scopes, &i.CreatedAt, &i.LastUsedAt, &i.keyHash)
-		i.Scopes = strings.Fields(scopes)
-		all = append(all, i)
-		return err
-	})
-	return all, err
-}
-
 // CreateIntegration makes a key that acts as the user, or a service key when user is empty.
-// With nil scopes it takes the actor's own.
-func (tx *Tx) CreateIntegration(name, user string, scopes []string) (i Integration, err error) {
+// With nil scopes it takes the caller's own.
+func CreateIntegration(tx *operation.Tx, name, user string, scopes []string) (i Integration, err error) {
 	if problem := checkName(name); problem != nil {
 		return i, problem
 	}
-	i = Integration{
-		Workspace: tx.Actor.Workspace.Slug, Name: name, Prefix: NewSecret()[:prefixLength],
-		Scopes: tx.Actor.Scopes, CreatedAt: tx.service.timestamp(),
-	}
+	granted := tx.Caller.Scopes
 	if scopes != nil {
 		if len(scopes) == 0 {
 			return i, fault.Invalid("$.scopes", "The list of scopes is empty.", "Name at least one, or leave it out to give all of your own.")
 		}
-		if i.Scopes, err = access.ParseScopes(scopes, tx.service.schema.ScopeFamilies()); err != nil {
+		if granted, err = access.ParseScopes(scopes, tx.Engine.Schema.ScopeFamilies()); err != nil {
 			return i, err
 		}
 	}
-	holder, err := tx.issue(&i, user)
-	if err != nil {
+	i = Integration{
+		WorkspaceID: tx.WorkspaceID(), Workspace: tx.Caller.Workspace.Slug, Name: name, Prefix: NewSecret()[:prefixLength],
+		Scopes: Words(granted), CreatedAt: record.TimeOf(tx.Now),
+	}
+	if i, err = withNewSecrets(tx, i, user); err != nil {
 		return i, err
 	}
-	i.ID, err = tx.Insert(`INSERT INTO integrations (workspace_id, member_id, name, prefix, key_hash, client_secret_hash, scopes, created_at)
-		VALUES (?, ?, ?, ?, ?, ?, ?, ?)`,
-		tx.Actor.Workspace.ID, holder, i.Name, i.Prefix, Digest(i.Key), Digest(i.ClientSecret), strings.Join(i.Scopes, " "), i.CreatedAt)
-	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "create", New: i.describe()})
-	return i, err
+	if err := tx.SQL().Create(&i); err != nil {
+		return i, err
+	}
+	return i, AddToHistory(tx, history.Entry{Kind: "integration", RecordID: i.ID, Title: i.Name, Action: history.Create, New: i.describe()})
 }
 
-// RegenerateIntegration replaces the key and the client secret, ends the tokens and invitations, and binds the integration to the user.
-func (tx *Tx) RegenerateIntegration(i Integration, user string) (Integration, error) {
-	old := i.describe()
-	holder, err := tx.issue(&i, user)
+// RegenerateIntegration replaces the key and the client secret, and ends the tokens and invitations.
+// The integration then acts as the user, or is a service integration when user is empty.
+func RegenerateIntegration(tx *operation.Tx, old Integration, user string) (Integration, error) {
+	i, err := withNewSecrets(tx, old, user)
 	if err != nil {
 		return i, err
 	}
 	i.LastUsedAt = ""
-	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "regenerate", Old: old, New: i.describe()})
-	if _, err := tx.Exec("DELETE FROM oauth_tokens WHERE integration_id = ?", i.ID); err != nil {
+	err = AddToHistory(tx, history.Entry{Kind: "integration", RecordID: i.ID, Title: i.Name, Action: "regenerate", Old: old.describe(), New: i.describe()})
+	if err != nil {
 		return i, err
 	}
-	if err := tx.endInvitations("l.credential = ?", keyCredential+i.Prefix); err != nil {
+	orm := tx.SQL().ORM()
+	if err := orm.Table("oauth_tokens").Where("integration_id = ?", i.ID).Delete(nil).Error; err != nil {
 		return i, err
 	}
-	_, err = tx.Exec("UPDATE integrations SET member_id = ?, key_hash = ?, client_secret_hash = ?, last_used_at = NULL WHERE id = ?",
-		holder, Digest(i.Key), Digest(i.ClientSecret), i.ID)
-	return i, err
+	if err := endInvitations(tx, "l.credential = ?", keyCredential+i.Prefix); err != nil {
+		return i, err
+	}
+	return i, orm.Table("integrations").Where("id = ?", i.ID).Updates(map[string]any{
+		"member_id": i.MemberID, "key_hash": i.KeyHash, "client_secret_hash": i.ClientSecretHash, "last_used_at": nil,
+	}).Error
 }
 
-// issue gives an integration new secrets for the user, and returns the membership that it will hang on.
-func (tx *Tx) issue(i *Integration, user string) (holder sql.NullInt64, err error) {
-	if err := tx.mayHandOut(i.Scopes); err != nil {
-		return holder, err
+// withNewSecrets gives an integration a new key and client secret, which act as the user.
+func withNewSecrets(tx *operation.Tx, i Integration, user string) (Integration, error) {
+	if err := mayHandOut(tx.Caller, access.Scopes(i.Scopes)); err != nil {
+		return i, err
 	}
-	i.User = ""
+	i.User, i.MemberID = "", nil
 	if user != "" {
-		m, err := tx.MemberByEmail(user)
+		m, err := MemberByEmail(tx, user)
 		if err != nil {
-			return holder, err
+			return i, err
 		}
-		i.User, holder = m.Email, sql.NullInt64{Int64: m.ID, Valid: true}
+		i.User, i.MemberID = m.Email, &m.ID
 	}
-	i.newSecrets()
-	return holder, nil
+	i.Key, i.ClientSecret = keyMark+i.Prefix+"."+NewSecret(), clientSecretMark+NewSecret()
+	i.KeyHash, i.ClientSecretHash = Digest(i.Key), Digest(i.ClientSecret)
+	return i, nil
 }
 
 // MayMakeCredentials decides whether a caller may be given a secret that works without them.
@@ -202,23 +192,24 @@ func MayMakeCredentials(p *access.Principal) error {
 }
 
 // mayHandOut refuses to let a credential lead to a stronger one.
-func (tx *Tx) mayHandOut(scopes access.Scopes) error {
-	if err := MayMakeCredentials(tx.Actor); err != nil {
+func mayHandOut(p *access.Principal, scopes access.Scopes) error {
+	if err := MayMakeCredentials(p); err != nil {
 		return err
 	}
-	if !tx.Actor.Scopes.Cover(scopes) {
+	if !p.Scopes.Cover(scopes) {
 		return fault.New(fault.Forbidden, "This would give out the scopes "+strings.Join(scopes, ", ")+
-			", and this credential has only "+strings.Join(tx.Actor.Scopes, ", ")+".", "Use a credential that has all of those scopes.")
+			", and this credential has only "+strings.Join(p.Scopes, ", ")+".", "Use a credential that has all of those scopes.")
 	}
 	return nil
 }
 
 // RevokeIntegration ends an integration, its tokens and its invitations.
-func (tx *Tx) RevokeIntegration(i Integration) error {
-	tx.Note(Change{Kind: "integration", ID: i.ID, Title: i.Name, Action: "delete", Old: i.describe()})
-	if err := tx.endInvitations("l.credential = ?", keyCredential+i.Prefix); err != nil {
+func RevokeIntegration(tx *operation.Tx, i Integration) error {
+	if err := AddToHistory(tx, history.Entry{Kind: "integration", RecordID: i.ID, Title: i.Name, Action: history.Delete, Old: i.describe()}); err != nil {
 		return err
 	}
-	_, err := tx.Exec("DELETE FROM integrations WHERE id = ?", i.ID)
-	return err
+	if err := endInvitations(tx, "l.credential = ?", keyCredential+i.Prefix); err != nil {
+		return err
+	}
+	return tx.SQL().ORM().Delete(&Integration{}, i.ID).Error
 }

@@ -31,7 +31,7 @@ type Login struct {
 
 // Login trades an email and a password for a JWT. The slug may be empty for a user with one workspace.
 func (s *Service) Login(ctx context.Context, email, password, workspaceSlug string) (login Login, err error) {
-	proof, err := s.Verify(ctx, email, password)
+	proof, err := s.Verify(ctx, Attempt{Email: email, Password: password})
 	if err != nil {
 		return login, err
 	}
@@ -41,13 +41,15 @@ func (s *Service) Login(ctx context.Context, email, password, workspaceSlug stri
 		if err := proof.check(c); err != nil {
 			return err
 		}
-		workspace, err := chooseOwn(c, proof.Email, workspaceSlug)
+		m, err := chooseMembership(c, proof.Email, workspaceSlug)
 		if err != nil {
 			return err
 		}
-		login.Workspace = workspace.Slug
-		return c.Row("SELECT m.id, "+signingKey+" FROM "+memberTables+" WHERE w.id = ? AND u.email = ?", workspace.ID, proof.Email).
-			Scan(&memberID, &key)
+		p, err := scanPrincipal(c.Row(jwtQuery, m.ID), &key)
+		if err == nil {
+			memberID, login.Workspace = m.ID, p.Workspace.Slug
+		}
+		return err
 	})
 	if err != nil {
 		return login, err
@@ -58,15 +60,6 @@ func (s *Service) Login(ctx context.Context, email, password, workspaceSlug stri
 		Subject: strconv.FormatInt(memberID, 10), IssuedAt: jwt.NewNumericDate(s.Now()), ExpiresAt: expiry,
 	}).SignedString(key)
 	return login, err
-}
-
-// chooseOwn picks one of a user's workspaces.
-func chooseOwn(c *store.Conn, email, slug string) (access.Workspace, error) {
-	own, err := workspacesOf(c, email)
-	if err != nil {
-		return access.Workspace{}, err
-	}
-	return Choose(own, slug, "workspace")
 }
 
 const jwtQuery = "SELECT " + principalColumns + ", " + signingKey + " FROM " + memberTables + " WHERE m.id = ?"

@@ -2,12 +2,13 @@ package account
 
 import (
 	"context"
-	"database/sql"
-	"errors"
 	"time"
+
+	"gorm.io/gorm"
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -24,40 +25,56 @@ const (
 // Link is a single-use invitation or, when it has no role, a way to set one's password.
 type Link struct {
 	ID        int64
-	Email     string
-	Role      access.Role
-	Workspace access.Workspace
-	ExpiresAt record.Time
+	TokenHash string
+	// MemberID and Credential say who made it, and with what.
+	MemberID   int64
+	Credential string
+	Email      string
+	Role       access.Role
+	ExpiresAt  record.Time
+
 	// InvitedBy is the email of the member who made it.
-	InvitedBy string
+	InvitedBy string `gorm:"->"`
 	// URL is known only to the call that makes the link.
-	URL string
-	// Known marks an invitation to someone who has an account, and so must give its password.
-	Known bool
+	URL       string           `gorm:"-"`
+	Workspace access.Workspace `gorm:"-"`
+	// HasAccount marks an invitation to someone who has an account, and so must give its password.
+	HasAccount bool `gorm:"-"`
 
 	issuer *access.Principal
 }
 
-// PasswordLink makes a link that sets a member's password. It is for the command line on the host.
-func (tx *Tx) PasswordLink(email string) (Link, error) {
-	return tx.makeLink(email, foldEmail(email), "", PasswordLinkLifetime)
+// links selects the unexpired links as l, with their makers.
+func links(c *store.Conn, now record.Time) *gorm.DB {
+	return c.ORM().Table(memberTables).Joins("JOIN links l ON l.member_id = m.id").Select("l.*, u.email AS invited_by").Where("l.expires_at > ?", now)
 }
 
-func (tx *Tx) makeLink(issuer, email string, role access.Role, lifetime time.Duration) (Link, error) {
-	link := Link{Email: email, Role: role, InvitedBy: issuer, Workspace: tx.Actor.Workspace, ExpiresAt: tx.service.after(lifetime)}
-	m, err := tx.MemberByEmail(issuer)
+// deleteLinks removes the workspace's links that meet a condition.
+func deleteLinks(tx *operation.Tx, condition string, args ...any) error {
+	orm := tx.SQL().ORM()
+	memberIDs := orm.Model(&Member{}).Select("id").Where("workspace_id = ?", tx.WorkspaceID())
+	return orm.Where("member_id IN (?)", memberIDs).Where(condition, args...).Delete(&Link{}).Error
+}
+
+// PasswordLink makes a link that sets a member's password. It is for the command line on the host.
+func (s *Service) PasswordLink(tx *operation.Tx, email string) (Link, error) {
+	return s.makeLink(tx, email, foldEmail(email), "", PasswordLinkLifetime)
+}
+
+func (s *Service) makeLink(tx *operation.Tx, issuer, email string, role access.Role, lifetime time.Duration) (Link, error) {
+	m, err := MemberByEmail(tx, issuer)
 	if err != nil {
-		return link, err
+		return Link{}, err
 	}
-	_, err = tx.Exec("DELETE FROM links WHERE (email = ? OR expires_at <= ?) AND member_id IN (SELECT id FROM members WHERE workspace_id = ?)",
-		email, tx.service.timestamp(), link.Workspace.ID)
-	if err != nil {
-		return link, err
+	if err := deleteLinks(tx, "(email = ? OR expires_at <= ?)", email, record.TimeOf(tx.Now)); err != nil {
+		return Link{}, err
 	}
 	token := NewSecret()
-	link.URL = tx.service.options.PublicURL + LinkPath + "?token=" + token
-	link.ID, err = tx.Insert("INSERT INTO links (token_hash, member_id, credential, email, role, expires_at) VALUES (?, ?, ?, ?, ?, ?)",
-		Digest(token), m.ID, tx.Actor.Credential, email, string(role), link.ExpiresAt)
+	link := Link{
+		TokenHash: Digest(token), MemberID: m.ID, Credential: tx.Caller.Credential, Email: email, Role: role,
+		ExpiresAt: record.TimeOf(tx.Now.Add(lifetime)), InvitedBy: issuer, URL: s.publicURL + LinkPath + "?token=" + token,
+	}
+	err = tx.SQL().Create(&link)
 	return link, err
 }
 
@@ -70,21 +87,26 @@ func (s *Service) Link(ctx context.Context, token string) (link Link, err error)
 	return link, err
 }
 
-func (s *Service) findLink(c *store.Conn, token string) (link Link, err error) {
-	link.issuer, err = scanPrincipal(c.Row("SELECT "+principalColumns+", l.id, l.email, l.role, l.expires_at FROM "+memberTables+
-		" JOIN links l ON l.member_id = m.id WHERE l.token_hash = ? AND l.expires_at > ?", Digest(token), s.timestamp()),
-		&link.ID, &link.Email, &link.Role, &link.ExpiresAt)
-	// An invitation holds only while its issuer could still make it.
-	if errors.Is(err, sql.ErrNoRows) || err == nil && link.Role != "" && s.In(c, link.issuer).mayManage(link.Role) != nil {
-		return link, fault.New(fault.NotFound, "This link has been used, has expired or was withdrawn.", "Ask for a new one.")
-	} else if err != nil {
+func (s *Service) findLink(c *store.Conn, token string) (Link, error) {
+	ended := fault.New(fault.NotFound, "This link has been used, has expired or was withdrawn.", "Ask for a new one.")
+	link, err := One[Link](links(c, s.timestamp()).Where("l.token_hash = ?", Digest(token)), ended)
+	if err != nil {
+		return link, err
+	}
+	if link.issuer, err = memberPrincipal(c, link.MemberID); err != nil {
 		return link, err
 	}
 	link.Workspace = link.issuer.Workspace
 	link.issuer.Credential, link.issuer.CredentialName = "link", "Single-use link"
-	if link.Role != "" {
-		_, link.Known, err = passwordOf(c, link.Email)
+	if link.Role == "" {
+		return link, nil
 	}
+	// An invitation holds only while its issuer could still make it.
+	if mayManage(link.issuer.Role, link.Role) != nil {
+		return link, ended
+	}
+	invited, err := findUser(c, link.Email)
+	link.HasAccount = invited.ID != 0
 	return link, err
 }
 
@@ -96,68 +118,43 @@ func (s *Service) Redeem(ctx context.Context, token, password string) (Proof, er
 		return Proof{}, err
 	}
 	proof := Proof{Email: seen.Email}
-	if seen.Known {
-		proof, err = s.Verify(ctx, seen.Email, password)
+	if seen.HasAccount {
+		proof, err = s.Verify(ctx, Attempt{Email: seen.Email, Password: password})
 	} else {
-		proof.hash, err = HashPassword(password)
+		proof.hash, err = HashPassword(ctx, password)
 	}
 	if err != nil {
 		return Proof{}, err
 	}
-	return proof, s.db.Write(ctx, 0, func(c *store.Conn) error {
-		if seen.Role == "" {
-			link, err := s.findLink(c, token)
-			if err != nil {
-				return err
-			}
-			return s.resetPassword(c, link.Email, proof.hash, link.issuer)
-		}
-		if err := c.Hold(seen.Workspace.ID); err != nil {
+	// The link is read again once its workspace is held, as it may have been withdrawn meanwhile.
+	if seen.Role != "" {
+		return proof, s.writeForAllWorkspaces(ctx, seen.InvitedBy, func(c *store.Conn) error { return s.join(ctx, c, token, proof, seen.HasAccount) })
+	}
+	return proof, s.writeForAllWorkspaces(ctx, seen.Email, func(c *store.Conn) error {
+		link, err := s.findLink(c, token)
+		if err != nil {
 			return err
 		}
-		return s.join(c, token, proof, seen.Known)
+		return s.resetPassword(ctx, c, link.Email, proof.hash, link.issuer)
 	})
 }
 
-func (s *Service) join(c *store.Conn, token string, proof Proof, known bool) error {
+func (s *Service) join(ctx context.Context, c *store.Conn, token string, proof Proof, hasAccount bool) error {
 	link, err := s.findLink(c, token)
 	if err != nil {
 		return err
 	}
-	if !known {
-		if err := s.ensureUser(c, link.Email, proof.hash, link.Workspace.Slug); err != nil {
+	if !hasAccount {
+		newcomer := user{Email: link.Email, PasswordHash: proof.hash, ClaimedIn: link.Workspace.Slug, CreatedAt: s.timestamp()}
+		if _, err := ensureUser(c, newcomer); err != nil {
 			return err
 		}
 	}
 	if err := proof.check(c); err != nil {
 		return err
 	}
-	return s.journaled(c, link.issuer, func(tx *Tx) error {
-		_, err := tx.AddMember(link.Email, link.Role)
+	return s.Within(ctx, c, link.issuer, func(tx *operation.Tx) error {
+		_, err := AddMember(tx, link.Email, link.Role)
 		return err
 	})
-}
-
-// FirstStart runs work once in a database's life, as the main workspace's owner, and reports whether this was the time.
-// If work fails, the next start tries again.
-func (s *Service) FirstStart(ctx context.Context, work func(*Tx) error) (first bool, err error) {
-	const setting = "first_served_at"
-	var done bool
-	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
-		return c.Row("SELECT EXISTS (SELECT 1 FROM settings WHERE name = ?)", setting).Scan(&done)
-	})
-	if err != nil || done {
-		return false, err
-	}
-	owner, err := s.LocalOwner(ctx, MainWorkspace)
-	if err != nil {
-		return false, err
-	}
-	err = s.Write(ctx, owner, func(tx *Tx) error {
-		if first, err = setOnce(tx.Conn, setting, string(s.timestamp())); err != nil || !first {
-			return err
-		}
-		return work(tx)
-	})
-	return first, err
 }

@@ -1,97 +1,91 @@
 // Package account keeps workspaces, users and their credentials, and finds out who a caller is.
-// Every answer comes from the database, so a change made by any process holds on the next request.
+// Every answer comes from the database, so a change made by any process holds at once.
 package account
 
 import (
 	"context"
+	"encoding/json"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// Options are the settings of a Service.
-type Options struct {
-	// PublicURL starts the links that people are given.
-	PublicURL string
-	// Now is the clock; time.Now by default.
-	Now func() time.Time
-	// Journal stores a write's changes in the history of the actor's workspace, in the write's transaction.
-	Journal func(c *store.Conn, actor *access.Principal, changes []Change) error
-}
+// Family is the scope that guards members, credentials and their history.
+const Family = "membership"
 
 // Service is the accounts of one database.
 type Service struct {
+	engine    *operation.Engine
 	db        *store.DB
-	schema    *schema.Schema
-	options   Options
+	publicURL string
 	notingUse sync.Map // the credentials whose last use is being written
 }
 
-// New makes a Service on a migrated database.
-func New(db *store.DB, s *schema.Schema, options Options) *Service {
-	if options.Now == nil {
-		options.Now = time.Now
-	}
-	return &Service{db: db, schema: s, options: options}
+// New makes a Service on the engine's database and clock. The public URL starts the links that people are given.
+func New(engine *operation.Engine, publicURL string) *Service {
+	return &Service{engine: engine, db: engine.DB, publicURL: publicURL}
 }
 
 // Schema describes the product that the accounts belong to.
-func (s *Service) Schema() *schema.Schema { return s.schema }
+func (s *Service) Schema() *schema.Schema { return s.engine.Schema }
 
-// Now reads the service's clock.
-func (s *Service) Now() time.Time { return s.options.Now() }
+// Now reads the clock.
+func (s *Service) Now() time.Time { return s.engine.Now() }
 
-func (s *Service) timestamp() record.Time { return s.after(0) }
+func (s *Service) timestamp() record.Time { return record.TimeOf(s.Now()) }
 
-func (s *Service) after(lifetime time.Duration) record.Time {
-	return record.TimeOf(s.Now().Add(lifetime))
+// Write runs work as one change by a command, a page or an OAuth client.
+func (s *Service) Write(ctx context.Context, caller *access.Principal, work func(*operation.Tx) error) error {
+	return s.WriteFrom(ctx, originOf(caller), work)
 }
 
-// Seed fills a new workspace, in the transaction that makes it, as its owner.
-type Seed = func(*store.Conn, *access.Principal) error
-
-// Change is an entry for a workspace's history. It holds no secret.
-type Change struct {
-	Kind     string
-	ID       int64
-	Title    string
-	Action   string
-	Old, New map[string]any
-}
-
-// Tx is a write to the accounts of the actor's workspace.
-type Tx struct {
-	*store.Conn
-	Actor *access.Principal
-	// Changes is what the write has done so far. The owner of the transaction stores it in history.
-	Changes []Change
-
-	service *Service
-}
-
-// In joins a write transaction that holds the actor's workspace.
-func (s *Service) In(c *store.Conn, actor *access.Principal) *Tx {
-	return &Tx{Conn: c, Actor: actor, service: s}
-}
-
-// Write runs work in a transaction of its own, and stores its changes in history.
-func (s *Service) Write(ctx context.Context, actor *access.Principal, work func(*Tx) error) error {
-	return s.db.Write(ctx, actor.Workspace.ID, func(c *store.Conn) error { return s.journaled(c, actor, work) })
-}
-
-func (s *Service) journaled(c *store.Conn, actor *access.Principal, work func(*Tx) error) error {
-	tx := s.In(c, actor)
-	if err := work(tx); err != nil || len(tx.Changes) == 0 || s.options.Journal == nil {
+// WriteFrom is Engine.Write without the need to be an editor: a viewer too gives consents and ends them.
+func (s *Service) WriteFrom(ctx context.Context, origin operation.Origin, work func(*operation.Tx) error) error {
+	return s.db.Write(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) (err error) {
+		if origin.Caller, err = origin.Caller.Confirm(c); err == nil {
+			_, err = s.engine.Within(ctx, c, origin, work)
+		}
 		return err
-	}
-	return s.options.Journal(c, tx.Actor, tx.Changes)
+	})
 }
 
-// Note adds an entry to the write's history.
-func (tx *Tx) Note(change Change) { tx.Changes = append(tx.Changes, change) }
+// Within is Write inside a transaction that already holds the caller's workspace.
+func (s *Service) Within(ctx context.Context, c *store.Conn, caller *access.Principal, work func(*operation.Tx) error) error {
+	_, err := s.engine.Within(ctx, c, originOf(caller), work)
+	return err
+}
 
-type values = map[string]any
+func originOf(caller *access.Principal) operation.Origin {
+	switch {
+	case caller.Credential == localCredential:
+		return operation.Origin{Caller: caller, Via: operation.ViaCLI}
+	case UsesOAuth(caller), strings.HasPrefix(caller.Credential, keyCredential):
+		return operation.Origin{Caller: caller, Via: operation.ViaREST}
+	}
+	return operation.Origin{Caller: caller, Via: operation.ViaConsole}
+}
+
+// AddToHistory notes a change to members or credentials. A write that is no operation of the spec is named after its first entry.
+func AddToHistory(tx *operation.Tx, entry history.Entry) error {
+	if tx.Operation == "" {
+		tx.Operation = entry.Action + "_" + entry.Kind
+	}
+	entry.Family = Family
+	return tx.Note(entry)
+}
+
+// Fields are what history shows of a member or a credential. They hold no secret.
+type Fields map[string]string
+
+// JSON is the fields as an entry's Old or New.
+func (f Fields) JSON() string {
+	encoded, _ := json.Marshal(f) // strings always encode
+	return string(encoded)
+}

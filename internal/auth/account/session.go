@@ -7,6 +7,9 @@ import (
 	"strconv"
 	"time"
 
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
+
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -25,25 +28,31 @@ type Session struct {
 	digest string
 }
 
-// OpenSession signs a browser in and returns the token for its cookie. An empty slug means the user's first workspace.
+type sessionRow struct {
+	TokenHash string `gorm:"primaryKey"`
+	MemberID  int64
+	ExpiresAt record.Time
+}
+
+func (sessionRow) TableName() string { return "sessions" }
+
+// OpenSession signs a browser in and returns the token for its cookie. It starts in the workspace with the slug
+// or, if the user has none such, in their first.
 func (s *Service) OpenSession(ctx context.Context, proof Proof, workspaceSlug string) (token string, err error) {
 	token = NewSecret()
 	return token, s.db.Write(ctx, 0, func(c *store.Conn) error {
 		if err := proof.check(c); err != nil {
 			return err
 		}
-		if _, err := c.Exec("DELETE FROM sessions WHERE expires_at <= ?", s.timestamp()); err != nil {
+		if err := c.ORM().Where("expires_at <= ?", s.timestamp()).Delete(&sessionRow{}).Error; err != nil {
 			return err
 		}
-		var memberID int64
-		err := c.Row("SELECT m.id FROM "+memberTables+" WHERE u.email = ? ORDER BY w.slug = ? DESC, w.id LIMIT 1",
-			proof.Email, workspaceSlug).Scan(&memberID)
+		preferred := clause.OrderBy{Expression: gorm.Expr("w.slug = ? DESC, w.id", workspaceSlug)}
+		m, err := One[Member](members(c).Where("u.email = ?", proof.Email).Order(preferred), wrongPassword())
 		if err != nil {
 			return err
 		}
-		_, err = c.Exec("INSERT INTO sessions (token_hash, member_id, expires_at) VALUES (?, ?, ?)",
-			Digest(token), memberID, s.after(SessionLifetime))
-		return err
+		return c.Create(&sessionRow{Digest(token), m.ID, record.TimeOf(s.Now().Add(SessionLifetime))})
 	})
 }
 
@@ -79,38 +88,41 @@ func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
 
 // CloseSession signs a browser out.
 func (s *Service) CloseSession(ctx context.Context, session *Session) error {
-	return s.db.Write(ctx, 0, func(c *store.Conn) error {
-		_, err := c.Exec("DELETE FROM sessions WHERE token_hash = ?", session.digest)
-		return err
+	return s.writeForAllWorkspaces(ctx, session.Principal.User, func(c *store.Conn) error {
+		return c.ORM().Delete(&sessionRow{TokenHash: session.digest}).Error
 	})
 }
 
-// InWorkspace is a session's user as a caller in another of their workspaces, with their member id there.
-func (s *Service) InWorkspace(ctx context.Context, session *Session, slug string) (p *access.Principal, memberID int64, err error) {
-	err = s.db.Read(ctx, func(c *store.Conn) error {
-		workspace, err := chooseOwn(c, session.Principal.User, slug)
+// InWorkspace is a session's user as a caller in any of their workspaces, for as long as the session lasts.
+func (s *Service) InWorkspace(ctx context.Context, session *Session, slug string) (*access.Principal, error) {
+	return s.identify(ctx, func(c *store.Conn) (*access.Principal, error) {
+		m, err := session.membership(c, slug)
 		if err != nil {
-			return err
+			return nil, err
 		}
-		p, err = scanPrincipal(c.Row("SELECT "+principalColumns+", m.id FROM "+memberTables+" WHERE w.id = ? AND u.id = ?",
-			workspace.ID, session.Principal.UserID), &memberID)
-		return err
+		p, err := memberPrincipal(c, m.ID)
+		if err == nil {
+			p.Credential, p.CredentialName = session.Principal.Credential, session.Principal.CredentialName
+		}
+		return p, err
 	})
-	if err != nil {
-		return nil, 0, err
-	}
-	p.Credential, p.CredentialName = session.Principal.Credential, session.Principal.CredentialName
-	return p, memberID, nil
 }
 
 // SwitchWorkspace moves a session to another of its user's workspaces.
 func (s *Service) SwitchWorkspace(ctx context.Context, session *Session, slug string) error {
-	_, memberID, err := s.InWorkspace(ctx, session, slug)
-	if err != nil {
-		return err
-	}
-	return s.db.Write(ctx, 0, func(c *store.Conn) error {
-		_, err := c.Exec("UPDATE sessions SET member_id = ? WHERE token_hash = ?", memberID, session.digest)
-		return err
+	return s.writeForAllWorkspaces(ctx, session.Principal.User, func(c *store.Conn) error {
+		m, err := session.membership(c, slug)
+		if err != nil {
+			return err
+		}
+		return c.ORM().Model(&sessionRow{TokenHash: session.digest}).Update("member_id", m.ID).Error
 	})
+}
+
+// membership confirms the session, and finds its user's place in a workspace.
+func (s *Session) membership(c *store.Conn, slug string) (Member, error) {
+	if _, err := s.Principal.Confirm(c); err != nil {
+		return Member{}, err
+	}
+	return chooseMembership(c, s.Principal.User, slug)
 }

@@ -3,7 +3,6 @@ package account
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,59 +15,33 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// What an empty database starts with.
-const (
-	MainWorkspace = "main"
-	FirstOwner    = "owner@localhost"
-)
-
-const workspaceColumns = "w.id, w.slug, w.name, w.timezone, w.currency"
-
-func workspaceFields(w *access.Workspace) []any {
-	return []any{&w.ID, &w.Slug, &w.Name, &w.Timezone, &w.Currency}
+// workspaceRow is a workspace as it is inserted.
+type workspaceRow struct {
+	access.Workspace
+	CreatedAt record.Time
 }
 
-// Bootstrap gives an empty database its first workspace and owner. It leaves any other database alone.
-func (s *Service) Bootstrap(ctx context.Context, seed Seed) error {
-	var started bool
-	check := func(c *store.Conn) error { return c.Row("SELECT EXISTS (SELECT 1 FROM workspaces)").Scan(&started) }
-	if err := s.db.ReadOnce(ctx, check); err != nil || started {
-		return err
-	}
-	return s.db.Write(ctx, 0, func(c *store.Conn) error {
-		if err := check(c); err != nil || started {
-			return err
-		}
-		if _, err := setOnce(c, signingKeySetting, NewSecret()); err != nil {
-			return err
-		}
-		_, err := s.createWorkspace(c, access.Workspace{Slug: MainWorkspace}, FirstOwner, seed)
-		return err
-	})
-}
-
-// setOnce stores a setting unless it is there, and reports whether it did.
-func setOnce(c *store.Conn, name, value string) (bool, error) {
-	stored, err := c.Exec("INSERT INTO settings (name, value) VALUES (?, ?) ON CONFLICT (name) DO NOTHING", name, value)
-	return stored == 1, err
-}
+func (workspaceRow) TableName() string { return "workspaces" }
 
 // CreateWorkspace makes a workspace and returns its owner, who by default is the first workspace's.
 // Only the slug is required.
 func (s *Service) CreateWorkspace(ctx context.Context, w access.Workspace, ownerEmail string, seed Seed) (owner *access.Principal, err error) {
 	err = s.db.Write(ctx, 0, func(c *store.Conn) error {
-		existing, err := listWorkspaces(c, "")
+		existing, err := allWorkspaces(c)
 		if err != nil {
 			return err
 		}
 		if slices.Contains(Slugs(existing), w.Slug) {
 			return fault.New(fault.Conflict, "The workspace "+fault.Quote(w.Slug)+" exists already.", "Choose another slug.")
 		}
-		if err := requireVouched(c, foldEmail(ownerEmail)); err != nil {
+		if err := requireVouched(c, ownerEmail); err != nil {
 			return err
 		}
 		if ownerEmail == "" && len(existing) > 0 {
@@ -91,19 +64,21 @@ func (s *Service) createWorkspace(c *store.Conn, w access.Workspace, ownerEmail 
 		return nil, fault.Invalid("$.slug", fault.Quote(w.Slug)+" cannot be a workspace's slug.",
 			"Use up to 63 lowercase letters, digits and hyphens, and not digits alone.")
 	}
-	w, err := settle(access.Workspace{Slug: w.Slug, Name: naming.Sentence(w.Slug), Timezone: "UTC", Currency: "USD"}, w)
+	w, err := withSettings(access.Workspace{Slug: w.Slug, Name: naming.Sentence(w.Slug), Timezone: "UTC", Currency: "USD"}, w)
 	if err != nil {
 		return nil, err
 	}
-	w.ID, err = c.Insert("INSERT INTO workspaces (slug, name, timezone, currency, created_at) VALUES (?, ?, ?, ?, ?)",
-		w.Slug, w.Name, w.Timezone, w.Currency, s.timestamp())
-	if err != nil {
+	if ownerEmail, err = parseEmail(ownerEmail); err != nil {
 		return nil, err
 	}
-	if _, err := s.In(c, &access.Principal{Workspace: w, Role: access.Owner}).AddMember(ownerEmail, access.Owner); err != nil {
+	row := workspaceRow{w, s.timestamp()}
+	if err := c.Create(&row); err != nil {
 		return nil, err
 	}
-	owner, err := localOwner(c, w.ID)
+	if err := insertMember(c, &Member{WorkspaceID: row.ID, Email: ownerEmail, Role: access.Owner, CreatedAt: row.CreatedAt}); err != nil {
+		return nil, err
+	}
+	owner, err := localOwner(c, row.ID)
 	if err != nil || seed == nil {
 		return owner, err
 	}
@@ -111,28 +86,26 @@ func (s *Service) createWorkspace(c *store.Conn, w access.Workspace, ownerEmail 
 }
 
 // UpdateWorkspace applies the name, time zone and currency of wanted that are not empty.
-func (tx *Tx) UpdateWorkspace(wanted access.Workspace) (access.Workspace, error) {
-	old, err := findWorkspace(tx.Conn, tx.Actor.Workspace.Slug)
-	if err != nil {
-		return old, err
-	}
+func UpdateWorkspace(tx *operation.Tx, wanted access.Workspace) (access.Workspace, error) {
+	old := tx.Caller.Workspace
 	if wanted.Name+wanted.Timezone+wanted.Currency == "" {
 		return old, fault.Invalid("$", "Nothing to change was named.", "Give a name, a timezone or a currency.")
 	}
-	w, err := settle(old, wanted)
+	w, err := withSettings(old, wanted)
 	if err != nil || w == old {
 		return w, err
 	}
-	describe := func(w access.Workspace) values {
-		return values{"name": w.Name, "timezone": w.Timezone, "currency": w.Currency}
+	describe := func(w access.Workspace) string {
+		return Fields{"name": w.Name, "timezone": w.Timezone, "currency": w.Currency}.JSON()
 	}
-	tx.Note(Change{Kind: "workspace", ID: w.ID, Title: w.Slug, Action: "update", Old: describe(old), New: describe(w)})
-	_, err = tx.Exec("UPDATE workspaces SET name = ?, timezone = ?, currency = ? WHERE id = ?", w.Name, w.Timezone, w.Currency, w.ID)
-	return w, err
+	if err := tx.SQL().ORM().Model(&w).Select("name", "timezone", "currency").Updates(w).Error; err != nil {
+		return w, err
+	}
+	return w, AddToHistory(tx, history.Entry{Kind: "workspace", RecordID: w.ID, Title: w.Slug, Action: history.Update, Old: describe(old), New: describe(w)})
 }
 
-// settle lays the wanted settings over a workspace and checks them.
-func settle(w, wanted access.Workspace) (access.Workspace, error) {
+// withSettings lays the wanted settings over a workspace and checks them.
+func withSettings(w, wanted access.Workspace) (access.Workspace, error) {
 	w.Name, w.Timezone = cmp.Or(wanted.Name, w.Name), cmp.Or(wanted.Timezone, w.Timezone)
 	w.Currency = strings.ToUpper(cmp.Or(wanted.Currency, w.Currency))
 	var problems fault.List
@@ -167,7 +140,7 @@ func checkName(name string) *fault.Error {
 // Workspaces lists every workspace, oldest first.
 func (s *Service) Workspaces(ctx context.Context) (all []access.Workspace, err error) {
 	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
-		all, err = listWorkspaces(c, "")
+		all, err = allWorkspaces(c)
 		return err
 	})
 	return all, err
@@ -183,23 +156,24 @@ func (s *Service) WorkspacesOf(ctx context.Context, email string) (all []access.
 }
 
 func workspacesOf(c *store.Conn, email string) ([]access.Workspace, error) {
-	return listWorkspaces(c, "JOIN members m ON m.workspace_id = w.id JOIN users u ON u.id = m.user_id WHERE u.email = ?", foldEmail(email))
+	return All[access.Workspace](c.ORM().Table(memberTables).Select("w.*").Where("u.email = ?", foldEmail(email)).Order("w.id"))
 }
 
-func listWorkspaces(c *store.Conn, narrowing string, args ...any) (all []access.Workspace, err error) {
-	err = c.Each("SELECT "+workspaceColumns+" FROM workspaces w "+narrowing+" ORDER BY w.id", args, func(rows *sql.Rows) error {
-		all = append(all, access.Workspace{})
-		return rows.Scan(workspaceFields(&all[len(all)-1])...)
-	})
-	return all, err
+func allWorkspaces(c *store.Conn) ([]access.Workspace, error) {
+	return All[access.Workspace](c.ORM().Order("id"))
 }
 
-func findWorkspace(c *store.Conn, slug string) (access.Workspace, error) {
-	all, err := listWorkspaces(c, "")
+// chooseMembership finds a user's place in one of their workspaces, or in their only one when the slug is empty.
+func chooseMembership(c *store.Conn, email, slug string) (Member, error) {
+	own, err := workspacesOf(c, email)
 	if err != nil {
-		return access.Workspace{}, err
+		return Member{}, err
 	}
-	return Choose(all, slug, "--workspace")
+	workspace, err := Choose(own, slug, "workspace")
+	if err != nil {
+		return Member{}, err
+	}
+	return One[Member](members(c).Where("w.id = ? AND u.email = ?", workspace.ID, email), NoSuchUser(email))
 }
 
 // Choose picks a workspace by slug, or the only one when the slug is empty. Errors name the setting that takes the slug.

@@ -169,6 +169,10 @@ func TestRateLimits(t *testing.T) {
 	expect("sign-in", 20, from(g, gate.SignIn, "192.0.2.1:1"))
 	g.Forgive(request(t, "Peer", "192.0.2.1:1"))
 	expect("sign-in after a success, from another port", 1, from(g, gate.SignIn, "192.0.2.1:2"))
+	for _, maybeProxy := range []string{"127.0.0.1:1", "172.17.0.1:1"} {
+		expect("sign-in from "+maybeProxy, 1100, func(w http.ResponseWriter) error { return g.AdmitPublic(w, request(t, "Peer", maybeProxy)) })
+	}
+	expect("sign-in from a public address", 20, func(w http.ResponseWriter) error { return g.AdmitPublic(w, request(t, "Peer", "192.0.2.2:1")) })
 	expect("sign-in from another address", 20, from(g, gate.SignIn, "[2001:db8::1]:1"))
 	expect("sign-in from the same /64", 0, from(g, gate.SignIn, "[2001:db8::2]:1"))
 	expect("sign-in with the general limit lifted", 20, from(lifted, gate.SignIn, "192.0.2.1:1"))

@@ -49,7 +49,13 @@ func (g *Gate) setLimits(perSecond int) {
 }
 
 // AdmitPublic charges a request that carries no credential to the tightest bucket, that of signing in.
+//
+// An address on this machine or a private network may be a proxy that the operator has not named. Limiting it would
+// let one person keep everybody out, so there only each account's own limit on wrong passwords holds.
 func (g *Gate) AdmitPublic(w http.ResponseWriter, r *http.Request) error {
+	if address := g.ClientAddress(r); address.IsLoopback() || address.IsPrivate() {
+		return nil
+	}
 	return g.AdmitTo(SignIn, w, r)
 }
 

@@ -15,6 +15,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/gate"
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -45,7 +46,7 @@ func (s *Server) readAuthorization(r *http.Request) (a authorization, err error)
 		a.client, err = s.documentClient(r.Context(), id)
 	} else {
 		err = s.db.ReadOnce(r.Context(), func(conn *store.Conn) error {
-			a.client, err = registeredClient(conn, id)
+			a.client, err = s.registeredClient(conn, id)
 			return err
 		})
 	}
@@ -64,7 +65,9 @@ func (s *Server) readAuthorization(r *http.Request) (a authorization, err error)
 	if !isPlain(a.request.CodeChallenge) {
 		return a, refuse("invalid_request", "The code_challenge is not base64url.")
 	}
-	a.scopes = s.narrow(a.request.Scope, access.Scopes{access.Everything})
+	if a.scopes, err = s.parseScopes(a.request.Scope, access.Scopes{access.Everything}); err != nil {
+		return a, err
+	}
 	return a, s.checkResources(r)
 }
 
@@ -77,7 +80,7 @@ func (s *Server) showConsent(w http.ResponseWriter, r *http.Request) {
 	}
 	a, err := s.readAuthorization(r)
 	if err != nil {
-		s.turnAway(w, r, a, err)
+		s.refuseAuthorization(w, r, a, err)
 		return
 	}
 	session, ok := s.site.Require(w, r)
@@ -90,11 +93,11 @@ func (s *Server) showConsent(w http.ResponseWriter, r *http.Request) {
 		Session                                         *account.Session
 		Workspaces                                      []access.Workspace
 	}{
-		Client: a.client.name, Destination: hostOf(a.redirect), Address: r.URL.RequestURI(),
+		Client: a.client.Name, Destination: hostOf(a.redirect), Address: r.URL.RequestURI(),
 		Local: a.isLocal(), Writes: !readOnly.Cover(a.scopes), Session: session,
 	}
-	if isDocument(a.client.id) {
-		view.Publisher = hostOf(a.client.id)
+	if isDocument(a.client.ClientID) {
+		view.Publisher = hostOf(a.client.ClientID)
 	}
 	if !slices.Contains(a.scopes, access.Everything) {
 		view.Scopes = strings.Join(a.scopes, ", ")
@@ -117,7 +120,7 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request, session *account
 		err = cmp.Or(s.site.SignOut(w, r, session), err)
 	}
 	if err != nil {
-		s.turnAway(w, r, a, err)
+		s.refuseAuthorization(w, r, a, err)
 		return
 	}
 	s.sendBack(w, r, a, url.Values{"code": {code}})
@@ -131,17 +134,17 @@ func sameHost(a, b string) bool {
 
 // grant stores a consent and returns its code.
 func (s *Server) grant(r *http.Request, a authorization, session *account.Session) (code string, err error) {
-	person, memberID, err := s.accounts.InWorkspace(r.Context(), session, r.PostForm.Get("workspace"))
+	person, err := s.accounts.InWorkspace(r.Context(), session, r.PostForm.Get("workspace"))
 	if err != nil {
 		return "", err
 	}
 	if r.PostForm.Get("access") != "write" {
-		a.scopes = s.narrow(strings.Join(a.scopes, " "), readOnly)
+		a.scopes = s.narrow(a.scopes, readOnly)
 	}
 	a.request.RedirectURI, a.request.Scope = a.redirect, strings.Join(a.scopes, " ")
-	err = s.accounts.Write(r.Context(), person, func(tx *account.Tx) error {
-		v := &vault{tx: tx, now: s.accounts.Now(), clientID: a.client.id}
-		if err := v.createGrant(memberID, a.client.name, a.scopes); err != nil {
+	err = s.accounts.Write(r.Context(), person, func(tx *operation.Tx) (err error) {
+		v := &tokenStore{tx: tx, clientID: a.client.ClientID}
+		if v.grant, err = createGrant(tx, a.client, account.Words(a.scopes)); err != nil {
 			return err
 		}
 		issued, err := v.server().GetAuthorizeToken(r.Context(), a.request)
@@ -153,9 +156,9 @@ func (s *Server) grant(r *http.Request, a authorization, session *account.Sessio
 	return code, err
 }
 
-// turnAway tells the client of a refusal when that is safe, and otherwise the person. Anyone can register
-// a web address, so a visitor who is not signed in is never sent on to one.
-func (s *Server) turnAway(w http.ResponseWriter, r *http.Request, a authorization, err error) {
+// refuseAuthorization tells the client of a refusal when that is safe, and otherwise the person.
+// Anyone can register a web address, so a visitor who is not signed in is never sent on to one.
+func (s *Server) refuseAuthorization(w http.ResponseWriter, r *http.Request, a authorization, err error) {
 	refused := asRefusal(err)
 	_, signedOut := s.site.Session(r)
 	if refused == nil || a.redirect == "" || !a.isLocal() && signedOut != nil {

@@ -2,14 +2,15 @@ package oauth
 
 import (
 	"cmp"
-	"database/sql"
-	"errors"
 	"net/http"
 	"net/url"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/go-oauth2/oauth2/v4"
+	"gorm.io/gorm"
+	"gorm.io/gorm/clause"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/auth/gate"
@@ -21,14 +22,26 @@ import (
 const (
 	mostRedirects = 20
 	longestURL    = 2000
+	// unusedLifetime is how long a registration lasts if nobody allows it access. Anyone can make one.
+	unusedLifetime = 7 * 24 * time.Hour
 )
 
-// client is a program that asks for tokens.
+// client is a program that asks for tokens. One that is described by a metadata document is not stored.
 type client struct {
-	id         string
-	name       string
-	redirects  []string
-	secretHash string // empty for a public client
+	ClientID   string `gorm:"primaryKey"`
+	Name       string
+	Redirects  account.Words `gorm:"column:redirect_uris"`
+	SecretHash string        // empty for a public client
+	CreatedAt  record.Time
+	// Allowed says that a person has given it access at some time.
+	Allowed bool
+}
+
+func (client) TableName() string { return "oauth_clients" }
+
+// expiredClients is the condition that a registration was never used in its time.
+func expiredClients(now time.Time) clause.Expr {
+	return gorm.Expr("(NOT allowed AND created_at <= ?)", record.TimeOf(now.Add(-unusedLifetime)))
 }
 
 // metadata is how a client describes itself, when it registers or in its document.
@@ -64,21 +77,23 @@ func (s *Server) register(w http.ResponseWriter, r *http.Request) (int, any, err
 	if err != nil {
 		return 0, nil, err
 	}
-	c := client{id: "cac_" + account.NewSecret(), name: cmp.Or(m.Name, "Unnamed client")}
+	now := s.accounts.Now()
+	c := client{ClientID: "cac_" + account.NewSecret(), Name: cmp.Or(m.Name, "Unnamed client"), Redirects: m.RedirectURIs, CreatedAt: record.TimeOf(now)}
 	answer := object{
-		"client_id": c.id, "client_id_issued_at": s.accounts.Now().Unix(), "client_name": c.name, "redirect_uris": m.RedirectURIs,
+		"client_id": c.ClientID, "client_id_issued_at": now.Unix(), "client_name": c.Name, "redirect_uris": m.RedirectURIs,
 		"grant_types": []oauth2.GrantType{oauth2.AuthorizationCode, oauth2.Refreshing}, "response_types": []string{"code"},
 		"token_endpoint_auth_method": publicMethod,
 	}
 	if m.AuthMethod != publicMethod && slices.Contains(authMethods, m.AuthMethod) {
 		secret := "cas_" + account.NewSecret()
-		c.secretHash = account.Digest(secret)
+		c.SecretHash = account.Digest(secret)
 		answer["token_endpoint_auth_method"], answer["client_secret"], answer["client_secret_expires_at"] = m.AuthMethod, secret, 0
 	}
 	return http.StatusCreated, answer, s.db.Write(r.Context(), 0, func(conn *store.Conn) error {
-		_, err := conn.Exec("INSERT INTO oauth_clients (client_id, name, redirect_uris, secret_hash, created_at) VALUES (?, ?, ?, ?, ?)",
-			c.id, c.name, strings.Join(m.RedirectURIs, " "), c.secretHash, record.TimeOf(s.accounts.Now()))
-		return err
+		if err := conn.ORM().Where(expiredClients(now)).Delete(&client{}).Error; err != nil {
+			return err
+		}
+		return conn.Create(&c)
 	})
 }
 
@@ -86,18 +101,11 @@ func unknownClient() error {
 	return refuse("invalid_client", "The client is not known here, or its secret is wrong.")
 }
 
-func registeredClient(conn *store.Conn, id string) (client, error) {
-	c := client{id: id}
+func (s *Server) registeredClient(conn *store.Conn, id string) (client, error) {
 	if !isPlain(id) {
-		return c, unknownClient()
+		return client{}, unknownClient()
 	}
-	var redirects string
-	err := conn.Row("SELECT name, redirect_uris, secret_hash FROM oauth_clients WHERE client_id = ?", id).Scan(&c.name, &redirects, &c.secretHash)
-	if errors.Is(err, sql.ErrNoRows) {
-		return c, unknownClient()
-	}
-	c.redirects = strings.Fields(redirects)
-	return c, err
+	return account.One[client](conn.ORM().Where("client_id = ? AND NOT ?", id, expiredClients(s.accounts.Now())), unknownClient())
 }
 
 // isPlain reports whether text is short printable ASCII without spaces, as URLs and identifiers are.
@@ -124,11 +132,11 @@ func isRedirect(uri string) bool {
 
 // redirectFor checks the address that a request wants the answer at. A client with only one may leave it out.
 func (c client) redirectFor(asked string) (string, error) {
-	if asked == "" && len(c.redirects) == 1 {
-		return c.redirects[0], nil
+	if asked == "" && len(c.Redirects) == 1 {
+		return c.Redirects[0], nil
 	}
 	same := func(registered string) bool { return withoutLoopbackPort(registered) == withoutLoopbackPort(asked) }
-	if !isRedirect(asked) || !slices.ContainsFunc(c.redirects, same) {
+	if !isRedirect(asked) || !slices.ContainsFunc(c.Redirects, same) {
 		return "", refuse("invalid_request", "The redirect_uri is not one that the client registered.")
 	}
 	return asked, nil

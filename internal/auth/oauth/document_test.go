@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/x509"
 	"fmt"
+	"maps"
 	"net"
 	"net/http"
 	"net/http/httptest"
@@ -132,6 +133,7 @@ func TestBadDocumentsAreRefused(t *testing.T) {
 		"not its own address": document("https://example.com/other.json", ""),
 		"method none":         document(documentURL, `, "token_endpoint_auth_method": "private_key_jwt"`),
 		"64 KiB":              document(documentURL, `, "padding": "`+strings.Repeat("x", 64<<10)+`"`),
+		"no client_name":      document(documentURL, `, "client_name": ""`),
 		"not a JSON object":   func(w http.ResponseWriter, _ *http.Request) { _, _ = fmt.Fprint(w, "<html>") },
 		"could not be fetched": func(w http.ResponseWriter, r *http.Request) {
 			if r.URL.Path == "/moved" {
@@ -143,6 +145,34 @@ func TestBadDocumentsAreRefused(t *testing.T) {
 	} {
 		internet.set(page, publicAddress)
 		s.person.Get(s.client.Address()).Is(400, reason).Has("Location", "")
+	}
+}
+
+func TestDocumentsAreKeptAsLongAsTheirHeadersSay(t *testing.T) {
+	s, internet := newDocumentStage(t, time.Minute)
+	for _, c := range []struct {
+		header http.Header
+		kept   time.Duration
+	}{
+		{nil, 5 * time.Minute},
+		{http.Header{"Cache-Control": {"max-age=3600"}}, time.Hour},
+		{http.Header{"Cache-Control": {"max-age=3600"}, "Age": {"3000"}}, 10 * time.Minute},
+		{http.Header{"Cache-Control": {"max-age=31536000"}}, 24 * time.Hour},
+		{http.Header{"Cache-Control": {"no-store"}}, 0},
+		{http.Header{"Cache-Control": {"no-cache, max-age=3600"}}, 0},
+	} {
+		internet.set(func(w http.ResponseWriter, r *http.Request) {
+			maps.Copy(w.Header(), c.header)
+			document(documentURL, "")(w, r)
+		}, publicAddress)
+		s.person.Get(s.client.Address()).Is(200)
+		internet.set(http.NotFound, publicAddress)
+		if c.kept > 0 {
+			s.Wait(c.kept - time.Minute)
+			s.person.Get(s.client.Address()).Is(200)
+			s.Wait(time.Minute)
+		}
+		s.person.Get(s.client.Address()).Is(400, "could not be fetched")
 	}
 }
 

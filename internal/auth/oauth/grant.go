@@ -1,77 +1,85 @@
 package oauth
 
 import (
-	"database/sql"
 	"fmt"
-	"slices"
-	"strings"
-	"time"
+
+	"gorm.io/gorm"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
-	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // Grant is a person's consent that a client act for them in one workspace.
 type Grant struct {
 	ID         int64
+	MemberID   int64
 	ClientID   string
 	ClientName string
-	Scopes     access.Scopes
+	Scopes     account.Words
 	CreatedAt  record.Time
-	LastUsedAt record.Time
+	LastUsedAt record.Time `gorm:"->"`
 }
 
-func (g Grant) describe() map[string]any {
-	return map[string]any{"client_name": g.ClientName, "client_id": g.ClientID, "scopes": strings.Join(g.Scopes, " ")}
+// TableName is for GORM.
+func (Grant) TableName() string { return "oauth_grants" }
+
+func (g Grant) describe() string {
+	return account.Fields{"client_name": g.ClientName, "client_id": g.ClientID, "scopes": g.Scopes.String()}.JSON()
 }
 
-// alive is the condition that a grant can still lead to access at a given time.
-const alive = "EXISTS (SELECT 1 FROM oauth_tokens t WHERE t.grant_id = oauth_grants.id AND t.expires_at > ? AND t.used_at IS NULL)"
+// usableTokens is a subquery for the tokens by which a grant can still lead to access.
+func usableTokens(tx *operation.Tx) *gorm.DB {
+	return tx.SQL().ORM().Model(&storedToken{}).Where("grant_id = oauth_grants.id AND expires_at > ? AND used_at IS NULL", record.TimeOf(tx.Now))
+}
 
-// Grants lists the live grants that a person made in their workspace, newest first.
-func Grants(conn *store.Conn, person *access.Principal, now time.Time) (grants []Grant, err error) {
-	query := `SELECT id, client_id, client_name, scopes, created_at, last_used_at FROM oauth_grants
-		WHERE member_id = (SELECT id FROM members WHERE workspace_id = ? AND user_id = ?) AND ` + alive + " ORDER BY id DESC"
-	err = conn.Each(query, []any{person.Workspace.ID, person.UserID, record.TimeOf(now)}, func(rows *sql.Rows) error {
-		var g Grant
-		var scopes string
-		err := rows.Scan(&g.ID, &g.ClientID, &g.ClientName, &scopes, &g.CreatedAt, &g.LastUsedAt)
-		g.Scopes = strings.Fields(scopes)
-		grants = append(grants, g)
+// ownGrants selects the live grants that the caller made in their workspace.
+func ownGrants(tx *operation.Tx) *gorm.DB {
+	orm := tx.SQL().ORM()
+	memberID := orm.Model(&account.Member{}).Select("id").Where("workspace_id = ? AND user_id = ?", tx.WorkspaceID(), tx.Caller.UserID)
+	return orm.Where("member_id = (?) AND EXISTS (?)", memberID, usableTokens(tx))
+}
+
+// Grants lists the live grants that the caller made in their workspace, newest first.
+func Grants(tx *operation.Tx) ([]Grant, error) {
+	return account.All[Grant](ownGrants(tx).Order("id DESC"))
+}
+
+// RevokeGrant ends one of the caller's own grants, and all of its tokens.
+func RevokeGrant(tx *operation.Tx, id int64) (Grant, error) {
+	g, err := account.One[Grant](ownGrants(tx).Where("id = ?", id),
+		fault.New(fault.NotFound, fmt.Sprintf("You have no grant %d in this workspace.", id), "List your grants to see which there are."))
+	if err != nil {
+		return g, err
+	}
+	return g, endGrant(tx, g, history.Delete)
+}
+
+func endGrant(tx *operation.Tx, g Grant, action string) error {
+	if err := tx.SQL().ORM().Delete(&g).Error; err != nil {
 		return err
-	})
-	return grants, err
+	}
+	return account.AddToHistory(tx, history.Entry{Kind: "grant", RecordID: g.ID, Title: g.ClientName, Action: action, Old: g.describe()})
 }
 
-// RevokeGrant ends one of the actor's own grants, and all of its tokens.
-func RevokeGrant(tx *account.Tx, id int64, now time.Time) (Grant, error) {
-	own, err := Grants(tx.Conn, tx.Actor, now)
+// createGrant stores the caller's consent, and clears away their grants that have run out.
+func createGrant(tx *operation.Tx, to client, scopes account.Words) (Grant, error) {
+	m, err := account.MemberByEmail(tx, tx.Caller.User)
 	if err != nil {
 		return Grant{}, err
 	}
-	at := slices.IndexFunc(own, func(g Grant) bool { return g.ID == id })
-	if at < 0 {
-		return Grant{}, fault.New(fault.NotFound, fmt.Sprintf("You have no grant %d in this workspace.", id), "List your grants to see which there are.")
+	orm := tx.SQL().ORM()
+	if err := orm.Where("member_id = ? AND NOT EXISTS (?)", m.ID, usableTokens(tx)).Delete(&Grant{}).Error; err != nil {
+		return Grant{}, err
 	}
-	return own[at], endGrant(tx, own[at], "delete")
-}
-
-func endGrant(tx *account.Tx, g Grant, action string) error {
-	tx.Note(account.Change{Kind: "grant", ID: g.ID, Title: g.ClientName, Action: action, Old: g.describe()})
-	_, err := tx.Exec("DELETE FROM oauth_grants WHERE id = ?", g.ID)
-	return err
-}
-
-func (v *vault) createGrant(memberID int64, clientName string, scopes access.Scopes) (err error) {
-	v.grant = Grant{ClientID: v.clientID, ClientName: clientName, Scopes: scopes, CreatedAt: record.TimeOf(v.now)}
-	if _, err := v.tx.Exec("DELETE FROM oauth_grants WHERE member_id = ? AND NOT "+alive, memberID, v.grant.CreatedAt); err != nil {
-		return err
+	if err := orm.Model(&to).Update("allowed", true).Error; err != nil {
+		return Grant{}, err
 	}
-	v.grant.ID, err = v.tx.Insert("INSERT INTO oauth_grants (member_id, client_id, client_name, scopes, created_at) VALUES (?, ?, ?, ?, ?)",
-		memberID, v.clientID, clientName, strings.Join(scopes, " "), v.grant.CreatedAt)
-	v.tx.Note(account.Change{Kind: "grant", ID: v.grant.ID, Title: clientName, Action: "create", New: v.grant.describe()})
-	return err
+	g := Grant{MemberID: m.ID, ClientID: to.ClientID, ClientName: to.Name, Scopes: scopes, CreatedAt: record.TimeOf(tx.Now)}
+	if err := tx.SQL().Create(&g); err != nil {
+		return g, err
+	}
+	return g, account.AddToHistory(tx, history.Entry{Kind: "grant", RecordID: g.ID, Title: g.ClientName, Action: history.Create, New: g.describe()})
 }

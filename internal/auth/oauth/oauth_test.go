@@ -3,6 +3,7 @@ package oauth_test
 import (
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/oauth"
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // stage is an authorization server in this process, so that tests can move its clock and replace its network.
@@ -89,11 +91,58 @@ func TestRefreshTokenReusedAfterTheGraceEndsTheGrant(t *testing.T) {
 	s.expectAccess(t, bystander, true)
 }
 
-func TestRegistrationOutlastsAYear(t *testing.T) {
+func TestOnlyRegistrationsThatWereNeverAllowedExpire(t *testing.T) {
 	s := newStage(t, oauth.Network{})
+	unused := accounttest.Register(s.client.Visitor)
+	s.Wait(7*24*time.Hour - time.Second)
+	s.person.Get(unused.Address()).Is(200)
+	s.client.Code(s.person)
+	s.Wait(time.Second)
+	s.person.Get(unused.Address()).Is(400, "invalid_client")
+
 	s.Wait(366 * 24 * time.Hour)
-	accounttest.Register(s.client.Visitor)
+	newest := accounttest.Register(s.client.Visitor)
 	s.expectAccess(t, s.client.Connect(s.person.SignIn(account.FirstOwner)), true)
+	var stored []string
+	s.Must(s.DB.ReadOnce(t.Context(), func(c *store.Conn) error {
+		return c.ORM().Table("oauth_clients").Order("created_at").Pluck("client_id", &stored).Error
+	}))
+	if want := []string{s.client.ID, newest.ID}; !slices.Equal(stored, want) {
+		t.Errorf("the stored clients are %v, want %v", stored, want)
+	}
+}
+
+func TestMistypedScopesAreRefusedAndForeignOnesDropped(t *testing.T) {
+	s := newStage(t, oauth.Network{})
+	integration := s.Integration()
+	job := accounttest.Client{Visitor: s.client.Visitor, ID: integration.ClientID()}
+	tokens := s.client.Connect(s.person)
+	for _, typo := range []string{
+		"book:read", "books:reed", "Books:Read", "books", "books.read", "read:books", "*:write", "books:read,loans:read", "loans:read book:write",
+	} {
+		returned := s.person.Consent(s.client.Address("scope", typo)).Returned()
+		if returned.Get("error") != "invalid_scope" || returned.Has("code") {
+			t.Errorf("consent to %q gave %v", typo, returned)
+		}
+		job.Credentials(integration.ClientSecret, "scope", typo).Refuses(400, "invalid_scope")
+		s.client.Refresh(tokens, "scope", typo).Refuses(400, "invalid_scope")
+	}
+	for asked, granted := range map[string]string{"openid mcp:tools offline_access": "*", "openid books:read": "books:read"} {
+		s.client.Connect(s.person, "scope", asked).Gives("scope", granted)
+		job.Credentials(integration.ClientSecret, "scope", asked).Gives("scope", granted)
+	}
+	s.client.Get("/.well-known/oauth-authorization-server").Is(200, `"offline_access"]`)
+}
+
+func TestAConsentNeedsItsSessionUntilItIsStored(t *testing.T) {
+	s, internet := newDocumentStage(t, time.Minute)
+	csrf := s.person.CSRF()
+	// The document is fetched after the session has been checked, and before the grant is written.
+	internet.set(func(w http.ResponseWriter, r *http.Request) {
+		s.person.Post("/logout", accounttest.Form("csrf", csrf))
+		document(documentURL, "")(w, r)
+	}, publicAddress)
+	s.person.Consent(s.client.Address()).Is(303).Has("Location", "/login")
 }
 
 // BenchmarkAuthenticate is what each kind of credential adds to a request.
@@ -103,7 +152,8 @@ func BenchmarkAuthenticate(b *testing.B) {
 	login, err := s.Login(b.Context(), account.FirstOwner, accounttest.Password, "")
 	s.Must(err)
 	own := accounttest.Client{Visitor: s.client.Visitor, ID: integration.ClientID()}.Credentials(integration.ClientSecret)
-	proof, err := s.Verify(b.Context(), account.FirstOwner, accounttest.Password)
+	attempt := account.Attempt{Email: account.FirstOwner, Password: accounttest.Password}
+	proof, err := s.Verify(b.Context(), attempt)
 	s.Must(err)
 	cookie, err := s.OpenSession(b.Context(), proof, "")
 	s.Must(err)
@@ -119,7 +169,7 @@ func BenchmarkAuthenticate(b *testing.B) {
 		{"oauth", bearer(s.client.Connect(s.person).Field("access_token"))},
 		{"client-credentials", bearer(own.Field("access_token"))},
 		{"session", func() (any, error) { return s.Session(b.Context(), cookie) }},
-		{"password", func() (any, error) { return s.Verify(b.Context(), account.FirstOwner, accounttest.Password) }},
+		{"password", func() (any, error) { return s.Verify(b.Context(), attempt) }},
 	} {
 		b.Run(kind.name, func(b *testing.B) {
 			b.ReportAllocs()

@@ -1,7 +1,6 @@
 package oauth
 
 import (
-	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -15,7 +14,7 @@ func TestNarrowAllowsWhatBothSidesAllow(t *testing.T) {
 	someScopes := rapid.SliceOfN(rapid.SampledFrom(s.scopes), 1, 4)
 	rapid.Check(t, func(t *rapid.T) {
 		asked, bound := access.Scopes(someScopes.Draw(t, "asked")), access.Scopes(someScopes.Draw(t, "bound"))
-		granted := s.narrow("openid "+strings.Join(asked, " "), bound)
+		granted := s.narrow(asked, bound)
 		for _, family := range append(families, "added-later") {
 			for _, write := range []bool{false, true} {
 				if granted.Allow(family, write) != (asked.Allow(family, write) && bound.Allow(family, write)) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net/http"
+	"regexp"
 
 	liberrors "github.com/go-oauth2/oauth2/v4/errors"
 
@@ -19,12 +20,15 @@ type refusal struct {
 
 func (r *refusal) Error() string { return r.Description }
 
+var notInDescriptions = regexp.MustCompile(`[^ -~]|["\\]`)
+
 func refuse(code, description string) *refusal {
 	status := http.StatusBadRequest
 	if code == "invalid_client" {
 		status = http.StatusUnauthorized
 	}
-	return &refusal{code, description, status}
+	// RFC 6749 allows only printable ASCII in a description, without double quotes or backslashes.
+	return &refusal{code, notInDescriptions.ReplaceAllString(description, "'"), status}
 }
 
 // asRefusal recognises the errors that are the protocol's answers, ours and go-oauth2's. For any other it gives nil.

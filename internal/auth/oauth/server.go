@@ -12,11 +12,13 @@ import (
 	"time"
 
 	"github.com/go-oauth2/oauth2/v4"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/auth/gate"
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -43,13 +45,15 @@ type Server struct {
 	site         *signin.Site
 	documents    *http.Client
 	fetchTimeout time.Duration
+	fetched      *lru.Cache[string, fetchedClient]
 	scopes       []string // every scope there is, widest first
 }
 
 // New makes a Server. The zero Network is the real one.
 func New(db *store.DB, accounts *account.Service, g *gate.Gate, site *signin.Site, network Network) *Server {
+	fetched, _ := lru.New[string, fetchedClient](mostKeptDocuments) // fails only for a size below one
 	return &Server{
-		db: db, accounts: accounts, gate: g, site: site, documents: network.client(),
+		db: db, accounts: accounts, gate: g, site: site, documents: network.client(), fetched: fetched,
 		fetchTimeout: cmp.Or(network.Timeout, 5*time.Second),
 		scopes:       access.KnownScopes(accounts.Schema().ScopeFamilies()),
 	}
@@ -101,6 +105,7 @@ func (s *Server) serve(method string, answer endpoint) http.HandlerFunc {
 		if err != nil {
 			refused := refusalOf(r.Context(), err)
 			status, body = refused.status, refused
+			fault.From(err).SetRetryAfter(w.Header())
 		}
 		if status == http.StatusUnauthorized {
 			w.Header().Set("WWW-Authenticate", `Basic realm="oauth"`)
@@ -144,7 +149,7 @@ func (s *Server) serverMetadata(_ http.ResponseWriter, r *http.Request) (int, an
 		"token_endpoint":                                 base + tokenPath,
 		"registration_endpoint":                          base + registerPath,
 		"revocation_endpoint":                            base + revokePath,
-		"scopes_supported":                               s.scopes,
+		"scopes_supported":                               append(slices.Clip(s.scopes), offlineAccess),
 		"response_types_supported":                       []string{"code"},
 		"response_modes_supported":                       []string{"query"},
 		"grant_types_supported":                          grantTypes,
@@ -170,23 +175,7 @@ func (s *Server) checkResources(r *http.Request) error {
 				continue
 			}
 		}
-		return refuse("invalid_target", "The resource is not this server. Use "+base+own[2]+".")
+		return refuse("invalid_target", "The resource is not this server. Use "+base+s.gate.MCPPaths()[0]+".")
 	}
 	return nil
-}
-
-// narrow gives what a scope parameter asks for, within a bound. Unknown scopes are dropped, and when
-// nothing known is asked for, the bound is the default.
-func (s *Server) narrow(parameter string, bound access.Scopes) access.Scopes {
-	asked := access.Scopes(slices.DeleteFunc(strings.Fields(parameter), func(scope string) bool { return !slices.Contains(s.scopes, scope) }))
-	if len(asked) == 0 {
-		return bound
-	}
-	var granted access.Scopes
-	for _, scope := range s.scopes {
-		if one := (access.Scopes{scope}); asked.Cover(one) && bound.Cover(one) && !granted.Cover(one) {
-			granted = append(slices.DeleteFunc(granted, func(weaker string) bool { return one.Cover(access.Scopes{weaker}) }), scope)
-		}
-	}
-	return granted
 }

@@ -13,6 +13,8 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -25,7 +27,7 @@ type caller struct {
 }
 
 // authenticate reads the client's credentials from the Authorization header or else from the form.
-func authenticate(conn *store.Conn, r *http.Request) (c caller, err error) {
+func (s *Server) authenticate(conn *store.Conn, r *http.Request) (c caller, err error) {
 	secret := r.PostForm.Get("client_secret")
 	c.clientID = r.PostForm.Get("client_id")
 	if user, password, basic := r.BasicAuth(); basic {
@@ -39,8 +41,8 @@ func authenticate(conn *store.Conn, r *http.Request) (c caller, err error) {
 	if c.integrationID, c.integration, err = account.IntegrationClient(conn, c.clientID, secret); err != nil || c.integration != nil {
 		return c, err
 	}
-	registered, err := registeredClient(conn, c.clientID)
-	if err == nil && registered.secretHash != "" && !account.Matches(secret, registered.secretHash) {
+	registered, err := s.registeredClient(conn, c.clientID)
+	if err == nil && registered.SecretHash != "" && !account.Matches(secret, registered.SecretHash) {
 		err = unknownClient()
 	}
 	return c, err
@@ -52,22 +54,19 @@ func (c caller) actor(conn *store.Conn, token string) (*access.Principal, error)
 	if c.integration != nil {
 		return c.integration, nil
 	}
-	var grantID, memberID int64
-	var name string
-	err := conn.Row(`SELECT g.id, g.member_id, g.client_name FROM oauth_tokens t JOIN oauth_grants g ON g.id = t.grant_id
-		WHERE t.token_hash = ? AND g.client_id = ?`, account.Digest(token), c.clientID).Scan(&grantID, &memberID, &name)
+	g, err := account.One[Grant](grantOfToken(conn, token, c.clientID), sql.ErrNoRows)
 	if err != nil {
 		return nil, err
 	}
-	return account.Delegate(conn, memberID, grantID, name)
+	return account.Delegate(conn, g.MemberID, g.ID, g.ClientName)
 }
 
 // transact runs work in the workspace that a client's token belongs to, and reports whether there is one.
 // A refusal from work is returned but undoes nothing: a code that was tried stays used, and a grant that was abused stays ended.
-func (s *Server) transact(r *http.Request, token string, work func(*vault, caller) error) (found bool, err error) {
+func (s *Server) transact(r *http.Request, token string, work func(*tokenStore, caller) error) (found bool, err error) {
 	var actor *access.Principal
 	err = s.db.Read(r.Context(), func(conn *store.Conn) error {
-		c, err := authenticate(conn, r)
+		c, err := s.authenticate(conn, r)
 		if err == nil {
 			actor, err = c.actor(conn, token)
 		}
@@ -79,11 +78,11 @@ func (s *Server) transact(r *http.Request, token string, work func(*vault, calle
 		return false, err
 	}
 	var refused error
-	err = s.accounts.Write(r.Context(), actor, func(tx *account.Tx) error {
+	err = s.accounts.Write(r.Context(), actor, func(tx *operation.Tx) error {
 		// Again, as an integration may have been regenerated since.
-		c, err := authenticate(tx.Conn, r)
+		c, err := s.authenticate(tx.SQL(), r)
 		if err == nil {
-			err = work(&vault{tx: tx, now: s.accounts.Now(), clientID: c.clientID, integrationID: c.integrationID}, c)
+			err = work(&tokenStore{tx: tx, clientID: c.clientID, integrationID: c.integrationID}, c)
 		}
 		if asRefusal(err) != nil {
 			refused, err = err, nil
@@ -111,7 +110,7 @@ func (s *Server) token(w http.ResponseWriter, r *http.Request) (int, any, error)
 		return 0, nil, err
 	}
 	var answer object
-	found, err := s.transact(r, presented, func(v *vault, c caller) (err error) {
+	found, err := s.transact(r, presented, func(v *tokenStore, c caller) (err error) {
 		answer, err = s.exchange(r, v, c, grantType, presented)
 		return err
 	})
@@ -150,7 +149,7 @@ func invalidGrant() error {
 	return refuse("invalid_grant", "The code or refresh token is wrong, used, expired or revoked, or is another client's.")
 }
 
-func (s *Server) exchange(r *http.Request, v *vault, c caller, grantType oauth2.GrantType, presented string) (object, error) {
+func (s *Server) exchange(r *http.Request, v *tokenStore, c caller, grantType oauth2.GrantType, presented string) (object, error) {
 	request := &oauth2.TokenGenerateRequest{ClientID: c.clientID, Request: r}
 	var bound access.Scopes
 	switch {
@@ -159,17 +158,19 @@ func (s *Server) exchange(r *http.Request, v *vault, c caller, grantType oauth2.
 	case c.integration != nil:
 		return nil, refuse("unauthorized_client", "An integration uses only client_credentials.")
 	default:
-		if err := v.present(presented); err != nil {
+		if err := v.load(presented); err != nil {
 			return nil, err
 		}
-		bound = v.grant.Scopes
+		bound = access.Scopes(v.grant.Scopes)
 		request.Code, request.Refresh, request.CodeVerifier = presented, presented, r.Form.Get("code_verifier")
 		// OAuth 2.1 lets a client leave the redirect out here, as PKCE does that check's work.
 		request.RedirectURI = cmp.Or(r.Form.Get("redirect_uri"), v.presented.RedirectURI)
 	}
-	if request.Scope = strings.Join(s.narrow(r.Form.Get("scope"), bound), " "); request.Scope == "" {
-		return nil, refuse("invalid_scope", "The scopes that can be had are: "+strings.Join(bound, " ")+".")
+	scopes, err := s.parseScopes(r.Form.Get("scope"), bound)
+	if err != nil {
+		return nil, err
 	}
+	request.Scope = strings.Join(scopes, " ")
 	library := v.server()
 	issued, err := library.GetAccessToken(r.Context(), grantType, request)
 	if err != nil {
@@ -187,14 +188,14 @@ func (s *Server) revoke(w http.ResponseWriter, r *http.Request) (int, any, error
 	if token == "" {
 		return 0, nil, refuse("invalid_request", "The URL-encoded body has no token.")
 	}
-	_, err := s.transact(r, token, func(v *vault, c caller) error {
+	_, err := s.transact(r, token, func(v *tokenStore, c caller) error {
 		if c.integration != nil || strings.HasPrefix(token, account.AccessTokenMark) {
 			return v.RemoveByAccess(r.Context(), token)
 		}
-		if err := v.present(token); err != nil {
+		if err := v.load(token); err != nil {
 			return err
 		}
-		return endGrant(v.tx, v.grant, "delete")
+		return endGrant(v.tx, v.grant, history.Delete)
 	})
 	if known := asRefusal(err); known != nil && known.Code == "invalid_grant" {
 		err = nil

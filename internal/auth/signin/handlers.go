@@ -2,8 +2,10 @@ package signin
 
 import (
 	"net/http"
+	"time"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
 func (s *Site) showLogin(w http.ResponseWriter, r *http.Request) { s.renderLogin(w, r, nil) }
@@ -26,7 +28,7 @@ func (s *Site) login(w http.ResponseWriter, r *http.Request) {
 // An empty slug means the user's first workspace.
 func (s *Site) SignIn(w http.ResponseWriter, r *http.Request, email, password, workspaceSlug string) (*account.Session, error) {
 	return s.openSession(w, r, workspaceSlug, func() (account.Proof, error) {
-		return s.accounts.Verify(r.Context(), email, password)
+		return s.accounts.Verify(r.Context(), account.Attempt{Email: email, Password: password, BrowserToken: s.readCookie(r, browserCookie)})
 	})
 }
 
@@ -43,7 +45,8 @@ func (s *Site) openSession(w http.ResponseWriter, r *http.Request, workspace str
 	if err != nil {
 		return nil, err
 	}
-	s.setCookie(w, token)
+	s.setCookie(w, sessionCookie, token, account.SessionLifetime)
+	s.setCookie(w, browserCookie, proof.BrowserToken(), browserRemembered)
 	s.gate.Forgive(r)
 	return s.accounts.Session(r.Context(), token)
 }
@@ -62,7 +65,7 @@ func (s *Site) logout(w http.ResponseWriter, r *http.Request, session *account.S
 
 // SignOut ends a session and removes its cookie.
 func (s *Site) SignOut(w http.ResponseWriter, r *http.Request, session *account.Session) error {
-	s.setCookie(w, "")
+	s.setCookie(w, sessionCookie, "", -time.Second)
 	return s.accounts.CloseSession(r.Context(), session)
 }
 
@@ -85,13 +88,17 @@ func (s *Site) showPassword(w http.ResponseWriter, r *http.Request, session *acc
 
 func (s *Site) changePassword(w http.ResponseWriter, r *http.Request, session *account.Session) {
 	_, err := s.openSession(w, r, session.Principal.Workspace.Slug, func() (account.Proof, error) {
-		return s.accounts.ChangePassword(r.Context(), session.Principal, r.PostForm.Get("current"), r.PostForm.Get("password"))
+		present := account.Attempt{Password: r.PostForm.Get("current"), BrowserToken: s.readCookie(r, browserCookie)}
+		return s.accounts.ChangePassword(r.Context(), session.Principal, present, r.PostForm.Get("password"))
 	})
-	if err != nil {
+	switch {
+	case fault.Is(err, fault.Unauthorized):
+		ToLogin(w, r, "/password")
+	case err != nil:
 		s.Render(w, r, passwordPage, passwordView{Session: session}, err)
-		return
+	default:
+		http.Redirect(w, r, "/password?changed", http.StatusSeeOther)
 	}
-	http.Redirect(w, r, "/password?changed", http.StatusSeeOther)
 }
 
 type welcomeView struct {

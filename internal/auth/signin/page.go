@@ -50,6 +50,7 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, page Page, data an
 	if problem != nil {
 		view.Problem = fault.Report(r.Context(), problem)
 		status = view.Problem.Status()
+		view.Problem.SetRetryAfter(w.Header())
 	}
 	var body bytes.Buffer
 	if err := page().Execute(&body, view); err != nil {
@@ -67,7 +68,15 @@ func (s *Site) Render(w http.ResponseWriter, r *http.Request, page Page, data an
 	_, _ = body.WriteTo(w) // a client that has gone cannot be told
 }
 
-// Fail answers with a page that shows only a problem.
+// Fail answers with a page that shows only a problem or, if the session has ended, with the way to sign in.
 func (s *Site) Fail(w http.ResponseWriter, r *http.Request, problem error) {
+	if fault.Is(problem, fault.Unauthorized) {
+		var next string
+		if r.Method == http.MethodGet {
+			next = r.URL.RequestURI()
+		}
+		ToLogin(w, r, next)
+		return
+	}
 	s.Render(w, r, problemPage, nil, problem)
 }

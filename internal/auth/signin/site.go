@@ -22,18 +22,12 @@ const largestForm = 64 << 10
 type Site struct {
 	accounts *account.Service
 	gate     *gate.Gate
-	cookie   string
 	origins  http.CrossOriginProtection
 }
 
 // New makes a Site.
 func New(accounts *account.Service, g *gate.Gate) *Site {
-	s := &Site{accounts: accounts, gate: g, cookie: accounts.Schema().Name + "-session"}
-	if g.Secure() {
-		// The prefix keeps a neighbouring subdomain from planting a session.
-		s.cookie = "__Host-" + s.cookie
-	}
-	return s
+	return &Site{accounts: accounts, gate: g}
 }
 
 // Mount adds the pages to a mux.
@@ -94,24 +88,13 @@ func (s *Site) CheckOrigin(r *http.Request) error {
 
 // Session finds who is signed in. With nobody, the error is Unauthorized.
 func (s *Site) Session(r *http.Request) (*account.Session, error) {
-	var token string
-	if cookie, err := r.Cookie(s.cookie); err == nil {
-		token = cookie.Value
-	}
-	return s.accounts.Session(r.Context(), token)
+	return s.accounts.Session(r.Context(), s.readCookie(r, sessionCookie))
 }
 
 // Require finds who is signed in. When it reports false it has answered, usually with the way to the sign-in page.
 func (s *Site) Require(w http.ResponseWriter, r *http.Request) (*account.Session, bool) {
 	session, err := s.Session(r)
-	switch {
-	case fault.Is(err, fault.Unauthorized):
-		var next string
-		if r.Method == http.MethodGet {
-			next = r.URL.RequestURI()
-		}
-		ToLogin(w, r, next)
-	case err != nil:
+	if err != nil {
 		s.Fail(w, r, err)
 	}
 	return session, err == nil
@@ -153,18 +136,6 @@ func (s *Site) SignedIn(next func(http.ResponseWriter, *http.Request, *account.S
 		}
 		next(w, r, session)
 	}
-}
-
-// setCookie with an empty token removes the cookie.
-func (s *Site) setCookie(w http.ResponseWriter, token string) {
-	lifetime := int(account.SessionLifetime.Seconds())
-	if token == "" {
-		lifetime = -1
-	}
-	// Lax, because an OAuth client sends the person here from its own site.
-	http.SetCookie(w, &http.Cookie{
-		Name: s.cookie, Value: token, Path: "/", MaxAge: lifetime, HttpOnly: true, Secure: s.gate.Secure(), SameSite: http.SameSiteLaxMode,
-	})
 }
 
 // localPath turns anything that could lead to another site into the start page.

@@ -9,7 +9,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 )
 
@@ -19,16 +18,6 @@ type handlers struct{ accounts *account.Service }
 func Register(engine *operation.Engine, accounts *account.Service) {
 	ops.HandleAccounts(engine, handlers{accounts})
 	ops.HandleGrants(engine, handlers{accounts})
-}
-
-// change runs work in the operation's transaction, and stores what it did in history.
-func change[T any](h handlers, tx *operation.Tx, work func(*account.Tx) (T, error)) (T, error) {
-	accounts := h.accounts.In(tx.SQL(), tx.Caller)
-	result, err := work(accounts)
-	if err != nil {
-		return result, err
-	}
-	return result, note(tx, accounts.Changes)
 }
 
 func showMember(m account.Member) *model.Member {
@@ -60,7 +49,7 @@ func (h handlers) Whoami(tx *operation.Tx) (*model.Identity, error) {
 		User: p.User, Role: string(p.Role), Credential: p.Credential, Scopes: p.Scopes, Workspace: showWorkspace(p.Workspace), Today: tx.Today(),
 		CanWrite: p.PermitWriting() == nil && p.Scopes.AllowWriting() && !toolset.ReadOnly(tx.Ctx),
 	}
-	if !p.CanRead(family) {
+	if !p.CanRead(account.Family) {
 		identity.Omitted = []string{"member"}
 		return identity, nil
 	}
@@ -75,31 +64,23 @@ func (h handlers) ListMembers(tx *operation.Tx) (*model.Members, error) {
 }
 
 func (h handlers) UpdateMember(tx *operation.Tx, in ops.UpdateMemberInput) (*model.Member, error) {
-	m, err := change(h, tx, func(accounts *account.Tx) (account.Member, error) {
-		m, err := accounts.Member(in.MemberID)
-		if err != nil {
-			return m, err
-		}
-		return accounts.SetRole(m, access.Role(in.Role))
-	})
+	m, err := account.FindMember(tx, in.MemberID)
+	if err == nil {
+		m, err = account.SetRole(tx, m, access.Role(in.Role))
+	}
 	return showMember(m), err
 }
 
 func (h handlers) RemoveMember(tx *operation.Tx, in ops.RemoveMemberInput) (*model.Member, error) {
-	m, err := change(h, tx, func(accounts *account.Tx) (account.Member, error) {
-		m, err := accounts.Member(in.MemberID)
-		if err != nil {
-			return m, err
-		}
-		return m, accounts.RemoveMember(m)
-	})
+	m, err := account.FindMember(tx, in.MemberID)
+	if err == nil {
+		err = account.RemoveMember(tx, m)
+	}
 	return showMember(m), err
 }
 
 func (h handlers) InviteMember(tx *operation.Tx, in ops.InviteMemberInput) (*model.Invitation, error) {
-	link, err := change(h, tx, func(accounts *account.Tx) (account.Link, error) {
-		return accounts.Invite(in.Email, access.Role(in.Role))
-	})
+	link, err := h.accounts.Invite(tx, in.Email, access.Role(in.Role))
 	if tx.DryRun {
 		link.ID, link.URL = 0, ""
 	}
@@ -107,19 +88,17 @@ func (h handlers) InviteMember(tx *operation.Tx, in ops.InviteMemberInput) (*mod
 }
 
 func (h handlers) ListInvitations(tx *operation.Tx) (*model.Invitations, error) {
-	links, err := h.accounts.In(tx.SQL(), tx.Caller).Invitations()
+	links, err := account.Invitations(tx)
 	return &model.Invitations{Items: record.Map(links, showInvitation)}, err
 }
 
 func (h handlers) CancelInvitation(tx *operation.Tx, in ops.CancelInvitationInput) (*model.Invitation, error) {
-	link, err := change(h, tx, func(accounts *account.Tx) (account.Link, error) { return accounts.CancelInvitation(in.InvitationID) })
+	link, err := account.CancelInvitation(tx, in.InvitationID)
 	return showInvitation(link), err
 }
 
 func (h handlers) UpdateWorkspace(tx *operation.Tx, in ops.UpdateWorkspaceInput) (*model.Workspace, error) {
-	w, err := change(h, tx, func(accounts *account.Tx) (access.Workspace, error) {
-		return accounts.UpdateWorkspace(access.Workspace{Name: in.Name, Timezone: in.Timezone, Currency: in.Currency})
-	})
+	w, err := account.UpdateWorkspace(tx, access.Workspace{Name: in.Name, Timezone: in.Timezone, Currency: in.Currency})
 	return showWorkspace(w), err
 }
 
@@ -138,9 +117,7 @@ func (h handlers) CreateIntegration(tx *operation.Tx, in ops.CreateIntegrationIn
 	if in.Service {
 		user = ""
 	}
-	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
-		return accounts.CreateIntegration(in.Name, user, in.Scopes)
-	})
+	i, err := account.CreateIntegration(tx, in.Name, user, in.Scopes)
 	if tx.DryRun {
 		i.ID, i.Key, i.ClientSecret = 0, "", ""
 	}
@@ -148,13 +125,16 @@ func (h handlers) CreateIntegration(tx *operation.Tx, in ops.CreateIntegrationIn
 }
 
 func (h handlers) RegenerateIntegration(tx *operation.Tx, in ops.RegenerateIntegrationInput) (*model.Integration, error) {
-	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
-		i, err := accounts.Integration(in.IntegrationID)
-		if err != nil {
-			return i, err
-		}
-		return accounts.RegenerateIntegration(i, tx.Caller.User)
-	})
+	i, err := account.FindIntegration(tx, in.IntegrationID)
+	if err != nil {
+		return nil, err
+	}
+	// The caller gets the new key, so it never goes on acting as another member.
+	user := tx.Caller.User
+	if i.User == "" && !in.Bind {
+		user = ""
+	}
+	i, err = account.RegenerateIntegration(tx, i, user)
 	if tx.DryRun {
 		i.Key, i.ClientSecret = "", ""
 	}
@@ -162,34 +142,26 @@ func (h handlers) RegenerateIntegration(tx *operation.Tx, in ops.RegenerateInteg
 }
 
 func (h handlers) RevokeIntegration(tx *operation.Tx, in ops.RevokeIntegrationInput) (*model.Integration, error) {
-	i, err := change(h, tx, func(accounts *account.Tx) (account.Integration, error) {
-		i, err := accounts.Integration(in.IntegrationID)
-		if err != nil {
-			return i, err
-		}
-		return i, accounts.RevokeIntegration(i)
-	})
+	i, err := account.FindIntegration(tx, in.IntegrationID)
+	if err == nil {
+		err = account.RevokeIntegration(tx, i)
+	}
 	return showIntegration(i), err
 }
 
 func (h handlers) ListGrants(tx *operation.Tx) (*model.Grants, error) {
-	grants, err := oauth.Grants(tx.SQL(), tx.Caller, tx.Now)
+	grants, err := oauth.Grants(tx)
 	return &model.Grants{Items: record.Map(grants, showGrant)}, err
 }
 
 // RevokeGrant opens its own transaction, because a viewer may do it. A read-only credential may not.
 func (h handlers) RevokeGrant(tx *operation.Tx, in ops.RevokeGrantInput) (*model.Grant, error) {
-	if err := tx.Caller.Require(true, family); err != nil {
+	if err := tx.Caller.Require(true, account.Family); err != nil {
 		return nil, err
 	}
 	var g oauth.Grant
-	err := tx.Engine.DB.Write(tx.Ctx, tx.WorkspaceID(), func(c *store.Conn) error {
-		_, err := tx.Engine.Within(tx.Ctx, c, tx.Origin, func(inner *operation.Tx) (err error) {
-			g, err = change(h, inner, func(accounts *account.Tx) (oauth.Grant, error) {
-				return oauth.RevokeGrant(accounts, in.GrantID, tx.Now)
-			})
-			return err
-		})
+	err := h.accounts.WriteFrom(tx.Ctx, tx.Origin, func(write *operation.Tx) (err error) {
+		g, err = oauth.RevokeGrant(write, in.GrantID)
 		return err
 	})
 	return showGrant(g), err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
@@ -29,12 +30,14 @@ func NewFixture(t testing.TB) *Fixture {
 	f := &Fixture{DB: storetest.Open(t, migrations.FS), t: t}
 	product := &schema.Schema{Name: "library", Title: "Library", BasePath: "/api/v1", Families: []*schema.Family{{Name: "books"}, {Name: "loans"}}}
 	started := time.Date(2030, 1, 1, 12, 0, 0, 0, time.UTC)
-	f.Service = account.New(f.DB, product, account.Options{Now: func() time.Time { return started.Add(time.Duration(f.elapsed.Load())) }})
+	engine := operation.New(f.DB, product, nil)
+	engine.Now = func() time.Time { return started.Add(time.Duration(f.elapsed.Load())) }
+	f.Service = account.New(engine, "")
 	f.Must(f.Bootstrap(t.Context(), nil))
 	var err error
 	f.Owner, err = f.LocalOwner(t.Context(), "")
 	f.Must(err)
-	hash, err := account.HashPassword(Password)
+	hash, err := account.HashPassword(t.Context(), Password)
 	f.Must(err)
 	f.Must(f.SetPassword(t.Context(), account.FirstOwner, hash))
 	return f
@@ -54,8 +57,8 @@ func (f *Fixture) Wait(d time.Duration) { f.elapsed.Add(int64(d)) }
 // Integration makes one for the owner.
 func (f *Fixture) Integration(scopes ...string) (made account.Integration) {
 	f.t.Helper()
-	f.Must(f.Write(f.t.Context(), f.Owner, func(tx *account.Tx) (err error) {
-		made, err = tx.CreateIntegration("Test", f.Owner.User, scopes)
+	f.Must(f.Write(f.t.Context(), f.Owner, func(tx *operation.Tx) (err error) {
+		made, err = account.CreateIntegration(tx, "Test", f.Owner.User, scopes)
 		return err
 	}))
 	return made

@@ -25,7 +25,7 @@ func find(t *testing.T, pattern, text string) []string {
 func TestFirstStart(t *testing.T) {
 	t.Parallel()
 	instance := testbed.New(t)
-	instance.Run("workspace", "list") // another command may be the one that creates the database
+	instance.Run("migrate") // another command may be the one that creates the database
 	s := studio{instance.Serve(), t}
 	curl := find(t, `curl -H "Authorization: Bearer \$\(cat '?(.+?)'?\)" `+s.URL+`(\S+)`, s.Output())
 	equal(t, curl[1], filepath.Join(s.Config.DataDir, "owner.key"))
@@ -175,10 +175,13 @@ func TestLimitsReachEverySurface(t *testing.T) {
 	s := newStudio(t, "--rate-limit", "1")
 	other, browser := s.As(s.key()), s.visitor()
 	for name, send := range map[string]func() (int, http.Header){
-		"REST":  func() (int, http.Header) { a := s.REST("GET", "/me", nil); return a.Status, a.Header },
-		"MCP":   func() (int, http.Header) { a := other.RPC("ping", nil); return a.Status, a.Header },
-		"JWT":   func() (int, http.Header) { a := s.login("x", "y"); return a.Status, a.Header },
-		"page":  func() (int, http.Header) { a := browser.Post("/login", nil); return a.Status, a.Header },
+		"REST": func() (int, http.Header) { a := s.REST("GET", "/me", nil); return a.Status, a.Header },
+		"MCP":  func() (int, http.Header) { a := other.RPC("ping", nil); return a.Status, a.Header },
+		"JWT":  func() (int, http.Header) { a := s.login(owner, "y"); return a.Status, a.Header },
+		"page": func() (int, http.Header) {
+			a := browser.Post("/login", form("email", "nobody@example.com"))
+			return a.Status, a.Header
+		},
 		"token": func() (int, http.Header) { a := browser.Post("/oauth/token", nil); return a.Status, a.Header },
 		"register": func() (int, http.Header) {
 			a := browser.Post("/oauth/register", nil)

@@ -111,7 +111,11 @@ func TestIntegrations(t *testing.T) {
 	stranger.REST("DELETE", service.path, nil).Refused("NotFound")
 	stranger.REST("PATCH", "/members/1", `{"role": "viewer"}`).Refused("NotFound")
 
-	bound := s.integration(s.REST("POST", service.path+"/regenerate", nil).Want("user", owner))
+	renewed := s.integration(s.REST("POST", service.path+"/regenerate", nil).Want("user", nil))
+	s.expect("Unauthorized", service.key)
+	s.expect("WriteRequiresAuthenticatedUser", renewed.key, renewed.token())
+
+	bound := s.integration(s.REST("POST", service.path+"/regenerate", `{"bind": true}`).Want("user", owner))
 	token := bound.token()
 	s.expect("write", bound.key, token)
 	s.As("").REST("GET", "/me", nil, "X-Project-Apps-Token", token).OK()

@@ -1,6 +1,7 @@
 package access_test
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -98,4 +99,50 @@ func TestInvitations(t *testing.T) {
 	link = invite("late@example.com")
 	s.Run("user", "set-role", "ada@example.com", "editor")
 	browser.Redeem(link, password).Is(404)
+}
+
+// guessUntilSlowed sends wrong passwords, each from another address, to the servers in turn.
+func guessUntilSlowed(t *testing.T, email string, servers ...studio) {
+	t.Helper()
+	// A slow machine may outlast the first few waits, but no machine outlasts ten doublings.
+	for guess := range 20 {
+		answer := servers[guess%len(servers)].As("").REST("POST", "/auth/login", map[string]string{"email": email, "password": "a wrong guess"},
+			"X-Forwarded-For", fmt.Sprint("192.0.2.", guess+1))
+		if answer.Status == http.StatusTooManyRequests && guess >= 10 && answer.Header.Get("Retry-After") != "" {
+			return
+		}
+		answer.Refused("Unauthorized")
+	}
+	t.Fatalf("guesses at %s were never slowed", email)
+}
+
+func TestGuessingSlowsOneAccountOnEveryServerButNotItsOwnersBrowser(t *testing.T) {
+	s := newStudio(t, "--trusted-proxies", "127.0.0.1")
+	own := s.person(owner)
+	own.Post("/logout", form("csrf", own.CSRF())).Is(303)
+	guessUntilSlowed(t, owner, s, s.another(), s.another())
+	own.SignIn(owner)
+}
+
+func TestNobodyIsLockedOutBehindAnUnnamedProxy(t *testing.T) {
+	s := newStudio(t)
+	for _, email := range []string{"a@example.com", "b@example.com", "c@example.com"} {
+		guessUntilSlowed(t, email, s)
+	}
+	s.login(owner, password).OK()
+	s.person(owner)
+}
+
+func TestCommonPasswordsAreRefusedWhereverOneIsSet(t *testing.T) {
+	s := newStudio(t)
+	if _, stderr, err := s.Try("password", "user", "set-password", owner); err == nil || !strings.Contains(stderr, "too common") {
+		t.Errorf("the command gave %v: %s", err, stderr)
+	}
+	person := s.person(owner)
+	person.Post("/password", form("csrf", person.CSRF(), "current", password, "password", "Password123!")).Is(422, "too common")
+	link := invite(s.Client, "new@example.com", "editor")
+	for _, common := range []string{"12345678", "qwertyuiop", "ILoveYou", "00000000", "admin123", "dragon2027"} {
+		s.visitor().Redeem(link, common).Is(422, "too common")
+	}
+	s.visitor().Redeem(link, "dragon kettle 2027").Is(303)
 }

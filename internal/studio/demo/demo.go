@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/project-apps/project-apps/internal/auth/account"
-	"github.com/project-apps/project-apps/internal/builtin/members"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
@@ -45,7 +44,7 @@ func Fill(ctx context.Context, engine *operation.Engine, accounts *account.Servi
 				return fmt.Errorf("%s, %d days ago: %w", change.Operation, change.DaysAgo, err)
 			}
 		}
-		return addViewer(engine, accounts.In(c, owner))
+		return accounts.Within(ctx, c, owner, addViewer)
 	})
 	if err != nil {
 		return fmt.Errorf("write the sample studio: %w", err)
@@ -68,13 +67,11 @@ func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 }
 
 // addViewer adds a second member, who has no password and so cannot sign in.
-func addViewer(engine *operation.Engine, tx *account.Tx) error {
-	people, err := account.Members(tx.Conn, tx.Actor.Workspace.ID)
+func addViewer(tx *operation.Tx) error {
+	people, err := account.Members(tx.SQL(), tx.WorkspaceID())
 	if err != nil || slices.ContainsFunc(people, func(m account.Member) bool { return m.Email == viewerEmail }) {
 		return err
 	}
-	if _, err := tx.AddMember(viewerEmail, access.Viewer); err != nil {
-		return err
-	}
-	return members.Journal(engine)(tx.Conn, tx.Actor, tx.Changes)
+	_, err = account.AddMember(tx, viewerEmail, access.Viewer)
+	return err
 }

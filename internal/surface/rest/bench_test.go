@@ -8,6 +8,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/auth/account"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 )
 
@@ -28,8 +29,8 @@ func BenchmarkRoutes(b *testing.B) {
 	owner, err := a.Accounts.LocalOwner(b.Context(), "")
 	must(err)
 	var key account.Integration
-	must(a.Accounts.Write(b.Context(), owner, func(tx *account.Tx) (err error) {
-		key, err = tx.CreateIntegration("Benchmark", owner.User, nil)
+	must(a.Accounts.Write(b.Context(), owner, func(tx *operation.Tx) (err error) {
+		key, err = account.CreateIntegration(tx, "Benchmark", owner.User, nil)
 		return err
 	}))
 	for _, route := range []struct{ name, method, path, body string }{

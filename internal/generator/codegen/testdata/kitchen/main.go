@@ -29,7 +29,7 @@ func main() {
 	check(db.Migrate(ctx, os.DirFS(os.Args[3])))
 	engine := operation.New(db, ops.Schema(), model.New)
 	check(engine.EnsureDerived(ctx))
-	accounts := account.New(db, ops.Schema(), account.Options{})
+	accounts := account.New(engine, "")
 	check(accounts.Bootstrap(ctx, nil))
 
 	listener := must(net.Listen("tcp", "127.0.0.1:0"))
@@ -40,8 +40,8 @@ func main() {
 	mux.Handle("/mcp", door.MCP(mcp.New(engine, genmcp.Surface, tools, "test").Handler()))
 
 	var key account.Integration
-	check(accounts.Write(ctx, must(accounts.LocalOwner(ctx, "")), func(tx *account.Tx) (err error) {
-		key, err = tx.CreateIntegration("Test", tx.Actor.User, nil)
+	check(accounts.Write(ctx, must(accounts.LocalOwner(ctx, "")), func(tx *operation.Tx) (err error) {
+		key, err = account.CreateIntegration(tx, "Test", tx.Caller.User, nil)
 		return err
 	}))
 	fmt.Printf("http://%s %s\n", listener.Addr(), key.Key)

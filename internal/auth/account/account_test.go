@@ -1,6 +1,7 @@
 package account_test
 
 import (
+	"context"
 	"crypto/ed25519"
 	"strings"
 	"testing"
@@ -128,6 +129,38 @@ func TestSignInThatRacesAPasswordChangeGetsNoSession(t *testing.T) {
 	expect(t, fault.Unauthorized, second(f.OpenSession(ctx, proof, "")))
 	// The same letters, typed on a keyboard that composes them.
 	f.Must(second(f.Verify(ctx, asOwner("пароль еще\u0308 один"))))
+}
+
+func TestEndingASessionWaitsForTheWritesOfEachOfItsWorkspaces(t *testing.T) {
+	f, ctx := accounttest.NewFixture(t), t.Context()
+	other, err := f.CreateWorkspace(ctx, access.Workspace{Slug: "second"}, "", nil)
+	f.Must(err)
+	proof, err := f.Verify(ctx, asOwner(accounttest.Password))
+	f.Must(err)
+	cookie, err := f.OpenSession(ctx, proof, "")
+	f.Must(err)
+	session, err := f.Session(ctx, cookie)
+	f.Must(err)
+	consenting, err := f.InWorkspace(ctx, session, "second")
+	f.Must(err)
+	for name, end := range map[string]func(context.Context) error{
+		"signing out":        func(ctx context.Context) error { return f.CloseSession(ctx, session) },
+		"switching":          func(ctx context.Context) error { return f.SwitchWorkspace(ctx, session, "second") },
+		"setting a password": func(ctx context.Context) error { return f.SetPassword(ctx, account.FirstOwner, "another hash") },
+	} {
+		f.Must(f.DB.Write(ctx, other.Workspace.ID, func(*store.Conn) error {
+			impatient, cancel := context.WithTimeout(ctx, 100*time.Millisecond)
+			defer cancel()
+			if end(impatient) == nil {
+				t.Errorf("%s did not wait for a write that was under way", name)
+			}
+			return nil
+		}))
+	}
+	f.Must(f.CloseSession(ctx, session))
+	expect(t, fault.Unauthorized, f.Write(ctx, consenting, func(*operation.Tx) error { return nil }))
+	expect(t, fault.Unauthorized, f.SwitchWorkspace(ctx, session, "second"))
+	expect(t, fault.Unauthorized, second(f.ChangePassword(ctx, session.Principal, asOwner(accounttest.Password), "four quite other words")))
 }
 
 func TestOnlyTheWholeKeyAuthenticates(t *testing.T) {

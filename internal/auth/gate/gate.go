@@ -73,7 +73,7 @@ func (g *Gate) Secure() bool { return g.public != nil && g.public.Scheme == "htt
 // The caller may be a remembered one, which is good enough for the rate limit and for reading the body, and saves
 // checking a credential twice. Whatever answers must confirm them: the engine does, and so does Challenge.
 func (g *Gate) AdmitFor(w http.ResponseWriter, r *http.Request, op *schema.Operation) (*access.Principal, error) {
-	p, err := g.admit(w, r, false, true)
+	p, err := g.admit(w, r, false)
 	if err != nil || p.Permit(op) == nil {
 		return p, err
 	}
@@ -85,16 +85,9 @@ func (g *Gate) AdmitFor(w http.ResponseWriter, r *http.Request, op *schema.Opera
 	return p, err
 }
 
-// Admit authenticates a request and charges it to its credential.
-func (g *Gate) Admit(w http.ResponseWriter, r *http.Request) (*access.Principal, error) {
-	if p := access.From(r.Context()); p != nil {
-		return p, nil
-	}
-	return g.admit(w, r, false, false)
-}
-
-func (g *Gate) admit(w http.ResponseWriter, r *http.Request, anonymous, remember bool) (*access.Principal, error) {
-	p, err := g.identify(r, anonymous, remember)
+// admit finds the caller, who may be a remembered one, and charges their credential.
+func (g *Gate) admit(w http.ResponseWriter, r *http.Request, anonymous bool) (*access.Principal, error) {
+	p, err := g.identify(r, anonymous)
 	if err != nil {
 		_, err = g.Challenge(w, r, nil, nil, err)
 		return nil, err
@@ -118,7 +111,7 @@ const (
 	callerRemembered  = time.Second
 )
 
-func (g *Gate) identify(r *http.Request, anonymous, remember bool) (p *access.Principal, err error) {
+func (g *Gate) identify(r *http.Request, anonymous bool) (p *access.Principal, err error) {
 	token, sent := g.token(r)
 	if !sent && !anonymous {
 		return nil, fault.New(fault.Unauthorized, "The request carries no credential.",
@@ -129,7 +122,7 @@ func (g *Gate) identify(r *http.Request, anonymous, remember bool) (p *access.Pr
 		digest = sha256.Sum256([]byte(token))
 	}
 	now := g.accounts.Now()
-	if recent, known := g.recent.Peek(digest); remember && known && now.Before(recent.until) {
+	if recent, known := g.recent.Peek(digest); known && now.Before(recent.until) {
 		return recent.principal, nil
 	}
 	if sent {

@@ -12,6 +12,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/gate"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
 const local = "127.0.0.1:8010"
@@ -98,7 +99,7 @@ func TestWhoGetsIntoMCP(t *testing.T) {
 			t.Errorf("%+v with %q: got %s, want %s", c.options, c.headers, got, c.want)
 		}
 	}
-	if _, err := newGate(f, keyless).Admit(httptest.NewRecorder(), request(t)); !fault.Is(err, fault.Unauthorized) {
+	if _, err := newGate(f, keyless).AdmitFor(httptest.NewRecorder(), request(t), &schema.Operation{}); !fault.Is(err, fault.Unauthorized) {
 		t.Errorf("keyless use reached REST: %v", err)
 	}
 }
@@ -146,7 +147,7 @@ func TestRateLimits(t *testing.T) {
 	g, lifted := newGate(f, gate.Options{RateLimit: gate.DefaultRateLimit}), newGate(f, gate.Options{})
 	withKey := func(g *gate.Gate) func(http.ResponseWriter) error {
 		r := request(t, "X-Library-Token", f.Integration().Key)
-		return func(w http.ResponseWriter) error { _, err := g.Admit(w, r); return err }
+		return func(w http.ResponseWriter) error { _, err := g.AdmitFor(w, r, &schema.Operation{}); return err }
 	}
 	from := func(g *gate.Gate, bucket gate.Bucket, peer string) func(http.ResponseWriter) error {
 		return func(w http.ResponseWriter) error { return g.AdmitTo(bucket, w, request(t, "Peer", peer)) }
@@ -162,10 +163,6 @@ func TestRateLimits(t *testing.T) {
 	expect("a second later", 200, busy)
 	expect("another key", 1000, withKey(g))
 	expect("no limit", 1100, withKey(lifted))
-	expect("inside the process", 1100, func(w http.ResponseWriter) error {
-		_, err := g.Admit(w, request(t).WithContext(access.With(t.Context(), f.Owner)))
-		return err
-	})
 	expect("sign-in", 20, from(g, gate.SignIn, "192.0.2.1:1"))
 	g.Forgive(request(t, "Peer", "192.0.2.1:1"))
 	expect("sign-in after a success, from another port", 1, from(g, gate.SignIn, "192.0.2.1:2"))

@@ -10,7 +10,8 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
-// MCP guards the MCP endpoint, and puts the caller in the request's context.
+// MCP guards the MCP endpoint, and puts the caller in the request's context. As with AdmitFor, the caller may be
+// a remembered one, whom next must confirm before it answers.
 func (g *Gate) MCP(next http.Handler) http.Handler {
 	return g.CORS(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		p, err := g.admitMCP(w, r)
@@ -30,7 +31,7 @@ func (g *Gate) admitMCP(w http.ResponseWriter, r *http.Request) (*access.Princip
 		return nil, fault.New(fault.Forbidden, "Pages at "+fault.Quote(origin)+" may not call this server.",
 			"Ask the operator to add the origin to --allowed-origins.")
 	}
-	return g.admit(w, r, g.anonymous != "" && isDirect(r), false)
+	return g.admit(w, r, g.anonymous != "" && isDirect(r))
 }
 
 // CheckHost stops DNS rebinding: a server that listens on this machine only answers to no foreign name.

@@ -89,7 +89,7 @@ func TestNoCredentialMakesAStrongerOne(t *testing.T) {
 	}
 	s.bearer(client.Connect(person)).REST("POST", "/sources/1/webhook-secret", nil).Refused("Forbidden", "OAuth token")
 	reading := client.Connect(person, "scope", "tasks:read")
-	s.expect("Forbidden", client.Refresh(reading, "scope", "*").Gives("scope", "tasks:read").Field("access_token"))
+	s.expectStepUp(client.Refresh(reading, "scope", "*").Gives("scope", "tasks:read").Field("access_token"), "tasks:write")
 	client.Refresh(reading, "scope", "canon:write").Refuses(400, "invalid_scope")
 }
 

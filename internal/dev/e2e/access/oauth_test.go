@@ -7,6 +7,7 @@ import (
 	"net/http/httptest"
 	"net/http/httputil"
 	"net/url"
+	"regexp"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/oauth2/clientcredentials"
 
 	"github.com/project-apps/project-apps/internal/auth/account/accounttest"
+	"github.com/project-apps/project-apps/internal/dev/testbed"
 )
 
 const ping = `{"jsonrpc":"2.0","id":1,"method":"ping"}`
@@ -206,7 +208,34 @@ func TestOAuthConsent(t *testing.T) {
 	equal(t, [2]string{allowed.Get("iss"), allowed.Get("state")}, [2]string{s.URL, "a b&c"})
 	tokens := client.Exchange(allowed.Get("code")).Gives("scope", "*:read")
 	s.bearer(tokens).REST("GET", "/me", nil).Want("workspace.slug", "second").Want("canWrite", false)
-	s.expect("Forbidden", tokens.Field("access_token"))
+	s.expectStepUp(tokens.Field("access_token"), "*:read tasks:write")
+}
+
+// expectStepUp checks that an OAuth token's write is answered with the scopes to ask for, on every surface.
+func (s studio) expectStepUp(token, scopes string) {
+	s.test.Helper()
+	const task = `{"title": "Probe"}`
+	for _, answer := range []testbed.Answer{
+		s.As(token).REST("POST", "/tasks", task),
+		s.As(token).RPC("tools/call", `{"name": "project_apps_create_task", "arguments": `+task+`}`),
+		s.As(token).RPC("tools/call", `{"name": "api_call", "arguments": {"method": "POST", "path": "/api/v1/tasks", "body": `+task+`}}`),
+	} {
+		answer.Refused("Forbidden", "Authorize the client again")
+		equal(s.test, answer.Status, http.StatusForbidden)
+		find(s.test, `^Bearer resource_metadata=".+", scope="`+regexp.QuoteMeta(scopes)+`", error="insufficient_scope"$`, answer.Header.Get("WWW-Authenticate"))
+	}
+}
+
+func TestAClientStepsUpToTheScopesThatItIsTold(t *testing.T) {
+	s := newStudio(t)
+	person, client := s.person(owner), s.client()
+	s.expectStepUp(client.Connect(person, "scope", "tasks:read canon:read").Field("access_token"), "canon:read tasks:write")
+	s.expect("write", client.Connect(person, "scope", "canon:read tasks:write").Field("access_token"))
+
+	// No scope would help a viewer, and a key cannot ask for one.
+	s.add("vi@example.com", "viewer")
+	s.expect("WriteRequiresEditorRole", client.Connect(s.person("vi@example.com"), "scope", "*:read").Field("access_token"))
+	s.expect("Forbidden", s.key("--scopes", "*:read"))
 }
 
 func TestAClientOnTheServersOwnHostNeverGetsTheSession(t *testing.T) {

@@ -501,8 +501,6 @@ paths:
                     productBindingStatus: bound
                     productCandidateName: null
                     version: 1
-                    createdAt: "2030-04-01T09:30:00.000Z"
-                    updatedAt: "2030-04-01T09:30:00.000Z"
                 decisions:
                   - id: 1
                     productId: 1
@@ -512,20 +510,15 @@ paths:
                     mobileAppId: null
                     mobileAppSlug: null
                     title: Double the ad budget
-                    decision: Spend twice as much on search ads for a month.
                     decisionType: scale
-                    rationale: null
                     owner: Growth
                     reviewAt: "2030-04-30"
                     status: active
                     supersedesDecisionId: null
                     version: 1
-                    createdAt: "2030-04-01T09:30:00.000Z"
-                    updatedAt: "2030-04-01T09:30:00.000Z"
                 openTasks:
                   - id: 1
                     title: Collect store links
-                    description: null
                     productId: 1
                     productSlug: push-ups
                     directionId: null
@@ -541,8 +534,6 @@ paths:
                     dueAt: "2030-04-20"
                     tags: []
                     version: 1
-                    createdAt: "2030-04-01T09:30:00.000Z"
-                    updatedAt: "2030-04-01T09:30:00.000Z"
                 leftOut: 0
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
@@ -1129,7 +1120,6 @@ paths:
                 tasks:
                   - id: 1
                     title: Raise the daily cap
-                    description: null
                     productId: 1
                     productSlug: push-ups
                     directionId: null
@@ -1145,8 +1135,6 @@ paths:
                     dueAt: "2030-04-20"
                     tags: []
                     version: 1
-                    createdAt: "2030-04-01T09:30:00.000Z"
-                    updatedAt: "2030-04-01T09:30:00.000Z"
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -1194,7 +1182,6 @@ paths:
                 tasks:
                   - id: 1
                     title: Collect store links
-                    description: null
                     productId: 1
                     productSlug: push-ups
                     directionId: null
@@ -1210,8 +1197,6 @@ paths:
                     dueAt: "2030-04-20"
                     tags: []
                     version: 1
-                    createdAt: "2030-04-01T09:30:00.000Z"
-                    updatedAt: "2030-04-01T09:30:00.000Z"
                 leftOut: 0
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"

@@ -13,7 +13,7 @@ instructions: |
   Project+apps is an app studio's headquarters: direction > product > app, with decisions, tasks and canon rules.
   1. Read first: overview or attention for the state of things, search or a list tool to find a record, canon for the standing rules.
   2. Pick the tool by intent and fill only its typed fields. Name a record by its _id or _slug; never invent ids. Dates are YYYY-MM-DD. On creation, an enum's first value is its default.
-  3. A write returns the stored record: keep it in place of your draft. Updates change only the fields sent. null, "" and [] count as not sent; to empty a field, name it in clear.
+  3. A write returns the stored record: keep it in place of your draft. also_changed counts the other records it changed. Updates change only the fields sent. null, "" and [] count as not sent; to empty a field, name it in clear.
   4. An error stores nothing. Follow its hint and validEnumValues instead of repeating the call.
   On writes, dry_run previews, expected_version (the version you read) guards against overwriting, idempotency_key makes a retry safe, and revert_changes undoes a change_id.
   Lists are newest first; sort takes a field, with - for descending. Pass next_cursor as cursor for more, and count for the total.

@@ -54,7 +54,20 @@ func New(serverURL, key string) *Client {
 }
 
 // Option changes how a write runs. A method refuses an option that its operation does not take.
-type Option struct{ name, value string }
+type Option struct {
+	name, value string
+	// body holds the arguments of an action that needs none.
+	body any
+}
+
+func bodyAmong(options []Option) (body any) {
+	for _, option := range options {
+		if option.body != nil {
+			body = option.body
+		}
+	}
+	return body
+}
 
 const (
 	dryRun         = "DryRun"
@@ -63,14 +76,16 @@ const (
 )
 
 // DryRun gives the write's answer and stores nothing.
-func DryRun() Option { return Option{dryRun, "true"} }
+func DryRun() Option { return Option{name: dryRun, value: "true"} }
 
 // IfVersion refuses the write, with CodeConflict, unless the record still has this version.
-func IfVersion(version int64) Option { return Option{ifVersion, fmt.Sprintf(`"%d"`, version)} }
+func IfVersion(version int64) Option {
+	return Option{name: ifVersion, value: fmt.Sprintf(`"%d"`, version)}
+}
 
 // IdempotencyKey replaces the random key of a call with your own, so that a second run of your program
 // does not write again.
-func IdempotencyKey(key string) Option { return Option{idempotencyKey, key} }
+func IdempotencyKey(key string) Option { return Option{name: idempotencyKey, value: key} }
 
 // repeat says when a request that may have reached the server can be sent again.
 type repeat int
@@ -163,7 +178,7 @@ func (c *Client) prepare(ctx context.Context, r request) (*http.Request, []byte,
 	}
 	for _, option := range r.options {
 		switch {
-		case option.value == "":
+		case option.value == "" && option.body == nil:
 			return nil, nil, fmt.Errorf("the option %s is empty", option.name)
 		case !slices.Contains(r.takes, option.name):
 			return nil, nil, fmt.Errorf("the option %s does not apply to this call", option.name)
@@ -171,7 +186,7 @@ func (c *Client) prepare(ctx context.Context, r request) (*http.Request, []byte,
 			query.Set("dryRun", option.value)
 		case option.name == ifVersion:
 			header.Set("If-Match", option.value)
-		default:
+		case option.name == idempotencyKey:
 			header.Set("Idempotency-Key", option.value)
 		}
 	}

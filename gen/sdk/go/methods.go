@@ -1314,11 +1314,16 @@ func (c *Client) CreateIntegration(ctx context.Context, body CreateIntegrationBo
 // RegenerateIntegration calls POST /integrations/{id}/regenerate. Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role.
 //
 // Options: [DryRun], [IdempotencyKey].
-func (c *Client) RegenerateIntegration(ctx context.Context, id int64, body RegenerateIntegrationBody, options ...Option) (*Integration, error) {
+func (c *Client) RegenerateIntegration(ctx context.Context, id int64, options ...Option) (*Integration, error) {
 	return call[Integration](ctx, c, request{
-		method: "POST", path: strings.Replace("/integrations/{id}/regenerate", "{id}", ID(id), 1), repeat: never, body: body,
-		options: options, takes: []string{dryRun, idempotencyKey},
+		method: "POST", path: strings.Replace("/integrations/{id}/regenerate", "{id}", ID(id), 1), repeat: never, body: bodyAmong(options),
+		options: options, takes: []string{"RegenerateIntegrationBody", dryRun, idempotencyKey},
 	})
+}
+
+// Option passes these arguments to [Client.RegenerateIntegration].
+func (body RegenerateIntegrationBody) Option() Option {
+	return Option{name: "RegenerateIntegrationBody", body: body}
 }
 
 // RevokeIntegration calls DELETE /integrations/{id}. End an integration and all of its tokens. Needs the scope `membership:write` and the admin role.

@@ -78,6 +78,8 @@ type Instance struct {
 	Config store.Config
 	// Env holds further variables, as NAME=value.
 	Env []string
+	// Program is the path of another build to run in place of this project's.
+	Program string
 }
 
 // New makes an installation with an empty database.
@@ -89,7 +91,11 @@ func New(t testing.TB) *Instance {
 // Command prepares a run of the program, away from the project's folder and the developer's own settings.
 func (i *Instance) Command(args ...string) *exec.Cmd {
 	i.T.Helper()
-	cmd := exec.CommandContext(i.T.Context(), Binary(i.T), args...)
+	program := i.Program
+	if program == "" {
+		program = Binary(i.T)
+	}
+	cmd := exec.CommandContext(i.T.Context(), program, args...)
 	cmd.Dir = i.Config.DataDir
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool { return strings.HasPrefix(variable, "PROJECT_APPS_") })
 	cmd.Env = append(cmd.Env, "PROJECT_APPS_DATA_DIR="+i.Config.DataDir, "PROJECT_APPS_DATABASE_URL="+i.Config.URL)

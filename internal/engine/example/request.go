@@ -46,11 +46,11 @@ func RouteArguments(s *schema.Schema, op *schema.Operation) wire.Members {
 		return Arguments(op)
 	}
 	own := slices.DeleteFunc(Arguments(op), func(arg wire.Member) bool { return op.Input.Field(arg.Name).Storage == schema.Children })
-	return slices.Concat(identityOf(s, op.Resource), wire.Members{{Name: schema.ExpectedVersion, Value: 1}}, own)
+	return slices.Concat(IdentityOf(s, op.Resource), wire.Members{{Name: schema.ExpectedVersion, Value: 1}}, own)
 }
 
-// identityOf names the record that a resource's examples work on.
-func identityOf(s *schema.Schema, r *schema.Resource) wire.Members {
+// IdentityOf names the record that a resource's examples work on.
+func IdentityOf(s *schema.Schema, r *schema.Resource) wire.Members {
 	if get := s.OperationOn(r, schema.Get); get != nil {
 		return Arguments(get)
 	}

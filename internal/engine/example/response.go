@@ -25,7 +25,7 @@ func ToolResult(s *schema.Schema, op *schema.Operation) wire.Members {
 type maker struct {
 	schema *schema.Schema
 	op     *schema.Operation
-	// rest means camelCase, and whole records in place of rows.
+	// rest means camelCase, and whole records in place of a list's rows.
 	rest bool
 	// open are the shapes being filled, outermost first.
 	open []*schema.Shape
@@ -36,10 +36,11 @@ func (m *maker) answer(args wire.Members) wire.Members {
 	if !m.op.Write {
 		args = nil
 	}
-	return m.object(m.op.Output, args)
+	return m.object(m.op.Output, m.op.Output, args)
 }
 
-func (m *maker) object(shape *schema.Shape, given wire.Members) wire.Members {
+// object fills a shape. Over REST a row has the fields of shown, each as the full record has it.
+func (m *maker) object(shape, shown *schema.Shape, given wire.Members) wire.Members {
 	m.open = append(m.open, shape)
 	defer func() { m.open = m.open[:len(m.open)-1] }()
 	whole := shape
@@ -48,6 +49,9 @@ func (m *maker) object(shape *schema.Shape, given wire.Members) wire.Members {
 	}
 	members := wire.Members{}
 	for _, f := range whole.Fields {
+		if shown.Field(f.Name) == nil {
+			continue
+		}
 		value, sent := given.Get(f.Name)
 		if !sent && f.Example != nil && f.Storage != schema.Computed {
 			value, _ = wire.Parse(f.Example)
@@ -102,11 +106,15 @@ func (m *maker) value(shape *schema.Shape, f *schema.Field, lists int, given any
 		if r := m.schema.Resource(f.Name); r != nil && f.Shape.Kind == schema.Plain && given == nil {
 			members = wire.Members{{Name: "kind", Value: r.Name}, {Name: schema.Slug, Value: slugOfExample(r)}, {Name: "title", Value: titleOf(r)}}
 		}
-		return m.object(f.Shape, members)
+		if m.rest {
+			return m.object(f.Shape, m.schema.ShapeOverREST(f), members)
+		}
+		return m.object(f.Shape, f.Shape, members)
 	case given != nil:
 		return given
 	case f.Type == schema.Record:
-		return m.object(m.resourceOfKind(shape).Record, nil)
+		record := m.resourceOfKind(shape).Record
+		return m.object(record, record, nil)
 	case f.Name == schema.Slug && shape.Resource != "":
 		return slugOfExample(m.schema.Resource(shape.Resource))
 	case f.Name == schema.Slug:
@@ -143,7 +151,7 @@ func (m *maker) resourceOfKind(shape *schema.Shape) *schema.Resource {
 
 // sampleSlug is the slug by which the examples name a record of the sample data.
 func (m *maker) sampleSlug(r *schema.Resource) any {
-	if slug, named := identityOf(m.schema, r).Get(r.Key + "_slug"); named {
+	if slug, named := IdentityOf(m.schema, r).Get(r.Key + "_slug"); named {
 		return slug
 	}
 	return slugOfExample(r)

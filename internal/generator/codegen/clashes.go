@@ -20,7 +20,7 @@ import (
 
 // ownTypes are the generator's own types outside Go, by file. checkGoNames finds those in Go by itself.
 var ownTypes = map[string][]string{
-	"openapi.yaml":                     {"Error", "ErrorDetail"},
+	"openapi.yaml":                     {"Error", "ErrorDetail", "WriteEffect", "WriteReplacement"},
 	typeScriptFolder + "/src/index.ts": {"ApiError", "Blob", "CallOptions", "Client", "ClientOptions", "ErrorCode", "ErrorEnvelope", "Query", "WriteOptions"},
 }
 
@@ -143,10 +143,17 @@ func namedParts(s *schema.Schema) (parts []namedPart) {
 		add(shape, shape.Name)
 		for _, f := range shape.Fields {
 			add(f, shape.Name, f.Name)
-			for _, value := range f.Enum {
-				add(f, shape.Name, f.Name, value)
-				add(f, shape.Name, value)
+			if f.Folded {
+				add(f, shape.Name, f.FoldedColumn())
 			}
+			for _, value := range f.Enum {
+				add(f, enumTypeName(naming.Go(shape.Name), f.Name), value)
+			}
+		}
+	}
+	for _, enum := range EnumsOf(s) {
+		for _, value := range enum.Field.Enum {
+			add(enum.Field, enum.Constant(value))
 		}
 	}
 	return parts

@@ -77,6 +77,16 @@ func (m sdkMethod) Body() string {
 	return naming.Go(m.ID + "_body")
 }
 
+// BodyIsOption holds for an action on a record that needs no argument. Its body comes as an option,
+// so that giving such an action its first argument breaks no caller.
+func (m sdkMethod) BodyIsOption() bool {
+	return m.Verb == "" && m.Route.Method == http.MethodPost && len(m.Identity()) > 0 && m.Body() != "" &&
+		!slices.ContainsFunc(m.BodyFields(), func(f *schema.Field) bool { return f.Required })
+}
+
+// BodyFields lists the arguments in the request's body.
+func (m sdkMethod) BodyFields() []*schema.Field { return example.BodyFields(m.Operation) }
+
 // FilePart names the part of a multipart body that holds the file.
 func (m sdkMethod) FilePart() string {
 	for _, f := range m.fields(func(f *schema.Field) bool { return f.Type == schema.Bytes }) {

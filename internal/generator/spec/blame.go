@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"strings"
 )
 
 // The later steps of generation see only the schema. They blame its parts, and Explain turns those into places.
@@ -57,7 +58,8 @@ func (s *Spec) Explain(err error) error {
 	// Beside a mistake that has a place, these are only its consequences.
 	if len(p.found) == 0 {
 		for _, one := range unplaced {
-			p.add(firstLine, "%v", one)
+			summary, _, _ := strings.Cut(one.Error(), "\n") // a library may go on for pages
+			p.add(firstLine, "%s", summary)
 		}
 	}
 	return p.err()

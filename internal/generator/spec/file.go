@@ -81,7 +81,7 @@ type profileDecl struct {
 type resourceDecl struct {
 	entry
 	Family      string          `spec:"family" doc:"The family of its tools and its scope."`
-	Doc         string          `spec:"doc" doc:"What one record is, as a phrase: a label for tasks."`
+	Doc         string          `spec:"doc" doc:"What one record is, as a phrase, such as: a place for books."`
 	Plural      string          `spec:"plural" doc:"When English rules get it wrong."`
 	Key         string          `spec:"key" doc:"What its _id and _slug arguments start with. Its name by default."`
 	Title       string          `spec:"title" doc:"The field that names a record. name or title by default."`

@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/studio/portfolio"
 )
@@ -44,6 +45,12 @@ func Fill(ctx context.Context, engine *operation.Engine, accounts *account.Servi
 				return fmt.Errorf("%s, %d days ago: %w", change.Operation, change.DaysAgo, err)
 			}
 		}
+		for _, create := range creations(engine.Schema) {
+			origin := operation.Origin{Caller: owner, Via: operation.ViaREST, Operation: create.ID}
+			if _, err := engine.Within(ctx, c, origin, func(tx *operation.Tx) error { return s.addFromExample(tx, create) }); err != nil {
+				return fmt.Errorf("the spec's example of %s: %w", create.ID, err)
+			}
+		}
 		return accounts.Within(ctx, c, owner, addViewer)
 	})
 	if err != nil {
@@ -57,12 +64,17 @@ func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 		if resource.Name == "canon_rule" {
 			holds, err = portfolio.HasOwnCanon(tx)
 		} else {
-			err = tx.SQL().Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
+			holds, err = holdsAny(tx, resource)
 		}
 		if holds || err != nil {
 			break
 		}
 	}
+	return holds, err
+}
+
+func holdsAny(tx *operation.Tx, resource *schema.Resource) (holds bool, err error) {
+	err = tx.SQL().Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
 	return holds, err
 }
 

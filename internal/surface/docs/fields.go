@@ -50,6 +50,9 @@ func (b *builder) typeOf(f *schema.Field) string {
 	switch {
 	case f.Type == schema.Object:
 		name = b.shapeLink(f.Shape)
+		if b.Schema.ShapeOverREST(f).Kind == schema.Row {
+			name += " row"
+		}
 	case f.Format != "" && f.Type == schema.String:
 		name += " (" + f.Format + ")"
 	}

@@ -146,7 +146,7 @@ func recordDoc(r *schema.Resource) string {
 		}
 	}
 	if len(long) > 0 && r.Parent == nil {
-		sentences = append(sentences, "The rows of an MCP list leave out "+codeList(long, ", ")+".")
+		sentences = append(sentences, "A row, in an MCP list or inside another record, leaves out "+codeList(long, ", ")+".")
 	}
 	return oneLine(strings.Join(sentences, " "))
 }

@@ -10,6 +10,7 @@ import (
 
 	genmcp "github.com/project-apps/project-apps/gen/mcp"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
 	"github.com/project-apps/project-apps/internal/surface/docs"
 )
@@ -62,5 +63,15 @@ func TestAGuideCannotReplaceAPageOfTheReference(t *testing.T) {
 	_, err := buildFrom(map[string]string{"docs/reference/errors.md": "# Mine\n"})
 	if err == nil || !strings.Contains(err.Error(), "two files named reference/errors.html") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestTheReferenceExplainsEveryKeyThatAWriteAdds(t *testing.T) {
+	page, err := fs.ReadFile(builtSite(t), "reference/index.md")
+	_, answers, _ := strings.Cut(string(page), "## Answers")
+	for _, key := range schema.AnswerKeys {
+		if !strings.Contains(answers, "| `"+key+"` |") {
+			t.Errorf("the table of answers lacks %s (%v)", key, err)
+		}
 	}
 }

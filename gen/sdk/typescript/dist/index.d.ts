@@ -304,7 +304,7 @@ export declare class Client {
     /** Make a named key with an OAuth client id and secret. It is never stronger than the caller. Needs the scope `membership:write` and the admin role. */
     createIntegration(body: api.CreateIntegrationBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Integration>;
     /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
-    regenerateIntegration(id: number, body: api.RegenerateIntegrationBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Integration>;
+    regenerateIntegration(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey"> & api.RegenerateIntegrationBody): Promise<api.Integration>;
     /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */
     revokeIntegration(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Integration>;
     /** List the OAuth clients that the caller has let into this workspace. Needs the scope `membership:read`. */

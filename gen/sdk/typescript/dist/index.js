@@ -590,8 +590,8 @@ export class Client {
         return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
     /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
-    regenerateIntegration(id, body, options = {}) {
-        return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body }));
+    regenerateIntegration(id, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body: { bind: options.bind, } }));
     }
     /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */
     revokeIntegration(id, options = {}) {

@@ -865,9 +865,9 @@ export class Client {
   }
 
   /** Replace an integration's key and secret, and end its tokens. Needs the scope `membership:write` and the admin role. */
-  regenerateIntegration(id: number, body: api.RegenerateIntegrationBody, options: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey"> = {}): Promise<api.Integration> {
+  regenerateIntegration(id: number, options: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey"> & api.RegenerateIntegrationBody = {}): Promise<api.Integration> {
     return send(this.#options, "never", options, (init) =>
-      this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body }));
+      this.raw.POST("/api/v1/integrations/{id}/regenerate", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body: { bind: options.bind, } }));
   }
 
   /** End an integration and all of its tokens. Needs the scope `membership:write` and the admin role. */

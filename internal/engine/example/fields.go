@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
@@ -38,8 +39,6 @@ func FieldDoc(f *schema.Field) string {
 		return "Only those with these " + target + "."
 	case f.Role == schema.Filter:
 		return "Only those with this " + target + "."
-	case f.Type == schema.Decimal:
-		return "An exact decimal."
 	case f.Ref != "" && f.List == 0 && f.Type == schema.Int:
 		return "The " + naming.Words(f.Ref) + "'s id."
 	case f.Ref != "" && f.List == 0:
@@ -47,7 +46,7 @@ func FieldDoc(f *schema.Field) string {
 	case f.Role == schema.Control, f.Storage == schema.Column && (f.Name == schema.Slug || f.Name == schema.Version), f.In == schema.InQuery:
 		return standardDocs[f.Name]
 	}
-	return ""
+	return fieldtype.Of(f.Type).Doc
 }
 
 // InCamelCase respells the field names in a sentence.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -159,7 +160,7 @@ func (m *maker) sampleSlug(r *schema.Resource) any {
 
 // slugOfExample is the slug that a record made from the examples would get.
 func slugOfExample(r *schema.Resource) string {
-	if slug := strings.ToLower(strings.Join(strings.Fields(titleOf(r)), "-")); wire.IsSlug(slug) {
+	if slug := strings.ToLower(strings.Join(strings.Fields(titleOf(r)), "-")); fieldtype.IsSlug(slug) {
 		return slug
 	}
 	return naming.Kebab(r.Name) + "-1"
@@ -186,18 +187,12 @@ func Invent(f *schema.Field, text string) any {
 		return within(f, 1)
 	case schema.Float:
 		return within(f, 4.5)
-	case schema.Decimal:
-		return "129.9"
-	case schema.Bool:
-		return false
-	case schema.Date:
-		return "2030-04-20"
-	case schema.Time:
-		return "2030-04-01T09:30:00.000Z"
 	case schema.JSON, schema.Values:
 		return wire.Members{}
 	}
-	switch {
+	switch usual := fieldtype.Of(f.Type).Example; {
+	case usual != nil:
+		return usual
 	case f.Format == "url" || strings.HasSuffix(f.Name, "url"):
 		return "https://example.com/"
 	case f.Format == "email" || f.Stamp != "":

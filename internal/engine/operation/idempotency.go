@@ -1,10 +1,14 @@
 package operation
 
 import (
+	"bytes"
+	"cmp"
 	"crypto/sha256"
+	"encoding/base64"
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"io"
 	"math"
 	"time"
 
@@ -23,17 +27,28 @@ const idempotencyWindow = 24 * time.Hour
 type idempotencyKey struct {
 	tx          *Tx
 	call        Call
-	name        string
 	contentHash string
 }
 
-func idempotencyKeyOf(tx *Tx, call Call) (key *idempotencyKey, err error) {
-	if name := wire.Value[string](call.Args, schema.IdempotencyKey); name != "" && !tx.DryRun {
-		hash := sha256.New()
-		err = json.NewEncoder(hash).Encode(call.Args.With(schema.DryRun, false))
-		key = &idempotencyKey{tx, call, name, hex.EncodeToString(hash.Sum(nil))}
+// contentHash is "" for a call without a key. It can take long, so it is made before the transaction.
+func (c Call) contentHash() (string, error) {
+	if wire.Value[string](c.Args, schema.IdempotencyKey) == "" || wire.Value[bool](c.Args, schema.DryRun) {
+		return "", nil
 	}
-	return key, err
+	encoded, err := json.Marshal(c.Args.With(schema.DryRun, false))
+	hash := sha256.New()
+	for _, value := range c.Args.All() {
+		// Stored hashes have an upload as JSON would spell it. It is streamed in, in the place of its checksum.
+		if content, isUpload := value.(wire.Content); isUpload && err == nil {
+			before, after, _ := bytes.Cut(encoded, []byte(content.SHA256()))
+			hash.Write(before)
+			spelled := base64.NewEncoder(base64.StdEncoding, hash)
+			_, err = io.Copy(spelled, io.NewSectionReader(content, 0, content.Size()))
+			encoded, err = after, cmp.Or(err, spelled.Close())
+		}
+	}
+	hash.Write(append(encoded, '\n'))
+	return hex.EncodeToString(hash.Sum(nil)), err
 }
 
 // storedAnswer is a row of idempotency_keys. Erasing a record empties the answers that showed it.
@@ -50,7 +65,8 @@ type storedAnswer struct {
 func (storedAnswer) TableName() string { return "idempotency_keys" }
 
 func (k *idempotencyKey) row() *storedAnswer {
-	return &storedAnswer{WorkspaceID: k.tx.WorkspaceID(), Credential: k.tx.Caller.Credential, Operation: k.call.Op.ID, Name: k.name}
+	name := wire.Value[string](k.call.Args, schema.IdempotencyKey)
+	return &storedAnswer{WorkspaceID: k.tx.WorkspaceID(), Credential: k.tx.Caller.Credential, Operation: k.call.Op.ID, Name: name}
 }
 
 func (k *idempotencyKey) cutoff() record.Time { return record.TimeOf(k.tx.Now.Add(-idempotencyWindow)) }

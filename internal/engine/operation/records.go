@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -85,7 +86,7 @@ func (rs Records) Show(view View, records ...record.Record) error {
 func (rs Records) Complete(prefix string, limit int) (slugs []string, err error) {
 	r := rs.reader
 	prefix = strings.ToLower(prefix)
-	if !r.HasSlug || !r.tx.CanRead(r.Name) || !wire.IsSlug("a"+prefix+"a") {
+	if !r.HasSlug || !r.tx.CanRead(r.Name) || !fieldtype.IsSlug("a"+prefix+"a") {
 		return nil, nil
 	}
 	err = r.query().Where("slug >= ? AND slug < ?", prefix, prefix+"~").Order(schema.Slug).Limit(limit).Pluck(schema.Slug, &slugs).Error

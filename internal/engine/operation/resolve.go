@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -74,7 +75,7 @@ func (r reader) byKey(key any) (found record.Record, err error) {
 	switch {
 	case !bySlug:
 		return r.once(key, Where("t.id = ?", key))
-	case wire.IsSlug(slug): // other text is no record's slug, and PostgreSQL refuses some of it
+	case fieldtype.IsSlug(slug): // other text is no record's slug, and PostgreSQL refuses some of it
 		found, err = r.once(key, Where("t.slug = ?", key))
 	}
 	return found, err

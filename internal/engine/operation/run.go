@@ -82,6 +82,10 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 	}
 	origin := Origin{Caller: call.Caller, Via: call.Via, Operation: call.Op.ID, DryRun: wire.Value[bool](call.Args, schema.DryRun)}
 	result = &Result{DryRun: origin.DryRun}
+	contentHash, err := call.contentHash()
+	if err != nil {
+		return nil, err
+	}
 	run := func(tx *Tx) (err error) {
 		if tx.Caller != nil {
 			if err := tx.Caller.Permit(call.Op); err != nil {
@@ -89,7 +93,7 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 			}
 		}
 		if call.Op.Write {
-			return call.write(tx, result)
+			return call.write(tx, contentHash, result)
 		}
 		result.Value, err = call.dispatch(tx, result)
 		return err
@@ -151,10 +155,10 @@ func (c Call) dispatch(tx *Tx, result *Result) (any, error) {
 	return h.run(tx, c.Args)
 }
 
-func (c Call) write(tx *Tx, result *Result) (err error) {
-	key, err := idempotencyKeyOf(tx, c)
-	if err != nil {
-		return err
+func (c Call) write(tx *Tx, contentHash string, result *Result) (err error) {
+	var key *idempotencyKey
+	if contentHash != "" {
+		key = &idempotencyKey{tx, c, contentHash}
 	}
 	if result.stored, err = key.replay(result); err != nil || result.stored {
 		result.Replayed = true

@@ -8,10 +8,10 @@ import (
 
 	"github.com/gosimple/slug"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 // slugMaker makes a free slug from a record's title.
@@ -22,8 +22,8 @@ var slugSeparators = regexp.MustCompile(`[^a-z0-9]+`)
 func (m slugMaker) fill(r record.Record) error {
 	const roomForSuffix = 20
 	base := slugSeparators.ReplaceAllString(slug.Make(record.Text(r, m.TitleField)), "-")
-	base = strings.Trim(base[:min(len(base), wire.LongestSlug-roomForSuffix)], "-")
-	if !wire.IsSlug(base) {
+	base = strings.Trim(base[:min(len(base), fieldtype.LongestSlug-roomForSuffix)], "-")
+	if !fieldtype.IsSlug(base) {
 		base = strings.Trim(naming.Kebab(m.Name)+"-"+base, "-")
 	}
 	for candidate := base; ; {

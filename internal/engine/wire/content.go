@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"fmt"
 	"io"
 )
 
@@ -19,6 +20,14 @@ type Content interface {
 func ContentOf(content []byte) Content {
 	sum := sha256.Sum256(content)
 	return heldContent{bytes.NewReader(content), hex.EncodeToString(sum[:])}
+}
+
+// contentOf also takes text, as an example gives it.
+func contentOf(sent any) Content {
+	if content, ok := sent.(Content); ok {
+		return content
+	}
+	return ContentOf(fmt.Appendf(nil, "%s", sent))
 }
 
 type heldContent struct {

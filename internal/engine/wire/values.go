@@ -3,10 +3,12 @@ package wire
 import (
 	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -29,11 +31,24 @@ func (c *checker) nested(f *schema.Field, depth int, sent any, path string) (any
 			return nil, false
 		}
 		return c.object(f.Shape, members, path+"."), true
-	case f.Type == schema.JSON:
+	case f.Type == schema.JSON, f.Type == schema.Values, f.Type == schema.Record:
 		return c.freeForm(sent, path)
+	case f.Type == schema.Bytes:
+		return contentOf(sent), true
 	}
-	value, problem := readScalar(f, sent, c.reading || f.List > 1)
+	return c.scalar(f, sent, path)
+}
+
+func (c *checker) scalar(f *schema.Field, sent any, path string) (any, bool) {
+	// A number can stand for text in a search or in a table's cell, where nothing can be lost by it.
+	if number, ok := sent.(json.Number); ok && (c.reading || f.List > 1) && (f.Type == schema.String || f.Type == schema.Text) {
+		sent = string(number)
+	}
+	value, problem := fieldtype.Of(f.Type).Read(f, sent)
 	if problem != nil {
+		if errors.Is(problem, fieldtype.ErrMismatch) {
+			problem.Message += ", got " + describe(sent) + "."
+		}
 		problem.Message = path + " " + problem.Message
 		c.problems.Add(problem.At("$." + path))
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
@@ -23,13 +24,6 @@ var functions = template.FuncMap{
 	"runtime":  func(name string) string { return strconv.Quote(runtimePackage + "/" + name) },
 }
 
-var scalarGoTypes = map[schema.Type]string{
-	schema.String: "string", schema.Text: "string", schema.Enum: "string",
-	schema.Int: "int64", schema.Float: "float64", schema.Decimal: "record.Decimal", schema.Bool: "bool",
-	schema.Date: "record.Date", schema.Time: "record.Time",
-	schema.JSON: "json.RawMessage", schema.Values: "record.Values", schema.Record: "record.Record", schema.Bytes: "wire.Content",
-}
-
 // goType is a field's Go type, given the name of the struct behind a shape. A value is a pointer only
 // where its zero could not stand for "empty".
 func goType(f *schema.Field, structName func(*schema.Shape) string) string {
@@ -37,18 +31,11 @@ func goType(f *schema.Field, structName func(*schema.Shape) string) string {
 	if f.Type == schema.Object {
 		return lists + "*" + structName(f.Shape)
 	}
-	pointer := false
-	switch f.Type {
-	case schema.JSON, schema.Values, schema.Record, schema.Bytes:
-	case schema.Int, schema.Float, schema.Decimal:
-		pointer = !f.Required
-	default:
-		pointer = f.Nullable
+	t := fieldtype.Of(f.Type)
+	if optional := f.Nullable || t.UsesZero && !f.Required; optional && !t.HasNil && f.List == 0 {
+		return "*" + t.Go
 	}
-	if pointer && f.List == 0 {
-		return "*" + scalarGoTypes[f.Type]
-	}
-	return lists + scalarGoTypes[f.Type]
+	return lists + t.Go
 }
 
 // modelName is the struct in gen/model that stands behind a shape.

@@ -1,7 +1,6 @@
 package codegen
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
@@ -138,14 +138,8 @@ func (d *toolDrafter) object(shape *schema.Shape, listed []string) *toolSchema {
 	return object
 }
 
-var (
-	toolTypes = map[schema.Type]string{schema.Int: "integer", schema.Float: "number", schema.Bool: "boolean", schema.JSON: "object", schema.Values: "object"}
-	// toolForms stand in for the format keyword, which makes some clients drop the tool.
-	toolForms = map[schema.Type]string{schema.Date: "YYYY-MM-DD", schema.Time: "RFC 3339", schema.Decimal: "Such as 12.50"}
-)
-
 func (d *toolDrafter) property(f *schema.Field) *toolSchema {
-	property := &toolSchema{Type: cmp.Or(toolTypes[f.Type], "string"), Enum: f.Enum, Maximum: f.Max}
+	property := &toolSchema{Type: fieldtype.Of(f.Type).JSON, Enum: f.Enum, Maximum: f.Max}
 	switch {
 	case f.Type == schema.Object:
 		property = d.object(f.Shape, f.Listed)
@@ -155,7 +149,7 @@ func (d *toolDrafter) property(f *schema.Field) *toolSchema {
 	for range f.List {
 		property = &toolSchema{Type: "array", Items: property}
 	}
-	property.Description = strings.TrimSpace(d.prose(f.Doc) + " " + toolForms[f.Type])
+	property.Description = strings.TrimSpace(d.prose(f.Doc) + " " + fieldtype.Of(f.Type).Form)
 	return property
 }
 

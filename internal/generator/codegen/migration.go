@@ -1,16 +1,16 @@
 package codegen
 
 import (
-	"cmp"
-	"encoding/json"
+	"database/sql/driver"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"text/template"
 
-	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
 	"github.com/project-apps/project-apps/internal/generator/spec"
 )
 
@@ -148,32 +148,25 @@ func (p *Plan) reindex(old, table Table) {
 
 // SQL writes the plan as a goose migration.
 func (p *Plan) SQL(dialect string) ([]byte, error) {
-	// Byte order, on both databases, so that they sort alike.
-	types := map[schema.Type]string{
-		schema.Text: `TEXT COLLATE "C"`, schema.Int: "BIGINT", schema.Decimal: "BIGINT", schema.Float: "DOUBLE PRECISION",
-		schema.Bool: "BOOLEAN", schema.Date: "DATE", schema.Time: "TIMESTAMPTZ",
-	}
-	if dialect == "sqlite" {
-		types = map[schema.Type]string{schema.Int: "INTEGER", schema.Decimal: "INTEGER", schema.Bool: "INTEGER", schema.Float: "REAL"}
-	}
 	data := struct {
 		*Plan
 		SQLite bool
 	}{p, dialect == "sqlite"}
 	return render("sql/migration.sql.tmpl", data, template.FuncMap{
-		"sqlType": func(c Column) string { return cmp.Or(types[c.Type], "TEXT") },
-		"fill":    func(c Column) string { return c.fill },
+		"sqlType": func(c Column) string {
+			if data.SQLite {
+				return fieldtype.Of(c.Type).SQLite
+			}
+			return fieldtype.Of(c.Type).Postgres
+		},
+		"fill": func(c Column) string { return c.fill },
 	})
 }
 
 func defaultInSQL(f *schema.Field) string {
-	var amount record.Decimal
-	if f.Type == schema.Decimal && json.Unmarshal(f.Default, &amount) == nil {
-		return fmt.Sprint(int64(amount))
-	}
-	var text string
-	if json.Unmarshal(f.Default, &text) == nil {
+	value, _ := driver.DefaultParameterConverter.ConvertValue(wire.Default(f)) // every stored type has a column value
+	if text, isText := value.(string); isText {
 		return "'" + strings.ReplaceAll(text, "'", "''") + "'"
 	}
-	return string(f.Default)
+	return fmt.Sprint(value)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/example"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -73,45 +74,24 @@ func (d *openAPI) fieldSchema(f *schema.Field, input bool) object {
 }
 
 func (d *openAPI) itemSchema(f *schema.Field, input bool) object {
-	switch f.Type {
-	case schema.Object:
+	if f.Type == schema.Object {
 		return d.shapeRef(d.ShapeOverREST(f))
-	case schema.Enum:
-		return fields("type", "string", "enum", f.Enum)
-	case schema.Int:
-		return withBounds(fields("type", "integer", "format", "int64"), f)
-	case schema.Float:
-		return withBounds(fields("type", "number", "format", "double"), f)
-	case schema.Decimal:
-		return fields("type", "string", "pattern", `^-?[0-9]+(\.[0-9]+)?$`)
-	case schema.Bool:
-		return fields("type", "boolean")
-	case schema.Date:
-		return fields("type", "string", "format", "date")
-	case schema.Time:
-		return fields("type", "string", "format", "date-time")
-	case schema.JSON, schema.Values, schema.Record:
-		return fields("type", "object", "additionalProperties", true)
-	case schema.Bytes:
-		return fields("type", "string", "format", "binary")
 	}
-	text := fields("type", "string")
-	if f.Format == "url" {
-		text = with(text, "format", "uri")
+	t := fieldtype.Of(f.Type)
+	described := fields("type", t.JSON)
+	add := func(applies bool, keyword string, value any) {
+		if applies {
+			described = with(described, keyword, value)
+		}
 	}
-	if input && f.Ref == "" && f.In == schema.InBody {
-		text = with(text, "maxLength", f.LongestText())
-	}
-	return text
-}
-
-func withBounds(described object, f *schema.Field) object {
-	if f.Min != nil {
-		described = with(described, "minimum", *f.Min)
-	}
-	if f.Max != nil {
-		described = with(described, "maximum", *f.Max)
-	}
+	add(t.Format != "", "format", t.Format)
+	add(f.Format == "url", "format", "uri")
+	add(t.Pattern != "", "pattern", t.Pattern)
+	add(t.JSON == "object", "additionalProperties", true)
+	add(f.Min != nil, "minimum", f.Min)
+	add(f.Max != nil, "maximum", f.Max)
+	add((f.Type == schema.String || f.Type == schema.Text) && input && f.Ref == "" && f.In == schema.InBody, "maxLength", f.LongestText())
+	add(f.Enum != nil, "enum", f.Enum)
 	return described
 }
 

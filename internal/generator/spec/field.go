@@ -2,17 +2,12 @@ package spec
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
-
-var scalarTypes = []schema.Type{
-	schema.String, schema.Text, schema.Int, schema.Float, schema.Decimal, schema.Bool, schema.Date, schema.Time,
-	schema.JSON, schema.Values, schema.Record, schema.Bytes,
-}
 
 // newField finishes a field and remembers where it came from.
 func (b *builder) newField(at position, f schema.Field) *schema.Field {
@@ -64,8 +59,8 @@ func parseType(text string, into *schema.Field) {
 		text = strings.TrimSuffix(text, "[]")
 		into.List++
 	}
-	if slices.Contains(scalarTypes, schema.Type(text)) {
-		into.Type = schema.Type(text)
+	if named := schema.Type(text); fieldtype.Of(named) != nil && named != schema.Enum && named != schema.Object {
+		into.Type = named
 	} else {
 		into.Of = text
 	}

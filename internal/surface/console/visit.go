@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -111,7 +112,7 @@ func (v *visit) get(r *schema.Resource, idOrSlug string) (record.Record, error) 
 	key := r.Key + "_slug"
 	if _, err := strconv.ParseUint(idOrSlug, 10, 50); err == nil {
 		key = r.Key + "_id"
-	} else if !r.HasSlug || !wire.IsSlug(idOrSlug) {
+	} else if !r.HasSlug || !fieldtype.IsSlug(idOrSlug) {
 		return nil, fault.New(fault.NotFound, "There is no "+r.Label()+" "+fault.Quote(idOrSlug)+".", "Check the link, or search for it.")
 	}
 	return ask[record.Record](v, schema.Get.OperationID(r), arguments(key, idOrSlug))

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/example"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -17,11 +18,6 @@ type fieldView struct {
 	// Also holds the other spellings, and Place says where REST carries the field when not in the body.
 	Also  []string
 	Place string
-}
-
-var typeNames = map[schema.Type]string{
-	schema.Int: "integer", schema.Float: "number", schema.Bool: "boolean", schema.Decimal: "decimal string",
-	schema.JSON: "object", schema.Values: "object", schema.Record: "any record", schema.Bytes: "file",
 }
 
 // fields describes an operation's arguments or, given no operation, an object's fields.
@@ -46,7 +42,7 @@ func (b *builder) fields(owner *schema.Shape, fields []*schema.Field, op *schema
 }
 
 func (b *builder) typeOf(f *schema.Field) string {
-	name := cmp.Or(typeNames[f.Type], string(f.Type))
+	name := fieldtype.Of(f.Type).Label
 	switch {
 	case f.Type == schema.Object:
 		name = b.shapeLink(f.Shape)

@@ -126,9 +126,7 @@ func (w *twins) both(t *testing.T, op *schema.Operation, args wire.Members, key 
 	} else {
 		overHTTP = callRoute(program, op, args)
 	}
-	if _, isDryRun := args.Get(schema.DryRun); !isDryRun || overHTTP.Failed { // a dry run lacks the ids that the document promises
-		w.conforms(t, op, overHTTP)
-	}
+	w.conforms(t, op, overHTTP)
 	if !over.has(op) {
 		callRoute(agent, op, args)
 		return overHTTP
@@ -146,6 +144,8 @@ func (w *twins) both(t *testing.T, op *schema.Operation, args wire.Members, key 
 	case over.name == overAPICall.name:
 	case overHTTP.Failed:
 		difference = differenceInRefusals(want, got)
+	case naming.Camel(want.Get("alsoChanged").Raw) != naming.Camel(got.Get("also_changed").Raw):
+		difference = "also_changed differs"
 	default:
 		difference = differenceInShape(op.Output, want, got)
 	}
@@ -289,6 +289,7 @@ func differenceInShape(shape *schema.Shape, overHTTP, overMCP gjson.Result) stri
 		}
 		switch {
 		case shape.Kind == schema.Row && !got.Exists() && slices.Contains([]string{"", "null", "[]"}, want.Raw):
+		case overHTTP.Get("id").Raw == "0" && want.Raw == "0" && !got.Exists(): // an id that a dry run did not make
 		case want.Exists() != got.Exists(), inner != nil && len(want.Array()) != len(got.Array()):
 			return f.Name + " differs"
 		case inner != nil:
@@ -311,7 +312,7 @@ var conforming sync.Map
 // conforms checks an answer against the document that the server publishes.
 func (w *twins) conforms(t *testing.T, op *schema.Operation, answer testbed.Answer) {
 	t.Helper()
-	if _, checked := conforming.LoadOrStore(op.ID+" "+answer.Get("code").Raw, true); checked {
+	if _, checked := conforming.LoadOrStore(op.ID+" "+answer.Get("code").Raw+answer.Get("dryRun").Raw, true); checked {
 		return
 	}
 	path := w.document.Paths.Value(spec.BasePath + op.Route.Path)

@@ -15,6 +15,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/signin"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -95,7 +96,7 @@ func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, 
 		return nil, nil, err
 	}
 	at := slices.IndexFunc(workspaces, func(workspace access.Workspace) bool { return workspace.Slug == r.PathValue("workspace") })
-	if at < 0 || !wire.IsSlug(r.PathValue("form")) {
+	if at < 0 || !fieldtype.IsSlug(r.PathValue("form")) {
 		return nil, nil, missing
 	}
 	visitor := &access.Principal{

@@ -1,0 +1,40 @@
+package fieldtype
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+var (
+	integer = &Type{Label: "integer", Go: "int64", UsesZero: true, SQLite: "INTEGER", Postgres: "BIGINT", JSON: "integer", Format: "int64", Read: readNumber}
+	float   = &Type{
+		Label: "number", Go: "float64", UsesZero: true, SQLite: "REAL", Postgres: "DOUBLE PRECISION",
+		JSON: "number", Format: "double", Read: readNumber,
+	}
+)
+
+var numberPattern = regexp.MustCompile(`^[+-]?(\d+(\.\d*)?|\.\d+)([eE][+-]?\d+)?$`)
+
+func readNumber(f *schema.Field, sent any) (any, *fault.Error) {
+	const largestExact = 1 << 53 // beyond it, JSON readers round integers
+	text := literal(sent)
+	number, err := strconv.ParseFloat(text, 64)
+	if _, notInteger := strconv.ParseInt(text, 10, 64); err != nil || notInteger != nil && !numberPattern.MatchString(text) {
+		return nil, mismatch("must be a number", "Send digits only, such as 20.")
+	}
+	switch {
+	case f.Type == schema.Int && (number != math.Trunc(number) || math.Abs(number) >= largestExact):
+		return nil, mismatch("must be a whole number of at most 15 digits", "Send digits only, such as 20.")
+	case f.Min != nil && number < *f.Min:
+		return nil, mismatch("must be at least "+literal(*f.Min), "Send a larger value, or leave it out.")
+	case f.Max != nil && number > *f.Max:
+		return nil, mismatch("must be at most "+literal(*f.Max), "Send a smaller value, or leave it out.")
+	case f.Type == schema.Int:
+		return int64(number), nil
+	}
+	return number, nil
+}

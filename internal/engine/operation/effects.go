@@ -61,29 +61,44 @@ func (tx *Tx) Claim(resource string, id int64) {
 	tx.effects.set(key, e)
 }
 
+// Count adds to AlsoChanged the records that a rule has changed with SQL of its own.
+func (tx *Tx) Count(changed record.Effect) { tx.counted = withEffect(tx.counted, changed) }
+
+// Changed reports whether a record is not as it was before the transaction.
+func (tx *Tx) Changed(resource string, id int64) bool {
+	return tx.effects[recordKey{tx.Engine.table(resource), id}].action != ""
+}
+
 // AlsoChanged counts each record that the transaction has changed and that nothing has claimed, once.
 func (tx *Tx) AlsoChanged() ([]record.Effect, error) {
 	if err := tx.trees.finish(tx); err != nil {
 		return nil, err
 	}
-	var all []record.Effect
+	all := slices.Clone(tx.counted)
 	for key, e := range tx.effects {
 		if e.claimed || e.action == "" {
 			continue
 		}
-		found := record.Effect{Kind: key.t.Name, Action: e.action}
+		found := record.Effect{Kind: key.t.Name, Action: e.action, Count: 1}
 		if e.action == history.Update {
 			found.Fields = slices.Sorted(slices.Values(record.Map(e.fields, func(f *schema.Field) string { return f.Name })))
 		}
-		at, known := slices.BinarySearchFunc(all, found, func(a, b record.Effect) int {
-			return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Action, b.Action), slices.Compare(a.Fields, b.Fields))
-		})
-		if !known {
-			all = slices.Insert(all, at, found)
-		}
-		all[at].Count++
+		all = withEffect(all, found)
 	}
 	return all, nil
+}
+
+// withEffect keeps a list sorted, with one entry for each kind, action and set of fields.
+func withEffect(all []record.Effect, more record.Effect) []record.Effect {
+	at, known := slices.BinarySearchFunc(all, more, func(a, b record.Effect) int {
+		return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Action, b.Action), slices.Compare(a.Fields, b.Fields))
+	})
+	if known {
+		all[at].Count += more.Count
+	} else if more.Count > 0 {
+		all = slices.Insert(all, at, more)
+	}
+	return all
 }
 
 // replacements gathers the values that a write overwrote, with the records that had the same ones together.

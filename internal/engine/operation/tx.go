@@ -49,6 +49,8 @@ type Tx struct {
 	seen       seenRecords
 	trees      touchedTrees
 	effects    effects
+	// counted has the changes that a rule made with SQL of its own.
+	counted []record.Effect
 }
 
 var errDryRun = errors.New("dry run")

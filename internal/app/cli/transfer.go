@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,11 +15,14 @@ import (
 	"golang.org/x/term"
 
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/builtin/transfer"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/sheet"
+	"github.com/project-apps/project-apps/internal/studio/reports"
 )
 
 func (p *program) transferCommands() []*cobra.Command {
@@ -28,7 +32,7 @@ func (p *program) transferCommands() []*cobra.Command {
 // transferCommand makes a command whose first argument is a kind, and which acts as a workspace's owner.
 func (p *program) transferCommand(cmd *cobra.Command, run func(*wiring.App, operation.Origin, *schema.Resource, []string) error) *cobra.Command {
 	var workspace string
-	cmd.Long = cmd.Short + ".\n\nKIND is one of: " + strings.Join(transfer.Kinds, ", ") + ". " + cmd.Long
+	cmd.Long = cmd.Short + ".\n\nKIND is one of: " + strings.Join(transfer.Kinds(ops.Schema()), ", ") + ". " + cmd.Long
 	cmd.Flags().StringVar(&workspace, "workspace", "", "the workspace's `slug`, when there are several")
 	cmd.RunE = p.withApp(func(cmd *cobra.Command, a *wiring.App, args []string) error {
 		resource, err := transfer.ResourceOf(a.Schema, args[0])
@@ -47,20 +51,24 @@ func (p *program) transferCommand(cmd *cobra.Command, run func(*wiring.App, oper
 func (p *program) importCommand() *cobra.Command {
 	options := transfer.Options{Options: sheet.Options{Flags: true}}
 	var dryRun bool
+	var source string
 	cmd := &cobra.Command{
 		Use: "import KIND FILE", Short: "Import a CSV file, all or nothing", Args: cobra.ExactArgs(2),
 		Long: "FILE may be - for standard input.\n" +
-			"Rows that match a record by id or slug update it, the others are created, and absent columns stay untouched.",
+			"Rows that match a record update it, the others are created, and absent columns stay untouched.\n" +
+			"A row matches by its slug, and by its id in an export or with --match-ids.",
 	}
 	flags := cmd.Flags()
 	flags.BoolVar(&dryRun, "dry-run", false, "check and count, but store nothing")
-	flags.StringVar(&options.SourceSlug, "source", "", "`slug` of the source of the metric rows that name none")
+	flags.StringVar(&source, "source", "", "`slug` of the source of the metric rows that name none")
+	flags.BoolVar(&options.MatchIDs, "match-ids", false, "take the ids of a file that is not an export for this workspace's")
+	flags.BoolVar(&options.AddUp, "add-up", false, "sum the metric rows that share a subject, source and day")
 	flags.StringVar(&options.Encoding, "encoding", "", "`name` of the encoding, such as windows-1251, of a file that is not UTF-8 and has no byte-order mark")
 	flags.StringArrayVar(&options.Ignored, "ignore-column", nil, "`name` of a column to leave out; may be repeated")
 	flags.Func("date-order", "`order` of dates such as 01/02/2026: day-first or month-first", oneOf(&options.DateOrder, sheet.DayFirst, sheet.MonthFirst))
 	flags.Func("decimal-mark", "`mark` that starts decimals, for numbers such as 1,234: point or comma", oneOf(&options.DecimalMark, sheet.Point, sheet.Comma))
 	return p.transferCommand(cmd, func(a *wiring.App, origin operation.Origin, resource *schema.Resource, args []string) error {
-		text, err := readImport(args[0], options)
+		content, err := readImport(args[0])
 		if err != nil {
 			return err
 		}
@@ -68,15 +76,19 @@ func (p *program) importCommand() *cobra.Command {
 		bar := newProgress("Importing", steps)
 		options.Progress = func(share float64) { bar.show(int(share * (steps - 1))) } // the last step is the commit
 		var counts *model.ImportCounts
-		origin.DryRun = dryRun
+		var alsoChanged []record.Effect
+		origin.DryRun, options.Defaults = dryRun, reports.DefaultSource(0, source)
 		change, err := a.Engine.Write(cmd.Context(), origin, func(tx *operation.Tx) (err error) {
-			counts, err = transfer.Import(tx, resource, text, options)
+			if counts, err = reports.Formats.Import(tx, resource, bytes.NewReader(content), options); err != nil {
+				return err
+			}
+			alsoChanged, err = tx.AlsoChanged()
 			return err
 		})
 		if bar.clear(); err != nil {
 			return err
 		}
-		_, err = fmt.Fprintln(cmd.OutOrStdout(), importReport(counts, change, dryRun))
+		_, err = fmt.Fprintln(cmd.OutOrStdout(), importReport(counts, alsoChanged, change, dryRun))
 		return err
 	})
 }
@@ -91,28 +103,27 @@ func oneOf(into *string, choices ...string) func(string) error {
 }
 
 // readImport ends before the write begins, so that a slow pipe holds no lock.
-func readImport(path string, options transfer.Options) (text string, err error) {
+func readImport(path string) (content []byte, err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {
-			return "", err
+			return nil, err
 		}
 		defer func() { _ = file.Close() }() // it was only read
 	}
-	info, err := file.Stat()
-	if err != nil {
-		return "", err
-	}
-	return transfer.ReadText(file, info.Size(), options)
+	return io.ReadAll(io.LimitReader(file, schema.MostUploadBytes+1)) // enough to see that it is too large
 }
 
-func importReport(counts *model.ImportCounts, change int64, dryRun bool) string {
+func importReport(counts *model.ImportCounts, alsoChanged []record.Effect, change int64, dryRun bool) string {
 	lines := []string{fmt.Sprintf("Rows: %d. Created: %d, updated: %d, unchanged: %d.", counts.Rows, counts.Created, counts.Updated, counts.Unchanged)}
 	if len(counts.IgnoredColumns) > 0 {
 		lines = append(lines, "Columns not stored: "+strings.Join(counts.IgnoredColumns, ", ")+".")
 	}
 	if counts.Note != "" {
 		lines = append(lines, counts.Note)
+	}
+	for _, effect := range alsoChanged {
+		lines = append(lines, "Also changed: "+effect.String()+".")
 	}
 	switch {
 	case dryRun:
@@ -127,8 +138,7 @@ func (p *program) exportCommand() *cobra.Command {
 	var mark bool
 	cmd := &cobra.Command{
 		Use: "export KIND", Short: "Write records as CSV to standard output", Args: cobra.ExactArgs(1),
-		Long:    "The file imports again unchanged.",
-		PreRunE: func(*cobra.Command, []string) error { return wiring.RequireDatabase(p.settings) },
+		Long: "The file imports again unchanged.",
 	}
 	cmd.Flags().BoolVar(&mark, "bom", false, "start with a byte-order mark, which Excel needs to read UTF-8")
 	return p.transferCommand(cmd, func(a *wiring.App, origin operation.Origin, resource *schema.Resource, _ []string) error {
@@ -141,7 +151,7 @@ func (p *program) exportCommand() *cobra.Command {
 		bar.wanted = bar.wanted && !term.IsTerminal(int(os.Stdout.Fd()))
 		defer bar.clear()
 		return a.Engine.Read(cmd.Context(), origin, func(tx *operation.Tx) error {
-			return transfer.Export(tx, resource, cmd.OutOrStdout(), func(rows int) { written += rows; bar.show(written) })
+			return reports.Formats.Export(tx, resource, cmd.OutOrStdout(), func() { written++; bar.show(written) })
 		})
 	})
 }

@@ -11,7 +11,10 @@ import (
 
 // writable lists the fields that a file can set.
 func writable(s *schema.Schema, r *schema.Resource) []*schema.Field {
-	return slices.DeleteFunc(slices.Clone(s.OperationOn(r, schema.Create).Input.Fields), func(f *schema.Field) bool { return f.Role != schema.Data })
+	return slices.DeleteFunc(slices.Clone(s.OperationOn(r, schema.Create).Input.Fields), func(f *schema.Field) bool {
+		stored := r.Record.Field(f.Name)
+		return f.Role != schema.Data || stored == nil || stored.Storage == schema.Computed || stored.Storage == schema.Children
+	})
 }
 
 // vocabulary gives the field for each name that a header may have. A nil field is a column that is not stored.
@@ -24,14 +27,31 @@ func vocabularyOf(s *schema.Schema, r *schema.Resource) vocabulary {
 	}
 	for _, f := range writable(s, r) {
 		v.add(f, f.Name)
-		if ref := r.RefOf(r.Record.Field(f.Name)); ref != nil && ref.JoinTable == "" {
-			v.add(f, ref.TargetName+strings.TrimPrefix(f.Name, ref.Name))
-			if f.Name == shownField(ref) {
-				v.add(f, ref.Name, ref.TargetName)
+		for _, alias := range aliasesOf(r, f) {
+			if r.Record.Field(alias) == nil {
+				v.add(f, alias)
 			}
 		}
 	}
 	return v
+}
+
+// aliasesOf lets a link go without its suffix, and by its target's name where that can mean no other record.
+func aliasesOf(r *schema.Resource, f *schema.Field) (aliases []string) {
+	ref := r.RefOf(r.Record.Field(f.Name))
+	if ref == nil || ref.JoinTable != "" {
+		return nil
+	}
+	names := []string{ref.Name}
+	if ref.Target != r && !slices.ContainsFunc(r.Refs, func(other *schema.Ref) bool { return other != ref && other.Target == ref.Target }) {
+		names = append(names, ref.TargetName)
+	}
+	for _, name := range names {
+		if aliases = append(aliases, name+strings.TrimPrefix(f.Name, ref.Name)); f.Name == shownField(ref) {
+			aliases = append(aliases, name)
+		}
+	}
+	return aliases
 }
 
 // shownField is how a file best names what a reference points to.
@@ -59,6 +79,17 @@ func (v vocabulary) fieldNames() (names []string) {
 	slices.Sort(names)
 	return slices.Compact(names)
 }
+
+// misspelled lists the fields of which a name may be a slip of the pen. A name that says more than a field's,
+// such as its unit or its opposite, is none.
+func (v vocabulary) misspelled(name string) []string {
+	const mostOffered, mostExtraLetters = 2, 1
+	return naming.Nearest(name, slices.DeleteFunc(v.fieldNames(), func(field string) bool {
+		return len(fold(name)) > len(fold(field))+mostExtraLetters || strings.ContainsFunc(name, isUnitSign)
+	}), mostOffered)
+}
+
+func isUnitSign(r rune) bool { return r == '%' || unicode.IsSymbol(r) }
 
 // fold makes "Due At", "dueAt" and "due_at" one name.
 func fold(name string) string {

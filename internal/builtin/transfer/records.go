@@ -1,6 +1,7 @@
 package transfer
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,121 +11,115 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/sheet"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
+// recordReader takes any file whose rows are records and whose columns are their fields.
+type recordReader struct{ *schema.Resource }
+
+func (r recordReader) idNames() []string   { return []string{idField, r.Key + "_id", r.Name + "_id"} }
+func (r recordReader) slugNames() []string { return []string{r.Key + "_slug", r.Name + "_slug"} }
+
+func (r recordReader) Columns() []string { return append(r.idNames(), r.slugNames()...) }
+
+func (recordReader) Recognizes(Header) bool { return true }
+
+func (r recordReader) Import(f *File) (*model.ImportCounts, error) {
+	if f.Options.AddUp {
+		return nil, fault.New(fault.ValidationFailed, fmt.Sprintf("Rows of %s cannot be added up.", r.Plural), "Leave "+f.Options.Spell("add_up")+" out.")
+	}
+	f.Map(r.Record.Field(idField), r.idNames()...)
+	f.Map(r.Record.Field(schema.Version), schema.Version)
+	if r.HasSlug {
+		f.Map(f.Field(schema.Slug), r.slugNames()...)
+	}
+	if slices.ContainsFunc(r.idNames(), func(name string) bool { return f.Header.Has(name) && !Header(f.Options.Ignored).Has(name) }) {
+		f.Map(&schema.Field{Name: createdAt, Type: schema.String}, createdAt)
+	}
+	if err := f.Bind(); err != nil {
+		return nil, err
+	}
+	run := &recordImport{File: f, records: f.Tx.Records(r.Name), rowOf: map[int64]int{}, rowOfID: map[int64]int{}, isNew: map[int64]bool{}}
+	err := f.Each(run.store)
+	f.NoteCount(fmt.Sprintf("Rows whose id belongs to another %s here, going by %s, and was not used", r.Label(), createdAt), run.foreign)
+	return &run.counts, err
+}
+
 // recordImport sends each row through the pipeline, as a create or an update would go.
 type recordImport struct {
-	tx             *operation.Tx
-	resource       *schema.Resource
-	create, update *schema.Shape
-	// lastID is the newest record before the import. A file's ids mean nothing for the ones that it makes.
-	lastID int64
+	*File
+	records operation.Records
 	// rowOf has the row that wrote each record, and rowOfID the row that gave each id.
 	rowOf, rowOfID map[int64]int
-	counts         model.ImportCounts
+	// isNew marks the records that this import made. The file's ids do not mean them.
+	isNew  map[int64]bool
+	counts model.ImportCounts
 	// foreign counts the rows whose ids are another database's.
-	foreign int
+	foreign int64
 }
 
-func importRecords(tx *operation.Tx, r *schema.Resource, text string, options Options) (*model.ImportCounts, error) {
-	spec := tx.Engine.Schema
-	names := vocabularyOf(spec, r)
-	names.add(r.Record.Field("id"), "id", r.Key+"_id", r.Name+"_id")
-	names.add(r.Record.Field(schema.Version), schema.Version)
-	if r.HasSlug {
-		names.add(names[schema.Slug], r.Key+"_slug", r.Name+"_slug")
+func (run *recordImport) store(row *Row) error {
+	who := run.identityOf(row.Row)
+	if id := row.Take(idField); id != nil && who.id <= 0 {
+		return fault.Invalid("$."+idField, fault.Quote(fmt.Sprint(id))+" is not an id.", "Leave the cell empty for a new "+run.resource.Label()+".")
 	}
-	t, err := sheet.Read(text, options.Options, names.knows)
-	if err != nil {
-		return nil, err
-	}
-	if slices.ContainsFunc(t.Header, func(name string) bool {
-		return names[fold(name)] == r.Record.Field("id") && !slices.Contains(record.Map(options.Ignored, fold), fold(name))
-	}) {
-		names.add(r.Record.Field(createdAt), createdAt)
-	}
-	s, err := newFieldTable(tx, t, names, options)
-	if err != nil {
-		return nil, err
-	}
-	run := &recordImport{
-		tx: tx, resource: r, create: spec.OperationOn(r, schema.Create).Input, update: spec.OperationOn(r, schema.Update).Input,
-		rowOf: map[int64]int{}, rowOfID: map[int64]int{},
-	}
-	if err := tx.SQL().Row(fmt.Sprintf("SELECT coalesce(max(id), 0) FROM %q WHERE workspace_id = ?", r.Table), tx.WorkspaceID()).Scan(&run.lastID); err != nil {
-		return nil, err
-	}
-	err = s.result(s.each(run.store))
-	if run.foreign > 0 {
-		run.counts.Note = fmt.Sprintf("Rows whose id belongs to another %s here, going by created_at, and was not used: %d.", r.Label(), run.foreign)
-	}
-	return s.report(&run.counts), err
-}
-
-func (run *recordImport) store(row int, values wire.Members) error {
-	who, values, err := run.takeIdentity(values)
-	if err != nil {
-		return err
-	}
-	slug, _ := values.Get(schema.Slug)
-	old, err := run.match(row, who, slug)
-	if err != nil {
-		return err
-	}
-	var stored record.Record
-	if old == nil {
-		if stored, err = run.createFrom(values); err == nil {
-			err = run.keepIdentity(stored, who)
-		}
-	} else {
-		stored, err = run.updateFrom(old, values)
-	}
-	if err != nil {
-		return err
-	}
-	run.rowOf[stored.Base().ID] = row
-	switch run.counts.Rows++; {
+	row.Take(createdAt)
+	old, err := run.match(row, who)
+	stored := old
+	switch {
+	case err != nil:
 	case old == nil:
-		run.counts.Created++
-	case stored.Base().Version != old.Base().Version:
-		run.counts.Updated++
-	default:
-		run.counts.Unchanged++
+		stored, err = run.create(row, who)
+	case !run.repeatsRecord(row, old):
+		stored, err = run.update(old, row.Values)
 	}
+	if err != nil {
+		return err
+	}
+	if earlier := run.rowOf[stored.Base().ID]; earlier != 0 {
+		return run.repeated("$", earlier) // by a natural key
+	}
+	run.rowOf[stored.Base().ID] = row.Number
+	run.count(old, stored.Base())
 	return nil
 }
 
-// match finds the record that a row is about, by its id or else its slug. With neither, the row is new.
-func (run *recordImport) match(row int, who identity, sentSlug any) (old record.Record, err error) {
-	find := func(condition string, key any) error {
-		found, err := run.tx.Records(run.resource.Name).Select(operation.Where(condition, key), 1)
-		if len(found) > 0 {
-			old = found[0]
-		}
-		return err
+// count allows for a create that matched a natural key, and so has no old record to compare with.
+func (run *recordImport) count(old record.Record, stored *record.Meta) {
+	run.counts.Rows++
+	switch {
+	case old != nil && stored.Version == old.Base().Version, stored.UpdatedAt != record.TimeOf(run.Tx.Now):
+		run.counts.Unchanged++
+		return
+	case stored.Version == 1:
+		run.counts.Created++
+		run.isNew[stored.ID] = true
+	default:
+		run.counts.Updated++
 	}
-	if id := who.id; id != 0 {
-		if earlier := run.rowOfID[id]; earlier != 0 {
-			return nil, run.repeated("$.id", earlier)
-		}
-		if run.rowOfID[id] = row; id > 0 && id <= run.lastID {
-			if err := find("t.id = ?", id); err != nil {
+	run.Tx.Claim(run.resource.Name, stored.ID)
+}
+
+// match finds the record that a row is about, by its id or else its slug. With neither, the row is new.
+func (run *recordImport) match(row *Row, who identity) (old record.Record, err error) {
+	if earlier := run.rowOfID[who.id]; earlier != 0 {
+		return nil, run.repeated("$."+idField, earlier)
+	}
+	if who.id != 0 {
+		run.rowOfID[who.id] = row.Number
+		if !run.isNew[who.id] {
+			if old, err = run.findBy(idField, who.id); err != nil {
 				return nil, err
 			}
 		}
 	}
-	if old != nil {
-		if same, err := who.fits(old); err != nil {
-			return nil, err
-		} else if !same {
-			old = nil
-			run.foreign++
-		}
+	if old != nil && who.isExported && !who.isOf(old) {
+		old = nil
+		run.foreign++
 	}
-	if slug, ok := sentSlug.(string); ok && old == nil {
-		err = find("t.slug = ?", strings.ToLower(slug))
+	sent, _ := row.Values.Get(schema.Slug)
+	if slug, given := sent.(string); given && old == nil && run.resource.HasSlug {
+		old, err = run.findBy(schema.Slug, strings.ToLower(slug))
 	}
 	if old != nil && run.rowOf[old.Base().ID] != 0 {
 		return nil, run.repeated("$."+schema.Slug, run.rowOf[old.Base().ID])
@@ -133,44 +128,67 @@ func (run *recordImport) match(row int, who identity, sentSlug any) (old record.
 }
 
 func (run *recordImport) repeated(path string, earlier int) error {
-	return fault.Invalid(path, fmt.Sprintf("Row %d is about the same %s.", earlier, run.resource.Label()), "Keep one row for each "+run.resource.Label()+".")
+	label := run.resource.Label()
+	return fault.Invalid(path, fmt.Sprintf("Row %d is about the same %s.", earlier, label), "Keep one row for each "+label+".")
 }
 
-func (run *recordImport) createFrom(values wire.Members) (record.Record, error) {
-	_, values = take(values, schema.Version)
-	args, err := wire.CheckShape(run.create, slices.DeleteFunc(values, isEmpty), wire.Dialect{})
+// repeatsRecord spares a row that is as it was exported the rules of today, which the record may be older than.
+func (run *recordImport) repeatsRecord(row *Row, old record.Record) bool {
+	return !slices.ContainsFunc(run.columns, func(c column) bool { return row.Cell(c.index) != cellOf(old, c.Field) })
+}
+
+func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
+	row.Take(schema.Version)
+	args, err := run.Arguments(row)
 	if err != nil {
 		return nil, err
 	}
-	return run.tx.Records(run.resource.Name).Create(args)
+	created, err := run.records.Create(args)
+	if err != nil {
+		return nil, err
+	}
+	// A copy that got its original's id, as in an empty database, is dated like it, so that the file still matches.
+	// Under another id it must not be: records made in one write share their time, and it would pass for its neighbour.
+	if created.Base().ID == who.id && who.isExported && who.created.Unix() > 0 && who.created.Before(run.Tx.Now) {
+		err = run.Tx.SQL().ORM().Table(run.resource.Table).Where("id = ?", who.id).Update(createdAt, string(record.TimeOf(who.created))).Error
+	}
+	return created, err
 }
 
-func (run *recordImport) updateFrom(old record.Record, values wire.Members) (record.Record, error) {
+func (run *recordImport) update(old record.Record, values wire.Members) (record.Record, error) {
+	op, link := run.Tx.Engine.Schema.OperationOn(run.resource, schema.Update), run.Tx.Engine.LinkTo(old)
+	if op == nil {
+		return nil, fault.New(fault.InvalidOperation, fmt.Sprintf("The %s cannot be changed.", link), "Leave the row as it was exported.")
+	}
 	sent := wire.Members{{Name: run.resource.Key + "_id", Value: old.Base().ID}}
 	for _, m := range values {
-		if m.Value != nil || run.clears(old, m.Name, values) {
+		if m.Value != nil || run.clears(old, op.Input.Field(m.Name), values) {
 			sent = append(sent, m)
 		}
 	}
-	args, err := wire.CheckShape(run.update, sent, wire.Dialect{})
+	args, err := wire.CheckShape(op.Input, sent, wire.Dialect{})
 	if err != nil {
 		return nil, err
 	}
-	if version := wire.Optional[int64](args, schema.Version); version != nil && *version != old.Base().Version {
-		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", run.tx.Engine.LinkTo(old), old.Base().Version, *version),
-			"Export it again, or delete the version column to overwrite it.").At("$." + schema.Version)
+	if version := cmp.Or(wire.Value[int64](args, schema.Version), old.Base().Version); version != old.Base().Version {
+		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", link, old.Base().Version, version),
+			"Export it again, and make your change to what it holds now.").At("$." + schema.Version)
 	}
-	return run.tx.Records(old.Resource()).Update(old, args)
+	return run.records.Update(old, args)
 }
 
 // clears reports whether an empty cell asks to empty its field. It does not where the server would fill
 // the field in: a default, a slug, or a link that another cell or link gives.
-func (run *recordImport) clears(old record.Record, name string, values wire.Members) bool {
-	f, stored := run.update.Field(name), record.Get(old, name)
-	if stored == nil || stored == "" || !f.Nullable && (run.create.Field(name) == nil || !run.create.Field(name).Required) {
+func (run *recordImport) clears(old record.Record, f *schema.Field, values wire.Members) bool {
+	if f == nil {
 		return false
 	}
-	ref := run.resource.RefOf(run.resource.Record.Field(name))
+	onCreation := run.createInput.Field(f.Name)
+	isFilledIn := !f.Nullable && (onCreation == nil || !onCreation.Required)
+	if isFilledIn || cellOf(old, f) == "" {
+		return false
+	}
+	ref := run.resource.RefOf(run.resource.Record.Field(f.Name))
 	if ref == nil || ref.JoinTable != "" {
 		return true
 	}
@@ -195,12 +213,12 @@ func (run *recordImport) leaderOf(old record.Record, ref *schema.Ref, values wir
 	if !slices.ContainsFunc(values, func(m wire.Member) bool { return m.Name == ref.IDField() || m.Name == ref.SlugField() }) {
 		sentID = record.Get(old, ref.IDField())
 	}
-	read, _ := wire.Read(run.update.Field(ref.IDField()), sentID)
+	read, _ := wire.Read(run.createInput.Field(ref.IDField()), sentID)
 	id, _ := read.(int64)
 	slug, _ := sentSlug.(string)
 	if id == 0 && slug == "" {
 		return nil
 	}
-	leader, _ := run.tx.Records(ref.TargetName).Find(id, slug)
+	leader, _ := run.Tx.Records(ref.TargetName).Find(id, slug)
 	return leader
 }

@@ -17,9 +17,10 @@ const (
 
 var (
 	// Spreadsheets add midnight to a date. Any other time would leave open which zone's day is meant.
-	midnight     = regexp.MustCompile(`(?i)(T|,? )(0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM) ?(Z|UTC|[+-]\d\d:?\d\d)?$`)
-	yearLast     = regexp.MustCompile(`^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)$`)
-	plainLayouts = []string{
+	midnight           = regexp.MustCompile(`(?i)(T|,? )(0?0:00(:00(\.0+)?)?|12:00(:00)? ?AM) ?(Z|UTC|[+-]\d\d:?\d\d)?$`)
+	yearLast           = regexp.MustCompile(`^(\d\d?)([./-]) ?(\d\d?)[./-] ?(\d{4}|\d\d)$`)
+	dayAndMonthLayouts = map[string]string{DayFirst: "2/1/", MonthFirst: "1/2/"}
+	plainLayouts       = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2 Jan 2006", "2 January 2006", "2-Jan-2006", "2-Jan-06",
 		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006", "Monday, January 2, 2006", "Monday, 2 January 2006",
 	}
@@ -68,13 +69,14 @@ func (t *Table) Date(cell string) (string, error) {
 		choose := fmt.Sprintf("Say which with %s (%s or %s), or write dates as YYYY-MM-DD.", t.options.Spell("date_order"), DayFirst, MonthFirst)
 		switch {
 		case t.options.DateOrder == "" && t.orders.mixed:
-			return "", unreadable(cell, "is ambiguous: some of the file's dates start with the day, and others with the month", "Write all dates as YYYY-MM-DD.")
+			return "", unreadable(cell, "is ambiguous: some of the file's dates start with the day, and others with the month",
+				"Write all dates as YYYY-MM-DD.")
 		case order == "" && (d.separator == "." || d.first == d.second && len(d.year) == 4): // where dates have dots, the day comes first
 			order = DayFirst
 		case order == "":
 			return "", unreadable(cell, "is ambiguous: no date in the file shows whether the day or the month comes first", choose)
 		}
-		layout := map[string]string{DayFirst: "2/1/", MonthFirst: "1/2/"}[order] + "2006"[4-len(d.year):]
+		layout := dayAndMonthLayouts[order] + "2006"[4-len(d.year):]
 		layouts, text = []string{layout}, fmt.Sprintf("%d/%d/%s", d.first, d.second, d.year)
 		problem = unreadable(cell, "is not a "+order+" date", problem.Hint)
 	}

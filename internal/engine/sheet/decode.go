@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -14,25 +15,69 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
-// Decode reads UTF-8, or what a byte-order mark or the options say. The size only saves memory, and may be 0.
-func Decode(file io.Reader, size int, options Options) (string, error) {
-	var decoder transform.Transformer = transform.Nop
+// headBytes is how far into a file its header may be.
+const headBytes = 1 << 20
+
+// text is a file as UTF-8. It is never held whole: each pass decodes it again.
+type text struct {
+	file     io.ReadSeeker
+	encoding encoding.Encoding
+	// head has the whole lines at its start.
+	head string
+	size int
+}
+
+// decode takes UTF-8, or what a byte-order mark or the options say, and checks that the whole file is that.
+func decode(file io.ReadSeeker, options Options) (*text, error) {
+	t := &text{file: file, encoding: encoding.Nop}
 	if options.Encoding != "" {
 		named, err := htmlindex.Get(options.Encoding)
 		if err != nil {
-			return "", fault.Invalid("$.encoding", "There is no encoding "+fault.Quote(options.Encoding)+".", "Use a name such as windows-1251, windows-1252 or utf-16le.")
+			return nil, fault.Invalid("$.encoding", "There is no encoding "+fault.Quote(options.Encoding)+".",
+				"Use a name such as windows-1251, windows-1252 or utf-16le.")
 		}
 		if named != unicode.UTF8 { // whose decoder would replace broken bytes without a word
-			decoder = named.NewDecoder()
+			t.encoding = named
 		}
 	}
-	var decoded strings.Builder
-	decoded.Grow(size)
-	_, err := io.Copy(&decoded, transform.NewReader(file, transform.Chain(unicode.BOMOverride(decoder), encoding.UTF8Validator)))
-	text, _, hasNUL := strings.Cut(decoded.String(), "\x00")
-	if hasNUL || errors.Is(err, encoding.ErrInvalidUTF8) {
-		return "", fault.New(fault.ValidationFailed, fmt.Sprintf("Line %d is not UTF-8 text.", 1+strings.Count(text, "\n")),
+	decoded, err := t.open(0)
+	if err != nil {
+		return nil, err
+	}
+	var seen scan
+	if _, err = io.Copy(&seen, decoded); errors.Is(err, encoding.ErrInvalidUTF8) {
+		return nil, fault.New(fault.ValidationFailed, fmt.Sprintf("Line %d is not UTF-8 text.", 1+seen.lines),
 			fmt.Sprintf("Save the file as CSV in UTF-8, or name its encoding with %s, such as windows-1251.", options.Spell("encoding")))
 	}
-	return text, err
+	if t.head, t.size = seen.head.String(), seen.size; len(t.head) < t.size {
+		t.head = t.head[:strings.LastIndexAny(t.head, "\r\n")+1]
+	}
+	return t, err
+}
+
+// open reads the text from an offset, and ends any earlier reading.
+func (t *text) open(offset int) (io.Reader, error) {
+	if _, err := t.file.Seek(0, io.SeekStart); err != nil {
+		return nil, err
+	}
+	decoded := transform.NewReader(t.file, transform.Chain(unicode.BOMOverride(t.encoding.NewDecoder()), encoding.UTF8Validator))
+	_, err := io.CopyN(io.Discard, decoded, int64(offset))
+	return decoded, err
+}
+
+// scan measures the text written to it, up to a NUL, which no text has.
+type scan struct {
+	head        strings.Builder
+	lines, size int
+}
+
+func (s *scan) Write(data []byte) (int, error) {
+	valid, _, hasNUL := bytes.Cut(data, []byte{0})
+	s.head.Write(valid[:min(len(valid), headBytes-s.head.Len())])
+	s.lines += bytes.Count(valid, []byte{'\n'})
+	s.size += len(valid)
+	if hasNUL {
+		return len(valid), encoding.ErrInvalidUTF8
+	}
+	return len(valid), nil
 }

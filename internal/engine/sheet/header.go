@@ -2,6 +2,7 @@ package sheet
 
 import (
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -9,13 +10,20 @@ import (
 )
 
 // Read finds the delimiter and the header: the row near the top with the most cells that are known names.
-func Read(text string, options Options, known func(name string) bool) (*Table, error) {
-	t, best := &Table{options: options, known: known}, -1
+// The table reads the file again for each pass over its rows.
+func Read(file io.ReadSeeker, options Options, known func(name string) bool) (*Table, error) {
+	decoded, err := decode(file, options)
+	if err != nil {
+		return nil, err
+	}
+	t, best := &Table{text: decoded, options: options, known: known}, -1
 	var above []line
 	for i := range len(delimiters) {
-		lines := leadingLines(cursor{text: text, delimiter: delimiters[i]})
+		lines := leadingLines(cursor{text: decoded.head, delimiter: delimiters[i]})
 		for at, l := range lines {
-			if score := countOf(l.cells, known); l.cells != nil && (score > best || score == best && l.rest.row == t.HeaderRow && len(l.cells) > len(t.Header)) {
+			score := countOf(l.cells, known)
+			splitsFurther := score == best && l.rest.row == t.HeaderRow && len(l.cells) > len(t.Header)
+			if l.cells != nil && (score > best || splitsFurther) {
 				t.Header, t.HeaderRow, t.body, best, above = l.cells, l.rest.row, l.rest, score, lines[:at+1]
 			}
 		}
@@ -23,7 +31,7 @@ func Read(text string, options Options, known func(name string) bool) (*Table, e
 	if best < 0 {
 		return nil, fault.New(fault.ValidationFailed, "The file has no header row.", "Start it with a row of column names.")
 	}
-	t.crlf = strings.HasSuffix(text[:t.body.at], "\r\n")
+	t.crlf = strings.HasSuffix(decoded.head[:t.body.at], "\r\n")
 	if err := t.skipTitles(above[:len(above)-1], above[len(above)-1]); err != nil {
 		return nil, err
 	}
@@ -65,7 +73,7 @@ func (t *Table) skipTitles(above []line, header line) error {
 			return fault.New(fault.ValidationFailed, fmt.Sprintf("Row %d is the header, but row %d above it looks like data.", t.HeaderRow, l.rest.row),
 				"Move the header above the data, or delete the rows above it.")
 		}
-		t.Skipped = append(t.Skipped, fmt.Sprintf("row %d %s", l.rest.row, fault.Quote(strings.Trim(l.text, delimiters+" \r\n"))))
+		t.Skipped = append(t.Skipped, Title{l.rest.row, strings.Trim(l.text, delimiters+" \r\n")})
 	}
 	return nil
 }

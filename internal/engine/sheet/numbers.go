@@ -21,7 +21,7 @@ type Quantity struct {
 	Whole bool
 	// Small numbers are under a thousand, so 4,125 has decimals.
 	Small bool
-	// Money has a currency for its units, and an accountant's dash for zero.
+	// Money has a currency for its units, its code first, and an accountant's dash for zero.
 	Money bool
 	// Units may stand before or after the digits, such as % or a currency's sign. One that holds another comes before it.
 	Units []string
@@ -110,7 +110,9 @@ func (t *Table) Number(cell string, q Quantity) (string, error) {
 	point, comma := marksOf(digits)
 	if !known || digits == "" || !point && !comma {
 		hint := "Write digits only, such as 1234.5."
-		if len(q.Units) > 0 {
+		if q.Money {
+			hint = "Write amounts such as 12.5, in " + q.Units[0] + ". Convert any that are in another currency first."
+		} else if len(q.Units) > 0 {
 			hint = "Write a number such as 12.5, with no unit but " + strings.Join(q.Units, " or ") + "."
 		}
 		return "", unreadable(cell, "is not a number", hint)

@@ -43,12 +43,12 @@ func (o Options) Spell(name string) string {
 
 // Table is a file whose header has been found.
 type Table struct {
-	// Header is empty when the file has no text at all.
 	Header    []string
 	HeaderRow int
-	// Skipped has the lines above the header, each as its row and its quoted text.
-	Skipped []string
+	// Skipped has the lines above the header.
+	Skipped []Title
 
+	text    *text
 	options Options
 	known   func(name string) bool
 	body    cursor
@@ -61,6 +61,12 @@ type Table struct {
 	countGroups evidence
 }
 
+// Title is a line above the header.
+type Title struct {
+	Row  int
+	Text string
+}
+
 // Row is a row of data. Its cells are valid until the next one is read.
 type Row struct {
 	// Number counts as a spreadsheet does, from the top of the file.
@@ -71,13 +77,25 @@ type Row struct {
 	Progress float64
 }
 
+// Cell is empty for a column that the row stops short of, or a negative one.
+func (r Row) Cell(column int) string {
+	if column < 0 || column >= len(r.Cells) {
+		return ""
+	}
+	return r.Cells[column]
+}
+
 // Rows yields the rows under the header, without empty ones, repeats of the header and the end of a Markdown
-// fence. It goes on after an error unless the rest cannot be split into rows.
+// fence. It goes on after an error unless the rest cannot be split into rows. Passes must not overlap.
 func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 	return func(yield func(Row, *fault.Error) bool) {
+		rest, err := t.text.open(t.body.at)
+		if err != nil {
+			yield(Row{}, fault.From(err))
+			return
+		}
 		var cells []string
-		var err error
-		for c := t.body; !c.done(); {
+		for c := (window{cursor{delimiter: t.body.delimiter, row: t.body.row}, rest, t.body.at}); !c.done(); {
 			if cells, err = c.next(cells[:0]); err != nil {
 				yield(Row{Number: c.row}, t.broken(c.row, len(cells), err))
 				return
@@ -93,7 +111,7 @@ func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 				yield(Row{Number: c.row}, t.secondHeader(t.HeaderRow, c.row))
 				return
 			}
-			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.at) / float64(len(c.text))}
+			row := Row{c.row, cells[:min(len(cells), len(t.Header))], float64(c.passed+c.at) / float64(t.text.size)}
 			for i := 0; t.crlf && i < len(row.Cells); i++ {
 				row.Cells[i] = strings.ReplaceAll(row.Cells[i], "\r\n", "\n")
 			}
@@ -105,9 +123,13 @@ func (t *Table) Rows() iter.Seq2[Row, *fault.Error] {
 }
 
 func (t *Table) broken(row, column int, cause error) *fault.Error {
-	problem := fault.New(fault.ValidationFailed, "The row cannot be read: "+cause.Error()+".", `Put the whole cell in quotes, and write each quote inside it twice.`)
-	if errors.Is(cause, errTooWide) {
-		problem.Code, problem.Hint = fault.TooLarge, "Delete the columns that are not needed."
+	if unreadFile, ok := errors.AsType[*fault.Error](cause); ok {
+		return unreadFile
+	}
+	problem := fault.New(fault.ValidationFailed, "The row cannot be read: "+cause.Error()+".",
+		"Put the whole cell in quotes, and write each quote inside it twice.")
+	if errors.Is(cause, errTooWide) || errors.Is(cause, errTooLong) {
+		problem.Code, problem.Hint = fault.TooLarge, "Check that each row of the file ends in a line break."
 	}
 	return t.Locate(row, column, problem)
 }
@@ -142,25 +164,33 @@ func (t *Table) Locate(row, column int, problem *fault.Error) *fault.Error {
 
 // Survey learns from the cells that can be read in one way only how the file writes its dates and numbers.
 // Counts are those of the number columns that are whole.
-func (t *Table) Survey(dates, numbers, counts []int) {
+func (t *Table) Survey(dates, numbers, counts []int) error {
 	if len(dates)+len(numbers) == 0 {
-		return
+		return nil
 	}
-	for row, problem := range t.Rows() {
-		if problem != nil {
-			continue // its cells may have shifted
-		}
+	return t.Skim(func(row Row) error {
 		for _, i := range dates {
-			if i < len(row.Cells) {
-				t.orders.add(orderShownBy(row.Cells[i]))
-			}
+			t.orders.add(orderShownBy(row.Cell(i)))
 		}
 		for _, i := range numbers {
-			if i < len(row.Cells) {
-				t.surveyNumber(row.Cells[i], slices.Contains(counts, i))
+			t.surveyNumber(row.Cell(i), slices.Contains(counts, i))
+		}
+		return nil
+	})
+}
+
+// Skim is a pass before the one that reports problems. It leaves out the rows that have one, since their cells may have shifted.
+func (t *Table) Skim(visit func(Row) error) error {
+	for row, problem := range t.Rows() {
+		if problem == nil {
+			if err := visit(row); err != nil {
+				return err
 			}
+		} else if problem.Unwrap() != nil { // the file itself could not be read
+			return problem
 		}
 	}
+	return nil
 }
 
 // evidence is the way of writing that a file's cells have shown.

@@ -15,11 +15,17 @@ func isName(cell string) bool { return cell == "a" || cell == "b" }
 // column makes a surveyed table whose first row has a cell, which may be a count, and another beside it.
 func column(t *testing.T, delimiter, cell, beside string, whole bool) *sheet.Table {
 	t.Helper()
-	read, err := sheet.Read("a"+delimiter+"b\n\""+cell+"\""+delimiter+"\""+beside+"\"", sheet.Options{}, isName)
+	read, err := sheet.Read(strings.NewReader("a"+delimiter+"b\n\""+cell+"\""+delimiter+"\""+beside+"\""), sheet.Options{}, isName)
 	if err != nil {
 		t.Fatal(err)
 	}
-	read.Survey([]int{0, 1}, []int{0, 1}, map[bool][]int{true: {0}}[whole])
+	var counts []int
+	if whole {
+		counts = []int{0}
+	}
+	if err := read.Survey([]int{0, 1}, []int{0, 1}, counts); err != nil {
+		t.Fatal(err)
+	}
 	return read
 }
 
@@ -69,7 +75,8 @@ func TestAnyTextThatIsWrittenComesBack(t *testing.T) {
 	text := rapid.StringOfN(rapid.RuneFrom([]rune("cя\"',;|=-@ \t\r\n\u00a0\ufeff")), 1, 8, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		first, list := text.Draw(t, "first"), rapid.SliceOfN(text, 1, 3).Draw(t, "list")
-		read, err := sheet.Read("a,b\n"+sheet.Line([]string{sheet.Guard(first), sheet.Guard(sheet.JoinList(list))})+"\n", sheet.Options{}, isName)
+		line := sheet.Line([]string{sheet.Guard(first), sheet.Guard(sheet.JoinList(list))})
+		read, err := sheet.Read(strings.NewReader("a,b\n"+line+"\n"), sheet.Options{}, isName)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -85,4 +92,44 @@ func TestAnyTextThatIsWrittenComesBack(t *testing.T) {
 			t.Fatalf("got %q, want %q", got, want)
 		}
 	})
+}
+
+// The row's length is odd, so that over the file the window ends at each of its bytes.
+func TestALongFileSplitsLikeAShortOne(t *testing.T) {
+	const line, rows = "\"я\"\"\n,\" ,\"c\" de\r\n\n", 70_000
+	long := strings.Repeat("c", 300_000)
+	read, err := sheet.Read(strings.NewReader("a,b\n"+strings.Repeat(line, rows)+long+",d"), sheet.Options{}, isName)
+	if err != nil {
+		t.Fatal(err)
+	}
+	seen := 0
+	for row, problem := range read.Rows() {
+		want := []string{"я\"\n,", `"c" de`}
+		if seen == rows {
+			want = []string{long, "d"}
+		}
+		if problem != nil || row.Number != 2+2*seen || !slices.Equal(row.Cells, want) {
+			t.Fatalf("row %d after %d others is %.40q, %v", row.Number, seen, row.Cells, problem)
+		}
+		seen++
+	}
+	if seen != rows+1 {
+		t.Errorf("got %d rows, want %d", seen, rows+1)
+	}
+}
+
+func TestARowPastTheLimitIsRefused(t *testing.T) {
+	for start, want := range map[string]string{"c": "over the limit of 8 MiB", `"`: "never closed"} {
+		read, err := sheet.Read(strings.NewReader("a,b\n"+start+strings.Repeat("c", 9<<20)), sheet.Options{}, isName)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var got error
+		for _, problem := range read.Rows() {
+			got = problem
+		}
+		if got == nil || !strings.Contains(got.Error(), want) {
+			t.Errorf("got %v, want %q", got, want)
+		}
+	}
 }

@@ -3,176 +3,222 @@ package metrics
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// chunkRows bounds a batch's memory. Each chunk is written in the order of the indexes.
-const chunkRows = 50_000
+// chunkRows is how many rows are read or written at a time.
+const chunkRows = 10_000
+
+// BatchOptions say what a batch does with rows that it cannot store as they are.
+type BatchOptions struct {
+	// AddUp sums the rows that give the same measure for one subject, source and day. Without it they are refused.
+	AddUp bool
+	// AddUpOption is how the sender asks for AddUp. It is empty if they cannot.
+	AddUpOption string
+	// Refuse hears of a problem that Finish found in a row, and may end the work by returning an error.
+	// Once it has been called, the transaction must be undone.
+	Refuse func(position int, field string, problem *fault.Error) error
+}
 
 // Batch stores any number of rows, with one entry in history for each source. A row that exists has
-// only the measures sent replaced.
+// only the measures sent replaced. Nothing is written before Finish, so each stored row is written and counted once.
 type Batch struct {
+	tx      *operation.Tx
+	options BatchOptions
 	editor  *editor
-	pending []incoming
-	// sent remembers which measures this batch has given for each day.
-	sent   map[streamBlock]*[blockDays]measureSet
-	refuse func(position int, field string, problem *fault.Error) error
-	counts model.ImportCounts
+	streams map[Stream]*sentRows
+	edits   []edit
+	refused bool
+	counts  model.ImportCounts
 }
 
-type incoming struct {
-	key
-	figures  figures
-	sent     measureSet
-	position int
-}
-
-type streamBlock struct {
-	Stream
-	block int64
-}
-
-// NewBatch starts a batch. Refuse hears of a row that contradicts an earlier one, and may end the work
-// by returning an error.
-func NewBatch(tx *operation.Tx, refuse func(position int, field string, problem *fault.Error) error) (*Batch, error) {
-	return &Batch{editor: newEditor(tx), sent: map[streamBlock]*[blockDays]measureSet{}, refuse: refuse}, tx.Caller.Require(true, family)
+// NewBatch starts a batch.
+func NewBatch(tx *operation.Tx, options BatchOptions) (*Batch, error) {
+	return &Batch{tx: tx, options: options, editor: newEditor(tx), streams: map[Stream]*sentRows{}}, tx.Caller.Require(true, Family(tx.Engine))
 }
 
 // Store writes rows whose ids are set, as one batch.
 func Store(tx *operation.Tx, rows []*model.Metric) error {
-	b, err := NewBatch(tx, func(_ int, _ string, problem *fault.Error) error { return problem })
-	for i := 0; i < len(rows) && err == nil; i++ {
-		err = b.add(rows[i], 0, i)
+	b, err := NewBatch(tx, BatchOptions{Refuse: func(_ int, _ string, problem *fault.Error) error { return problem }})
+	if err != nil {
+		return err
 	}
-	if err == nil {
-		_, err = b.Finish()
+	for i, m := range rows {
+		f := figuresOf(m)
+		b.add(m, sentRow{dayOf(m.Date), i, f.Has, f})
 	}
+	_, err = b.Finish()
 	return err
 }
 
 // Add takes the checked arguments of one row. The position is the caller's own name for it.
 func (b *Batch) Add(args *wire.Object, position int) error {
-	m := &model.Metric{Date: wire.Value[record.Date](args, "date")}
-	for _, ref := range b.editor.tx.Engine.Schema.Resource(metricKind).Refs {
-		id, slug := wire.Value[int64](args, ref.IDField()), wire.Value[string](args, ref.SlugField())
-		if id == 0 && slug == "" {
-			continue
-		}
-		target, err := b.editor.tx.Records(ref.TargetName).Find(id, slug)
-		if fault.Is(err, fault.NotFound) || fault.Is(err, fault.ValidationFailed) {
-			return fault.From(err).At(referencePath(args, ref.Name))
-		} else if err != nil {
-			return err
-		}
-		if err := cmp.Or(record.Set(m, ref.IDField(), target.Base().ID), record.Set(m, ref.SlugField(), record.Text(target, "slug"))); err != nil {
-			return err
-		}
-	}
-	switch {
-	case m.ProductID == nil && m.MobileAppID == nil:
-		return fault.Invalid(args.Path("mobile_app_slug"), "The row names neither a product nor an app.",
-			fmt.Sprintf("Give %s or %s.", args.Key("product_slug"), args.Key("mobile_app_slug")))
-	case m.SourceID == 0:
-		return fault.Invalid(args.Path("source_slug"), "The row names no source.", "Give "+args.Key("source_slug")+".")
-	}
-	if err := settleSubject(b.editor.tx, m, args); err != nil {
+	linked, err := linkedRow(b.tx, args)
+	if err != nil {
 		return err
 	}
-	var cleared measureSet
-	for i, name := range Measures {
-		if value, sent := args.Get(name); sent && value == nil {
-			cleared |= 1 << i
-		} else if err := record.Set(m, name, value); err != nil {
-			return err
+	row := sentRow{day: dayOf(kinds.Metric.Date.Sent(args)), position: position}
+	for m := range measures {
+		if value, sent := args.Get(Measures[m]); sent {
+			row.sent |= 1 << m
+			row.figures.set(m, value)
 		}
 	}
-	return b.add(m, cleared, position)
+	b.add(linked, row)
+	return nil
 }
 
-func (b *Batch) add(m *model.Metric, cleared measureSet, position int) error {
-	f := figuresOf(m)
-	b.pending = append(b.pending, incoming{key{Stream{m.SourceID, subjectOf(m)}, dayOf(m.Date)}, f, f.Has | cleared, position})
-	if len(b.pending) < chunkRows {
-		return nil
+func (b *Batch) add(linked *model.Metric, row sentRow) {
+	stream := Stream{linked.SourceID, subjectOf(linked)}
+	if b.streams[stream] == nil {
+		b.streams[stream] = &sentRows{}
 	}
-	return b.flush()
+	b.streams[stream].add(row)
+	b.counts.Rows++
 }
 
-// Finish writes what is left, the rollups and history.
+// Finish writes the rows in the order of the indexes, then the rollups and history. It counts the rows sent, and
+// the stored rows that they created, updated or left unchanged.
 func (b *Batch) Finish() (*model.ImportCounts, error) {
-	if err := b.flush(); err != nil {
-		return nil, err
+	for _, stream := range slices.SortedFunc(maps.Keys(b.streams), Stream.compare) {
+		days, err := b.combine(stream)
+		if err != nil {
+			return nil, err
+		}
+		delete(b.streams, stream)
+		for chunk := range slices.Chunk(days, chunkRows) {
+			if err := b.compareWithStored(stream, chunk); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if err := b.write(); err != nil || b.refused {
+		return &b.counts, err
 	}
 	for _, changed := range b.editor.journals {
-		if err := markReceived(b.editor.tx, changed.source); err != nil {
+		if err := markReceived(b.tx, changed.source); err != nil {
 			return nil, err
 		}
 	}
 	return &b.counts, b.editor.finish()
 }
 
-func (b *Batch) flush() error {
-	pending := b.pending
-	b.pending = b.pending[:0]
-	slices.SortFunc(pending, func(x, y incoming) int { return cmp.Or(x.compare(y.key), cmp.Compare(x.position, y.position)) })
-	var edits []edit
-	for stream, rows := range runs(pending, func(row incoming) Stream { return row.Stream }) {
-		stored, err := b.editor.load(stream, record.Map(rows, func(row incoming) day { return row.Day }))
+// combine gives one row for each of a stream's days, oldest first.
+func (b *Batch) combine(stream Stream) (days []sentRow, err error) {
+	placeOf := map[day]int{}
+	for row := range b.streams[stream].all() {
+		at, repeated := placeOf[row.day]
+		if !repeated {
+			placeOf[row.day], days = len(days), append(days, row)
+		} else if m, problem := b.merge(stream, &days[at], row); problem != nil {
+			if err := b.refuse(row, Measures[m], problem); err != nil {
+				return nil, err
+			}
+		}
+	}
+	slices.SortFunc(days, func(x, y sentRow) int { return cmp.Compare(x.day, y.day) })
+	return days, nil
+}
+
+// merge adds a later row of the same day to the first. It names the measure for which it cannot.
+func (b *Batch) merge(stream Stream, first *sentRow, later sentRow) (measure, *fault.Error) {
+	twice, different := first.sent&later.sent, first.figures.differing(later.figures)
+	for m := range measures {
+		switch {
+		case !twice.has(m), m.isScore() && !different.has(m):
+		case m.isScore():
+			return m, fault.New(fault.ValidationFailed, repeatMessage("another "+Measures[m], stream, later),
+				fmt.Sprintf("Values of %s cannot be added up. Give one for each product or app, source and day.", Measures[m]))
+		case !b.options.AddUp:
+			return m, fault.New(fault.ValidationFailed, repeatMessage(Measures[m], stream, later), b.repeatHint())
+		default:
+			if later.figures.Values[m] += first.figures.Values[m]; !b.fits(m, later.figures.Values[m]) {
+				return m, fault.New(fault.ValidationFailed, fmt.Sprintf("The rows for %s add up to more %s than can be stored.", later.day.date(), Measures[m]),
+					"Check the figures and their unit.")
+			}
+		}
+	}
+	first.figures, first.sent = first.figures.with(later.figures, later.sent), first.sent|later.sent
+	return 0, nil
+}
+
+func repeatMessage(given string, stream Stream, row sentRow) string {
+	return fmt.Sprintf("An earlier row gives %s for the same %s, source and date, %s.", given, stream.Subject.kind(), row.day.date())
+}
+
+func (b *Batch) repeatHint() string {
+	if b.options.AddUpOption == "" {
+		return "Send one row for each product or app and day, with the day's total."
+	}
+	return "If the rows are parts of the day's total, such as single sales or countries, sum them with " + b.options.AddUpOption +
+		". If they repeat or correct each other, keep one."
+}
+
+// fits holds a sum to the limit for a single row.
+func (b *Batch) fits(m measure, sum int64) bool {
+	if m == revenue {
+		const limit = 1e12 * million
+		return -limit < sum && sum < limit
+	}
+	s := b.tx.Engine.Schema
+	most := s.OperationOn(s.Resource(kinds.Metric.String()), schema.Create).Input.Field(Measures[m]).Max
+	return most == nil || float64(sum) <= *most
+}
+
+// compareWithStored counts some of a stream's days, and makes an edit for each that changes something.
+func (b *Batch) compareWithStored(stream Stream, rows []sentRow) error {
+	stored, err := b.editor.load(stream, record.Map(rows, func(row sentRow) day { return row.day }))
+	if err != nil {
+		return err
+	}
+	latest := latestDay(b.tx)
+	for _, row := range rows {
+		e := edit{Key: key{stream, row.day}, Old: stored[row.day], New: &state{}}
+		if e.Old != nil {
+			*e.New = *e.Old
+		}
+		e.New.Figures = e.New.Figures.with(row.figures, row.sent)
+		field, problem := implausible(e.New.Figures, row.day, latest)
+		switch {
+		case row.sent == 0 && e.New.Figures.Has != 0:
+			err = b.refuse(row, Measures[installs], noFigure())
+		case e.Old != nil && e.Old.Figures == e.New.Figures: // so an export of rows older than the rules imports again
+			b.counts.Unchanged++
+		case problem != nil:
+			err = b.refuse(row, field, problem)
+		case e.Old == nil:
+			b.counts.Created, b.edits = b.counts.Created+1, append(b.edits, e)
+		default:
+			b.counts.Updated, b.edits = b.counts.Updated+1, append(b.edits, e)
+		}
 		if err != nil {
 			return err
 		}
-		for k, repeats := range runs(rows, func(row incoming) key { return row.key }) {
-			e := edit{Key: k, Old: stored[k.Day]}
-			if e.New, err = b.merge(e.Old, repeats); err != nil {
-				return err
-			}
-			if e.Old == nil || e.Old.Figures != e.New.Figures {
-				edits = append(edits, e)
-			}
-		}
+	}
+	if len(b.edits) < chunkRows {
+		return b.tx.Ctx.Err()
+	}
+	return b.write()
+}
+
+func (b *Batch) write() error {
+	edits := b.edits
+	if b.edits = b.edits[:0]; b.refused {
+		return nil
 	}
 	return b.editor.apply(edits)
 }
 
-// merge lays the rows sent for one key over the stored one, which may be nil.
-func (b *Batch) merge(stored *state, rows []incoming) (*state, error) {
-	merged := &state{}
-	if stored != nil {
-		*merged = *stored
-	}
-	block := streamBlock{rows[0].Stream, rows[0].Day.block()}
-	if b.sent[block] == nil {
-		b.sent[block] = &[blockDays]measureSet{}
-	}
-	sent := &b.sent[block][rows[0].Day%blockDays]
-	for i, row := range rows {
-		changed := merged.Figures.differing(row.figures) & row.sent
-		for m := range measures {
-			if !(changed & *sent).has(m) {
-				continue
-			}
-			problem := fault.New(fault.ValidationFailed,
-				fmt.Sprintf("An earlier row gives another value of %s for the same %s, source and date, %s.", Measures[m], row.Subject.kind(), row.Day.date()),
-				"Keep one row for each product or app, source and day; add up rows that are split by country or the like.")
-			if err := b.refuse(row.position, Measures[m], problem); err != nil {
-				return nil, err
-			}
-		}
-		merged.Figures, *sent = merged.Figures.with(row.figures, row.sent), *sent|row.sent
-		switch b.counts.Rows++; {
-		case stored == nil && i == 0:
-			b.counts.Created++
-		case changed != 0:
-			b.counts.Updated++
-		default:
-			b.counts.Unchanged++
-		}
-	}
-	return merged, nil
+func (b *Batch) refuse(row sentRow, field string, problem *fault.Error) error {
+	b.refused = true
+	return b.options.Refuse(row.position, field, problem)
 }

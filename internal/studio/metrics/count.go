@@ -4,28 +4,31 @@ import (
 	"cmp"
 	"math"
 	"slices"
+
+	"github.com/project-apps/project-apps/gen/model"
 )
 
-// standing is how a source's figures count. A lower one goes first.
-type standing int8
+// precedence is how a source's figures count. A lower one goes first.
+type precedence int8
 
 const (
-	storeSource standing = iota
+	storeSource precedence = iota
 	adsSource
 	manualSource
 	analyticsSource
 )
 
-var standings = map[string]standing{
-	"app-store": storeSource, "google-play": storeSource, "ads": adsSource, "manual": manualSource, "analytics": analyticsSource,
+var precedenceOf = map[string]precedence{
+	model.SourceKindAppStore: storeSource, model.SourceKindGooglePlay: storeSource, model.SourceKindAds: adsSource,
+	model.SourceKindManual: manualSource, model.SourceKindAnalytics: analyticsSource,
 }
 
 // report is a metric row of one product or of its apps.
 type report struct {
 	figures
-	day      day
-	standing standing
-	source   int64
+	day        day
+	precedence precedence
+	source     int64
 	// app is 0 in the product's own row.
 	app int64
 	// counted has the measures that the last call of count took from this row.
@@ -39,9 +42,10 @@ func (r *report) cell(m measure) cell {
 	return cell{r.Values[m], 1}
 }
 
-// compare gives the order that count needs: by day, standing and source, a product's own row first.
+// compare gives the order that count needs: by day, precedence and source, a product's own row first.
 func (r report) compare(other report) int {
-	return cmp.Or(cmp.Compare(r.day, other.day), cmp.Compare(r.standing, other.standing), cmp.Compare(r.source, other.source), cmp.Compare(r.app, other.app))
+	return cmp.Or(cmp.Compare(r.day, other.day), cmp.Compare(r.precedence, other.precedence),
+		cmp.Compare(r.source, other.source), cmp.Compare(r.app, other.app))
 }
 
 // count applies the rules to the ordered reports of one day, for each measure by itself:
@@ -55,9 +59,9 @@ func count(reports []report) (counted dayCells) {
 		for i := range reports {
 			r := &reports[i]
 			switch r.counted &^= 1 << m; {
-			case !r.Has.has(m), r.standing == adsSource && m != revenue, r.source == ownSource:
+			case !r.Has.has(m), r.precedence == adsSource && m != revenue, r.source == ownSource:
 				continue
-			case r.standing >= manualSource && (ownSource != 0 || r.app == 0 && len(apps) > 0 || slices.Contains(apps, r.app)):
+			case r.precedence >= manualSource && (ownSource != 0 || r.app == 0 && len(apps) > 0 || slices.Contains(apps, r.app)):
 				continue
 			case r.app == 0:
 				ownSource = r.source

@@ -4,8 +4,10 @@ import (
 	"cmp"
 	"database/sql"
 	"encoding/json"
+	"fmt"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
@@ -17,17 +19,14 @@ type Stream struct {
 	Subject Subject
 }
 
+func (s Stream) compare(other Stream) int {
+	return cmp.Or(cmp.Compare(s.Source, other.Source), s.Subject.compare(other.Subject))
+}
+
 // key is a row's natural key.
 type key struct {
 	Stream
 	Day day
-}
-
-func (k key) compare(other key) int {
-	if k.Stream == other.Stream {
-		return cmp.Compare(k.Day, other.Day)
-	}
-	return cmp.Or(cmp.Compare(k.Source, other.Source), k.Subject.compare(other.Subject))
 }
 
 // state is a stored row. One that is yet to be created has only its figures.
@@ -62,7 +61,8 @@ func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
 	if e.tx.SQL().Dialect == store.Postgres {
 		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
 	}
-	query := "SELECT id, version, created_at, date, " + measureColumns + " FROM metrics WHERE " + stream.Subject.column() + " = ? AND source_id = ? AND date " + among
+	query := fmt.Sprintf("SELECT id, version, created_at, %[1]s, %s FROM %s WHERE %s = ? AND %s = ? AND %[1]s %[6]s",
+		kinds.Metric.Date, measureColumns, kinds.Metric.TableName(), stream.Subject.column(), kinds.Metric.SourceID, among)
 	stored := map[day]*state{}
 	var row state
 	scanner := newRowScanner(&row.ID, &row.Version, &row.CreatedAt)
@@ -77,6 +77,8 @@ func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
 // apply takes edits in the order of their keys.
 func (e *editor) apply(edits []edit) error {
 	now := any(string(record.TimeOf(e.tx.Now)))
+	table, marks := kinds.Metric.TableName(), placeholders(len(Measures))
+	update := fmt.Sprintf("UPDATE %s SET (%s) = %s, version = version + 1, updated_at = ? WHERE id = ?", table, measureColumns, marks)
 	var created, restored []edit
 	for _, change := range edits {
 		e.outdated.add(change.Key.Subject, period{change.Key.Day, change.Key.Day})
@@ -87,26 +89,42 @@ func (e *editor) apply(edits []edit) error {
 		case change.Old == nil:
 			restored = append(restored, change)
 		case change.New == nil:
-			_, err = e.tx.SQL().Exec("DELETE FROM metrics WHERE id = ?", change.Old.ID)
+			_, err = e.tx.SQL().Exec("DELETE FROM "+table+" WHERE id = ?", change.Old.ID)
 		default:
-			_, err = e.tx.SQL().Exec("UPDATE metrics SET ("+measureColumns+") = (?, ?, ?, ?, ?), version = version + 1, updated_at = ? WHERE id = ?",
-				append(change.New.Figures.appendColumns(nil), now, change.Old.ID)...)
+			_, err = e.tx.SQL().Exec(update, append(change.New.Figures.appendColumns(nil), now, change.Old.ID)...)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if err := e.insert(created, now); err != nil {
+	if err := e.insert(created, now, 0); err != nil {
 		return err
 	}
-	if err := e.insert(restored, now); err != nil {
+	if err := e.restore(restored, now); err != nil {
 		return err
 	}
 	return cmp.Or(e.record(edits), e.tx.Ctx.Err())
 }
 
+func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
+
+var insertedColumns = fmt.Sprintf("workspace_id, %s, %s, %s, %s, version, created_at, updated_at, %s",
+	kinds.Metric.ProductID, kinds.Metric.MobileAppID, kinds.Metric.SourceID, kinds.Metric.Date, measureColumns)
+
+// restore brings deleted rows back, at versions that they have never had.
+func (e *editor) restore(edits []edit, now any) error {
+	if len(edits) == 0 {
+		return nil
+	}
+	floor, err := e.tx.SQL().VersionFloor()
+	if err != nil {
+		return err
+	}
+	return e.insert(edits, now, floor)
+}
+
 // insert writes rows that all have ids of their own, or all get new ones.
-func (e *editor) insert(edits []edit, now any) error {
+func (e *editor) insert(edits []edit, now any, versionFloor int64) error {
 	const rowsPerStatement = 16 // more save little, and SQLite's driver binds in quadratic time
 	var args []any
 	for len(edits) > 0 {
@@ -115,7 +133,7 @@ func (e *editor) insert(edits []edit, now any) error {
 		if len(edits) >= rowsPerStatement {
 			size = rowsPerStatement
 		}
-		columns := "workspace_id, product_id, mobile_app_id, source_id, date, version, created_at, updated_at, " + measureColumns
+		columns := insertedColumns
 		if edits[0].New.ID != 0 {
 			columns += ", id"
 		}
@@ -130,13 +148,15 @@ func (e *editor) insert(edits []edit, now any) error {
 			if row.ID != 0 {
 				createdAt = string(row.CreatedAt)
 			}
-			args = row.Figures.appendColumns(append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.date()), row.Version+1, createdAt, now))
+			args = append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.date()), max(row.Version, versionFloor)+1, createdAt, now)
+			args = row.Figures.appendColumns(args)
 			if row.ID != 0 {
 				args = append(args, row.ID)
 			}
 		}
-		marks := "(?" + strings.Repeat(", ?", len(args)/size-1) + ")"
-		if _, err := e.tx.SQL().Exec("INSERT INTO metrics ("+columns+") VALUES "+marks+strings.Repeat(", "+marks, size-1), args...); err != nil {
+		marks := placeholders(len(args) / size)
+		statement := "INSERT INTO " + kinds.Metric.TableName() + " (" + columns + ") VALUES " + marks + strings.Repeat(", "+marks, size-1)
+		if _, err := e.tx.SQL().Exec(statement, args...); err != nil {
 			return err
 		}
 		edits = edits[size:]

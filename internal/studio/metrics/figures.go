@@ -7,18 +7,11 @@ package metrics
 import (
 	"cmp"
 	"math"
+	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/record"
-)
-
-// The resources, and the scope that guards figures.
-const (
-	metricKind  = "metric"
-	sourceKind  = "source"
-	productKind = "product"
-	appKind     = "app"
-	family      = "metrics"
 )
 
 // measure is a place in stored rollups and undo data, so the order is fixed.
@@ -34,9 +27,12 @@ const (
 )
 
 // Measures names the fields of a metric row that hold figures.
-var Measures = [measures]string{"installs", "active_users", "revenue", "rating", "crash_free"}
+var Measures = [measures]string{
+	installs: kinds.Metric.Installs.String(), activeUsers: kinds.Metric.ActiveUsers.String(), revenue: kinds.Metric.Revenue.String(),
+	rating: kinds.Metric.Rating.String(), crashFree: kinds.Metric.CrashFree.String(),
+}
 
-const measureColumns = "installs, active_users, revenue, rating, crash_free"
+var measureColumns = strings.Join(Measures[:], ", ")
 
 // isScore tells the measures that are averaged over a day's rows from those that add up.
 func (m measure) isScore() bool { return m == rating || m == crashFree }
@@ -128,25 +124,33 @@ func subjectOf(m *model.Metric) Subject {
 	if m.MobileAppID != nil {
 		return App(*m.MobileAppID)
 	}
-	return Product(record.Int(m, "product_id"))
+	return Product(*m.ProductID)
 }
 
 func (s Subject) kind() string {
 	if s.IsApp {
-		return appKind
+		return kinds.App.String()
 	}
-	return productKind
+	return kinds.Product.String()
+}
+
+// rollupKind is part of the stored format, so it does not follow the spec's names.
+func (s Subject) rollupKind() string {
+	if s.IsApp {
+		return "app"
+	}
+	return "product"
 }
 
 func (s Subject) column() string {
 	if s.IsApp {
-		return "mobile_app_id"
+		return kinds.Metric.MobileAppID.String()
 	}
-	return "product_id"
+	return kinds.Metric.ProductID.String()
 }
 
 func (s Subject) compare(other Subject) int {
-	return cmp.Or(cmp.Compare(other.kind(), s.kind()), cmp.Compare(s.ID, other.ID))
+	return cmp.Or(cmp.Compare(other.rollupKind(), s.rollupKind()), cmp.Compare(s.ID, other.ID))
 }
 
 // day counts from 0001-01-01, the first date that a row can have.

@@ -1,9 +1,9 @@
 package metrics
 
 import (
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // The functions of this file check no scope. To them, nil product ids are all products, and an empty list is none.
@@ -20,7 +20,7 @@ func productsOf(ids []int64) selection { return selection{allProducts: ids == ni
 // portfolioOf is productsOf for totals, where all products include the apps that have none.
 func portfolioOf(tx *operation.Tx, ids []int64) (s selection, err error) {
 	if s = productsOf(ids); s.allProducts {
-		s.apps, err = idsOf(tx, "apps", "product_id IS NULL")
+		s.apps, err = idsOf(tx, kinds.App, kinds.App.ProductID.IsNull())
 	}
 	return s, err
 }
@@ -39,8 +39,11 @@ func Growth(tx *operation.Tx, productIDs []int64) (*model.Growth, error) {
 	}, err
 }
 
-func idsOf(tx *operation.Tx, table, condition string, args ...any) ([]int64, error) {
-	return store.Column[int64](tx.SQL(), "SELECT id FROM "+table+" WHERE workspace_id = ? AND "+condition, append([]any{tx.WorkspaceID()}, args...)...)
+// idsOf needs no scope, unlike a kind's own Select.
+func idsOf(tx *operation.Tx, kind operation.Kind, where operation.Condition) (ids []int64, err error) {
+	where = operation.Where("t.workspace_id = ?", tx.WorkspaceID()).And(where)
+	err = tx.SQL().ORM().Table(kind.TableName()+" AS t").Where(where.SQL, where.Args...).Pluck("t.id", &ids).Error
+	return ids, err
 }
 
 // Briefs is Growth for each product by itself, in short. A product without figures has no entry.

@@ -3,12 +3,13 @@ package metrics
 import (
 	"database/sql"
 	"encoding/binary"
+	"fmt"
 	"iter"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // blockDays is how many days share a stored row. It is part of the stored format.
@@ -69,7 +70,7 @@ func (s selection) read(tx *operation.Tx, p period, visitorOf func(Subject) visi
 // readRollups reads the subjects of one kind that have the ids, or all of them when there are no ids.
 func readRollups(tx *operation.Tx, subject Subject, ids []int64, p period, visitorOf func(Subject) visitor) error {
 	var cells dayCells
-	return readBlocks(tx, subject.kind(), ids, p, func(id int64, start day, encoded []byte) {
+	return readBlocks(tx, subject.rollupKind(), ids, p, func(id int64, start day, encoded []byte) {
 		subject.ID = id
 		cells.visitDays(encoded, start, p, visitorOf(subject))
 	})
@@ -121,11 +122,11 @@ func (o outdated) refresh(tx *operation.Tx) error {
 	tops := outdated{}
 	for s, p := range o {
 		if s.IsApp {
-			products, err := store.Column[int64](tx.SQL(), "SELECT product_id FROM apps WHERE id = ? AND product_id IS NOT NULL", s.ID)
+			app, err := kinds.App.Find(tx, s.ID, "")
 			if err != nil {
 				return err
-			} else if len(products) > 0 {
-				s = Product(products[0])
+			} else if app.ProductID != nil {
+				s = Product(*app.ProductID)
 			}
 		}
 		tops.add(s, p)
@@ -143,7 +144,7 @@ func (o outdated) refresh(tx *operation.Tx) error {
 func recount(tx *operation.Tx, top Subject, p period) error {
 	var all []report
 	if !top.IsApp {
-		apps, err := store.Column[int64](tx.SQL(), "SELECT id FROM apps WHERE product_id = ?", top.ID)
+		apps, err := idsOf(tx, kinds.App, kinds.App.ProductID.Is(top.ID))
 		if err != nil {
 			return err
 		}
@@ -167,8 +168,9 @@ func recount(tx *operation.Tx, top Subject, p period) error {
 
 func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err error) {
 	// Starting from the sources lets the natural key's index find the dates; CROSS JOIN holds SQLite to that.
-	query := "SELECT s.id, s.kind, m.date, " + measureColumns + " FROM sources s CROSS JOIN metrics m" +
-		" WHERE s.workspace_id = ? AND m.source_id = s.id AND m." + s.column() + " = ? AND m.date BETWEEN ? AND ?"
+	query := fmt.Sprintf("SELECT s.id, s.%s, m.%s, %s FROM %s s CROSS JOIN %s m", kinds.Source.Kind, kinds.Metric.Date, measureColumns,
+		kinds.Source.TableName(), kinds.Metric.TableName()) +
+		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", kinds.Metric.SourceID, s.column(), kinds.Metric.Date)
 	var r report
 	if s.IsApp {
 		r.app = s.ID
@@ -177,7 +179,7 @@ func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err e
 	scanner := newRowScanner(&r.source, &kind)
 	err = tx.SQL().Each(query, []any{tx.WorkspaceID(), s.ID, string(p.from.date()), string(p.to.date())}, func(rows *sql.Rows) (err error) {
 		r.day, r.figures, err = scanner.scan(rows)
-		r.standing = standings[kind]
+		r.precedence = precedenceOf[kind]
 		reports = append(reports, r)
 		return err
 	})
@@ -186,7 +188,7 @@ func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err e
 
 func writeRollups(tx *operation.Tx, s Subject, p period, reports []report) error {
 	slices.SortFunc(reports, report.compare)
-	err := writeBlocks(tx, s.kind(), s.ID, p, reports, func(ofBlock []report) (encoded []byte) {
+	err := writeBlocks(tx, s.rollupKind(), s.ID, p, reports, func(ofBlock []report) (encoded []byte) {
 		for d, ofDay := range runs(ofBlock, func(r report) day { return r.day }) {
 			encoded = appendDay(encoded, d, count(ofDay))
 		}

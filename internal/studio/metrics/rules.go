@@ -2,6 +2,9 @@ package metrics
 
 import (
 	"fmt"
+	"slices"
+	"strings"
+	"time"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
@@ -9,7 +12,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
@@ -17,22 +19,56 @@ import (
 func Register(engine *operation.Engine) {
 	ops.HandleMetrics(engine, handlers{})
 	engine.AddUndo(batchAction, undoBatch)
-	operation.Resource[record.Record](metricKind).AddRules(engine, operation.Rules[record.Record]{
-		Check: func(tx *operation.Tx, d operation.Draft[record.Record]) error {
-			m, _ := d.New.(*model.Metric)
-			return settleSubject(tx, m, d.Args)
-		},
-		After: func(tx *operation.Tx, d operation.Draft[record.Record]) error {
-			m, _ := d.New.(*model.Metric)
-			if old, ok := d.Old.(*model.Metric); ok && old.Date == m.Date && old.SourceID == m.SourceID && figuresOf(old) == figuresOf(m) {
-				return nil
-			}
-			return markReceived(tx, m.SourceID)
-		},
-		Stored: metricStored,
-	})
-	operation.Resource[record.Record](appKind).AddRules(engine, operation.Rules[record.Record]{Stored: appStored})
-	operation.Resource[record.Record](sourceKind).AddRules(engine, operation.Rules[record.Record]{Stored: sourceStored})
+	kinds.Metric.AddRules(engine, operation.Rules[*model.Metric]{Check: checkMetric, After: metricWritten, Stored: metricStored})
+	kinds.App.AddRules(engine, operation.Rules[*model.App]{Stored: appStored})
+	kinds.Source.AddRules(engine, operation.Rules[*model.Source]{Stored: sourceStored})
+}
+
+// Family is the scope that guards figures and their sources.
+func Family(engine *operation.Engine) string {
+	return engine.Schema.Resource(kinds.Metric.String()).Family
+}
+
+func checkMetric(tx *operation.Tx, d operation.Draft[*model.Metric]) error {
+	isCreate := d.Old == nil && d.Sends(kinds.Metric.Date) // a revert sends nothing
+	if isCreate && !slices.ContainsFunc(Measures[:], d.Args.Has) {
+		return noFigure().At(d.Path(kinds.Metric.Installs))
+	}
+	return settleSubject(tx, d.New, d.Args)
+}
+
+// metricWritten holds the rules that a revert may break, since it brings back rows that are older than they are.
+func metricWritten(tx *operation.Tx, d operation.Draft[*model.Metric]) error {
+	if d.Old != nil && d.Old.Version == d.New.Version {
+		return nil
+	}
+	if field, problem := implausible(figuresOf(d.New), dayOf(d.New.Date), latestDay(tx)); problem != nil {
+		return problem.At(d.Args.Path(field))
+	}
+	if d.Old != nil && d.Old.Date == d.New.Date && d.Old.SourceID == d.New.SourceID && figuresOf(d.Old) == figuresOf(d.New) {
+		return nil
+	}
+	return markReceived(tx, d.New.SourceID)
+}
+
+// latestDay is today in the time zone that is furthest ahead, since a source may count its days in any.
+func latestDay(tx *operation.Tx) day { return dayOf(record.DateOf(tx.Now.UTC().Add(14 * time.Hour))) }
+
+// implausible refuses a row that must not be written, and names the field at fault.
+func implausible(f figures, d, latest day) (field string, problem *fault.Error) {
+	switch {
+	case d > latest:
+		return kinds.Metric.Date.String(), fault.New(fault.ValidationFailed, fmt.Sprintf("The date %s is in the future.", d.date()),
+			"Check its year, and the order of its day and month. Forecasts are not stored.")
+	case f.Has == 0:
+		return Measures[installs], noFigure()
+	}
+	return "", nil
+}
+
+func noFigure() *fault.Error {
+	return fault.New(fault.ValidationFailed, "The row has no figure.",
+		"Give at least one of "+strings.Join(Measures[:], ", ")+", or leave the row out. To remove a day's last figure, delete its row.")
 }
 
 // settleSubject keeps an app's row free of its product, so that the row goes wherever the app moves.
@@ -45,32 +81,23 @@ func settleSubject(tx *operation.Tx, m *model.Metric, args *wire.Object) error {
 		return err
 	}
 	if app.ProductID == nil || *app.ProductID != *m.ProductID {
-		return fault.Invalid(referencePath(args, "product"),
-			fmt.Sprintf("The app %s does not belong to the product %s.", app.Slug, record.Text(m, "product_slug")),
+		return fault.Invalid(productLink.path(args),
+			fmt.Sprintf("The app %s does not belong to the product %v.", app.Slug, kinds.Metric.ProductSlug.Of(m)),
 			"A row is about a product or about one app. Give one of them, and leave the other empty.")
 	}
 	m.ProductID, m.ProductSlug = nil, nil
 	return nil
 }
 
-func referencePath(args *wire.Object, name string) string {
-	if args.Has(name+"_id") && !args.Has(name+"_slug") {
-		return args.Path(name + "_id")
-	}
-	return args.Path(name + "_slug")
-}
-
-// markReceived goes round the pipeline: a delivery is no edit, so the source keeps its version and history.
-// It is only for figures that are new, since sending old ones again does not make a source fresh.
+// markReceived is only for figures that are new, since sending old ones again does not make a source fresh.
 func markReceived(tx *operation.Tx, sourceID int64) error {
-	_, err := tx.SQL().Exec("UPDATE sources SET last_received_at = ? WHERE id = ?", string(record.TimeOf(tx.Now)), sourceID)
-	return err
+	return kinds.Source.Stamp(tx, sourceID, kinds.Source.LastReceivedAt.To(record.TimeOf(tx.Now)))
 }
 
-func metricStored(tx *operation.Tx, old, now record.Record) error {
+func metricStored(tx *operation.Tx, old, now *model.Metric) error {
 	days := outdated{}
-	for _, r := range []record.Record{old, now} {
-		if m, ok := r.(*model.Metric); ok {
+	for _, m := range []*model.Metric{old, now} {
+		if m != nil {
 			days.add(subjectOf(m), period{dayOf(m.Date), dayOf(m.Date)})
 		}
 	}
@@ -78,33 +105,32 @@ func metricStored(tx *operation.Tx, old, now record.Record) error {
 }
 
 // appStored ignores creation and deletion, since an app has no rows at either.
-func appStored(tx *operation.Tx, old, now record.Record) error {
-	if old == nil || now == nil || record.Int(old, "product_id") == record.Int(now, "product_id") {
+func appStored(tx *operation.Tx, old, now *model.App) error {
+	if old == nil || now == nil || record.Equal(old.ProductID, now.ProductID) {
 		return nil
 	}
 	days := outdated{}
-	for _, app := range []record.Record{old, now} {
-		if id := record.Int(app, "product_id"); id != 0 {
-			days.add(Product(id), allTime)
+	for _, product := range []*int64{old.ProductID, now.ProductID} {
+		if product != nil {
+			days.add(Product(*product), allTime)
 		}
 	}
 	return days.refresh(tx)
 }
 
-func sourceStored(tx *operation.Tx, old, now record.Record) error {
-	if old == nil || now == nil || standings[record.Text(old, "kind")] == standings[record.Text(now, "kind")] {
+func sourceStored(tx *operation.Tx, old, now *model.Source) error {
+	if old == nil || now == nil || precedenceOf[old.Kind] == precedenceOf[now.Kind] {
 		return nil
 	}
+	var reported []*model.Metric
+	err := tx.SQL().ORM().Distinct(kinds.Metric.ProductID.String(), kinds.Metric.MobileAppID.String()).
+		Where(&model.Metric{SourceID: now.ID}).Find(&reported).Error
+	if err != nil {
+		return err
+	}
 	days := outdated{}
-	for _, subject := range []func(int64) Subject{Product, App} {
-		ids, err := store.Column[int64](tx.SQL(),
-			fmt.Sprintf("SELECT DISTINCT %[1]s FROM metrics WHERE source_id = ? AND %[1]s IS NOT NULL", subject(0).column()), now.Base().ID)
-		if err != nil {
-			return err
-		}
-		for _, id := range ids {
-			days.add(subject(id), allTime)
-		}
+	for _, m := range reported {
+		days.add(subjectOf(m), allTime)
 	}
 	return days.refresh(tx)
 }

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -99,41 +100,44 @@ func periodOf(from, to record.Date, length day, path string) (period, error) {
 
 // selectionsOf gives the subjects that add up to the total, and those that get a row of their own.
 func selectionsOf(tx *operation.Tx, in ops.GetMetricsSummaryInput) (whole, listed selection, err error) {
-	var direction, product, app int64
-	for _, filter := range []struct {
-		found *int64
-		kind  string
-		id    int64
-		slug  string
-	}{{&direction, "direction", 0, in.DirectionSlug}, {&product, productKind, in.ProductID, in.ProductSlug}, {&app, appKind, in.MobileAppID, in.MobileAppSlug}} {
-		if filter.id != 0 || filter.slug != "" {
-			found, err := tx.Records(filter.kind).Find(filter.id, filter.slug)
-			if err != nil {
-				return whole, listed, err
-			}
-			*filter.found = found.Base().ID
-		}
+	direction, directionErr := filterID(tx, kinds.Direction, 0, in.DirectionSlug)
+	product, productErr := filterID(tx, kinds.Product, in.ProductID, in.ProductSlug)
+	app, appErr := filterID(tx, kinds.App, in.MobileAppID, in.MobileAppSlug)
+	if err := cmp.Or(directionErr, productErr, appErr); err != nil {
+		return whole, listed, err
 	}
-	matching := func(table, condition string, wanted map[string]int64) []int64 {
-		var args []any
-		for _, column := range slices.Sorted(maps.Keys(wanted)) {
-			if wanted[column] != 0 {
-				condition, args = condition+" AND "+column+" = ?", append(args, wanted[column])
-			}
-		}
-		ids, problem := idsOf(tx, table, condition, args...)
-		err = cmp.Or(err, problem)
-		return ids
-	}
-	ofApps := map[string]int64{"direction_id": direction, "product_id": product, "id": app}
+	apps := narrowedTo(kinds.App.DirectionID, direction).And(narrowedTo(kinds.App.ProductID, product), narrowedTo(kinds.App.ID, app))
 	if app != 0 {
-		whole.apps = matching("apps", "TRUE", ofApps)
+		whole.apps, err = idsOf(tx, kinds.App, apps)
 	} else {
-		whole.products = matching("products", "TRUE", map[string]int64{"direction_id": direction, "id": product})
-		whole.apps = matching("apps", "product_id IS NULL", ofApps)
+		whole.products, err = idsOf(tx, kinds.Product, narrowedTo(kinds.Product.DirectionID, direction).And(narrowedTo(kinds.Product.ID, product)))
+		if err == nil {
+			whole.apps, err = idsOf(tx, kinds.App, apps.And(kinds.App.ProductID.IsNull()))
+		}
 	}
-	if listed = whole; in.GroupBy == appKind {
-		listed = selection{apps: matching("apps", "TRUE", ofApps)}
+	if err != nil || in.GroupBy != model.GetMetricsSummaryGroupByApp {
+		return whole, whole, err
 	}
+	listed.apps, err = idsOf(tx, kinds.App, apps)
 	return whole, listed, err
+}
+
+// filterID is 0 for a filter that was not given.
+func filterID(tx *operation.Tx, kind operation.Kind, id int64, slug string) (int64, error) {
+	if id == 0 && slug == "" {
+		return 0, nil
+	}
+	found, err := tx.Records(kind.String()).Find(id, slug)
+	if err != nil {
+		return 0, err
+	}
+	return found.Base().ID, nil
+}
+
+// narrowedTo matches every record when the id is 0.
+func narrowedTo[M record.Record](field operation.Field[M, int64], id int64) operation.Condition {
+	if id == 0 {
+		return operation.Condition{}
+	}
+	return field.Is(id)
 }

@@ -179,3 +179,9 @@ func TestBatchesKnowEveryFieldOfAMetric(t *testing.T) {
 		}
 	}
 }
+
+func TestACreateForADayThatHasAFigureSaysSo(t *testing.T) {
+	s := newStudio(t)
+	s.want(s.report("ios", "app-store", 1, "installs", 5), "message", `"Metric created."`)
+	s.want(s.report("ios", "app-store", 1, "installs", 6), "message", `"This metric existed already; replaced its installs."`, "previous.installs", "5")
+}

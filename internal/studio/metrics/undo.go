@@ -8,11 +8,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // batchAction is a batch's entry in its source's history. It shows counts, never figures.
@@ -25,6 +25,24 @@ type journal struct {
 	parts                     int
 	days                      period
 	created, updated, deleted int
+}
+
+// undoPart is some of a batch's edits, in gob.
+type undoPart struct {
+	Batch string
+	Part  int
+	Edits []byte
+}
+
+func (undoPart) TableName() string { return "metric_undo" }
+
+func readEdits(tx *operation.Tx, batch string, part int) (edits []edit, err error) {
+	var stored undoPart
+	if err := tx.SQL().ORM().Take(&stored, &undoPart{Batch: batch, Part: part}).Error; err != nil {
+		return nil, err
+	}
+	err = gob.NewDecoder(bytes.NewReader(stored.Edits)).Decode(&edits)
+	return edits, err
 }
 
 // record keeps edits, which are in the order of their sources, for a revert.
@@ -58,12 +76,11 @@ func (j *journal) add(tx *operation.Tx, edits []edit) error {
 		return err
 	}
 	j.parts++
-	_, err := tx.SQL().Exec("INSERT INTO metric_undo (batch, part, edits) VALUES (?, ?, ?)", j.batch, j.parts, encoded.Bytes())
-	return err
+	return tx.SQL().Create(&undoPart{j.batch, j.parts, encoded.Bytes()})
 }
 
 func (j *journal) note(tx *operation.Tx) error {
-	source, err := tx.Records(sourceKind).Find(j.source, "")
+	source, err := kinds.Source.Find(tx, j.source, "")
 	if err != nil {
 		return err
 	}
@@ -74,28 +91,24 @@ func (j *journal) note(tx *operation.Tx) error {
 		return err
 	}
 	return tx.Note(history.Entry{
-		Kind: sourceKind, Family: family, RecordID: j.source, Title: tx.Engine.LinkTo(source).Title,
+		Kind: kinds.Source.String(), Family: Family(tx.Engine), RecordID: j.source, Title: tx.Engine.LinkTo(source).Title,
 		Action: batchAction, New: string(shown), Undo: j.batch,
 	})
 }
 
 // undoBatch is a batch itself, so it can be reverted in turn.
 func undoBatch(tx *operation.Tx, entry history.Entry) error {
-	if _, err := tx.Records(sourceKind).Find(entry.RecordID, ""); err != nil {
+	if _, err := kinds.Source.Find(tx, entry.RecordID, ""); err != nil {
 		return err
 	}
-	parts, err := store.Column[int64](tx.SQL(), "SELECT part FROM metric_undo WHERE batch = ? ORDER BY part DESC", entry.Undo)
-	if err != nil {
+	var parts []int
+	if err := tx.SQL().ORM().Model(&undoPart{}).Where("batch = ?", entry.Undo).Order("part DESC").Pluck("part", &parts).Error; err != nil {
 		return err
 	}
 	e := newEditor(tx)
 	for _, part := range parts {
-		var encoded []byte
-		var edits []edit
-		if err := tx.SQL().Row("SELECT edits FROM metric_undo WHERE batch = ? AND part = ?", entry.Undo, part).Scan(&encoded); err != nil {
-			return err
-		}
-		if err := gob.NewDecoder(bytes.NewReader(encoded)).Decode(&edits); err != nil {
+		edits, err := readEdits(tx, entry.Undo, part)
+		if err != nil {
 			return err
 		}
 		if err := e.reverse(edits); err != nil {
@@ -120,7 +133,7 @@ func (e *editor) reverse(all []edit) error {
 			var possible bool
 			if edits[i], possible = change.opposite(stored[change.Key.Day]); !possible {
 				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
-					stream.Subject.kind(), record.Text(subject, "slug"), change.Key.Day.date()), "Revert the later change first.")
+					stream.Subject.kind(), e.tx.Engine.LinkTo(subject).Slug, change.Key.Day.date()), "Revert the later change first.")
 			}
 		}
 	}

@@ -20,7 +20,7 @@ import (
 )
 
 // Operation is the one that a delivery runs.
-const Operation = "receive_metrics"
+const Operation = ops.ReceiveMetrics
 
 type handlers struct{ baseURL string }
 
@@ -28,6 +28,14 @@ type handlers struct{ baseURL string }
 func Register(engine *operation.Engine, baseURL string) {
 	ops.HandleWebhooks(engine, handlers{baseURL})
 }
+
+// sourceSecret is kept as it is, since checking a signature takes the secret itself.
+type sourceSecret struct {
+	SourceID int64 `gorm:"primaryKey;autoIncrement:false"`
+	Secret   string
+}
+
+func (sourceSecret) TableName() string { return "webhook_secrets" }
 
 // CreateWebhookSecret replaces a source's secret. History says that it happened, and cannot revert it.
 func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecretInput) (*model.WebhookSecret, error) {
@@ -45,13 +53,12 @@ func (h handlers) CreateWebhookSecret(tx *operation.Tx, in ops.CreateWebhookSecr
 		return answer, nil
 	}
 	answer.Secret = newSecret()
-	_, err = tx.SQL().Exec("INSERT INTO webhook_secrets (source_id, secret) VALUES (?, ?) ON CONFLICT (source_id) DO UPDATE SET secret = excluded.secret",
-		source.ID, answer.Secret)
-	if err != nil {
+	if err := tx.SQL().ORM().Save(&sourceSecret{source.ID, answer.Secret}).Error; err != nil {
 		return nil, err
 	}
 	return answer, tx.Note(history.Entry{
-		Kind: "source", Family: "metrics", RecordID: source.ID, Title: tx.Engine.LinkTo(source).Title, Action: "webhook-secret-made",
+		Kind: kinds.Source.String(), Family: metrics.Family(tx.Engine), RecordID: source.ID, Title: tx.Engine.LinkTo(source).Title,
+		Action: "webhook-secret-made",
 	})
 }
 
@@ -61,26 +68,33 @@ func newSecret() string {
 	return "whsec_" + base64.StdEncoding.EncodeToString(key)
 }
 
-// ReceiveMetrics stores the rows of a delivery, all or nothing.
+// ReceiveMetrics stores the rows of a delivery, all or nothing, and only once.
 func (handlers) ReceiveMetrics(tx *operation.Tx, in ops.ReceiveMetricsInput) (*model.ImportCounts, error) {
 	source, err := kinds.Source.Get(tx, in.SourceID, "")
 	if err != nil {
 		return nil, err
 	}
-	if d, signed := tx.Ctx.Value(deliveryKey{}).(delivery); signed {
-		if err := d.accept(tx); err != nil {
+	if id, signed := tx.Ctx.Value(deliveryID{}).(string); signed {
+		if earlier, err := admit(tx, source.ID, id, in.Metrics); err != nil {
 			return nil, err
+		} else if earlier != nil {
+			tx.MarkReplayed()
+			return earlier.replay(len(in.Metrics)), nil
 		}
 	}
+	return storeRows(tx, source, in.Metrics)
+}
+
+func storeRows(tx *operation.Tx, source *model.Source, rows []*wire.Object) (*model.ImportCounts, error) {
 	var problems fault.List
-	batch, err := metrics.NewBatch(tx, func(i int, field string, problem *fault.Error) error {
-		problems.Add(problem.At(in.Metrics[i].Path(field)))
+	batch, err := metrics.NewBatch(tx, metrics.BatchOptions{Refuse: func(i int, field string, problem *fault.Error) error {
+		problems.Add(problem.At(rows[i].Path(field)))
 		return nil
-	})
+	}})
 	if err != nil {
 		return nil, err
 	}
-	for i, row := range in.Metrics {
+	for i, row := range rows {
 		if err = requireSource(row, source); err == nil {
 			err = batch.Add(row, i)
 		}
@@ -99,11 +113,12 @@ func (handlers) ReceiveMetrics(tx *operation.Tx, in ops.ReceiveMetricsInput) (*m
 
 // requireSource keeps one source's secret from writing another's figures.
 func requireSource(row *wire.Object, source *model.Source) error {
-	field := "source_id"
-	if slug := wire.Value[string](row, "source_slug"); slug != "" && !strings.EqualFold(slug, source.Slug) {
-		field = "source_slug"
-	} else if id := wire.Value[int64](row, field); id == 0 || id == source.ID {
+	field := kinds.Metric.SourceID.String()
+	if slug := kinds.Metric.SourceSlug.Sent(row); slug != "" && !strings.EqualFold(slug, source.Slug) {
+		field = kinds.Metric.SourceSlug.String()
+	} else if id := kinds.Metric.SourceID.Sent(row); id == 0 || id == source.ID {
 		return nil
 	}
-	return fault.Invalid(row.Path(field), fmt.Sprintf("This webhook takes figures for the source %s only.", source.Slug), "Leave the source out of the rows.")
+	return fault.Invalid(row.Path(field), fmt.Sprintf("This webhook takes figures for the source %s only.", source.Slug),
+		"Leave the source out of the rows.")
 }

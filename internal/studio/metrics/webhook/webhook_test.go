@@ -4,12 +4,16 @@ import (
 	"crypto/hmac"
 	"crypto/sha256"
 	"encoding/base64"
+	"errors"
 	"fmt"
+	"net/http"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/dev/testbed"
+	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/surface/rest"
 )
 
 type obj = map[string]any
@@ -41,14 +45,54 @@ func deliver(s *testbed.Server, source int, body string, headers []string) testb
 	return s.As("").REST("POST", fmt.Sprint("/webhooks/sources/", source), body, headers...)
 }
 
+func write(s *testbed.Server, work func(*store.Conn) error) {
+	s.T.Helper()
+	db, err := store.Open(s.T.Context(), s.Config)
+	if err == nil {
+		err = errors.Join(db.Write(s.T.Context(), 1, work), db.Close())
+	}
+	if err != nil {
+		s.T.Fatal(err)
+	}
+}
+
+func exec(s *testbed.Server, statement string) {
+	s.T.Helper()
+	write(s, func(c *store.Conn) error { _, err := c.Exec(statement); return err })
+}
+
+// The delivery's signature is right when it arrives, and it then waits for the write that replaces the secret.
+func TestADeliveryThatWaitsDoesNotOutliveItsSecret(t *testing.T) {
+	s, secret := start(t)
+	answer := make(chan testbed.Answer, 1)
+	write(s, func(c *store.Conn) error {
+		_, err := c.Exec("UPDATE webhook_secrets SET secret = 'whsec_bmV3'")
+		go func() { answer <- deliver(s, 1, figures, signed(secret, "a", 0, figures)) }()
+		time.Sleep(300 * time.Millisecond) // a delivery that comes later still is refused too
+		return err
+	})
+	(<-answer).Refused("Unauthorized", "signature")
+	s.REST("GET", "/metrics", nil).Want("items.#", 0)
+}
+
 func TestADeliveryIsStoredOnceWhicheverProcessItReaches(t *testing.T) {
 	s, secret := start(t)
 	headers := signed(secret, "first", 0, figures)
 	deliver(s, 1, figures, headers).OK().Want("created", 1)
 	corrected := strings.Replace(figures, "420", "421", 1)
 	deliver(s, 1, corrected, signed(secret, "second", time.Minute, corrected)).OK().Want("updated", 1)
-	deliver(s, 1, figures, headers).Refused("Conflict", "already stored")
-	deliver(s.Serve(), 1, figures, headers).Refused("Conflict", "already stored")
+	// The sender tries again a year later, with a fresh signature.
+	exec(s, "UPDATE webhook_deliveries SET received_at = '2020-01-01T00:00:00.000Z'")
+	deliver(s, 1, corrected, signed(secret, "third", 0, corrected)).OK().Want("unchanged", 1).Want("replayed", nil)
+	for _, process := range []*testbed.Server{s, s.Serve()} {
+		replay := deliver(process, 1, figures, signed(secret, "first", time.Minute, figures)).OK().Want("replayed", true).Want("updated", 0)
+		if replay.Status != http.StatusOK || replay.Header.Get(rest.ReplayedHeader) != "true" {
+			t.Errorf("a replay got %d with %v", replay.Status, replay.Header)
+		}
+	}
+	deliver(s, 1, corrected, signed(secret, "first", 0, corrected)).Refused("Conflict", "other rows")
+	exec(s, "UPDATE webhook_deliveries SET content = ''") // as the first release left them
+	deliver(s, 1, figures, headers).OK().Want("replayed", true)
 	s.REST("GET", "/metrics", nil).Want("items.#.installs", []int{421})
 
 	source := s.REST("GET", "/sources/store", nil).Want("version", 1)
@@ -92,7 +136,10 @@ func TestARefusedDeliveryStoresNothingAndKeepsItsID(t *testing.T) {
 		`{"product_slug": "squats", "date": "2026-01-16", "source_slug": "other"}`: "$.metrics[1].sourceSlug",
 		`{"product_slug": "squats", "date": "2026-01-16", "sourceId": 2}`:          "$.metrics[1].sourceId",
 		`{"product_slug": "squats", "date": "2026-01-15", "installs": 2}`:          "$.metrics[1].installs",
-		`{"product_slug": "naps", "date": "2026-01-16"}`:                           "$.metrics[1].productSlug",
+		good: "$.metrics[1].installs",
+		`{"product_slug": "squats", "date": "2026-01-16"}`:                "$.metrics[1].installs",
+		`{"product_slug": "squats", "date": "2962-01-16", "installs": 1}`: "$.metrics[1].date",
+		`{"product_slug": "naps", "date": "2026-01-16"}`:                  "$.metrics[1].productSlug",
 	} {
 		body := "[" + good + "," + row + "]"
 		deliver(s, 1, body, signed(secret, "a", 0, body)).Want("jsonPath", path)

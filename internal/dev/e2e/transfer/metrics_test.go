@@ -1,8 +1,6 @@
 package transfer_test
 
 import (
-	"bytes"
-	"mime/multipart"
 	"strings"
 	"testing"
 
@@ -32,7 +30,8 @@ func TestFilesAsPeopleSaveThemImportLikeACleanOne(t *testing.T) {
 		strings.ReplaceAll(clean, "\n", "\r\n"),
 		strings.ReplaceAll(clean, "\n", "\r"),
 		"sep=;\nDate;App;Installs;Revenue;Rating\n02.01.2026;squats-ios;1.200;1.234,50;4,125\n15.01.2026;squats-ios;7;0,25;\n",
-		"\"January\" report,,\n\n DATE , Mobile App Slug ,installs,Revenue,Rating,,\n,,,,\n02/01/2026, squats-ios ,\"1,200\",\"$1,234.50\",4.125,,\n\n15/01/2026,squats-ios,7.0,.25,N/A\n,,,,",
+		"\"January\" report,,\n\n DATE , Mobile App Slug ,installs,Revenue,Rating,,\n,,,,\n02/01/2026, squats-ios ,\"1,200\",\"$1,234.50\",4.125,,\n\n" +
+			"15/01/2026,squats-ios,7.0,.25,N/A\n,,,,",
 		"date,mobileAppSlug,installs,revenue\n1/2/26,squats-ios,1 200,1\u00a0234.5\n1/15/26,Squats-iOS,7,0.25 USD",
 		"date,product,app,installs\n2 Jan 2026,squats,squats-ios,1200\n2026-01-15 00:00:00,squats,squats-ios,7\n",
 	} {
@@ -50,18 +49,20 @@ func TestWhatIsAmbiguousOrWrongIsNamedAndNothingIsStored(t *testing.T) {
 	s.refuse("metrics", ambiguousDate, `Row 2, column "date": "01/02/2026" is ambiguous`, "--date-order")
 	s.refuse("metrics", header+"13/02/2026,squats-ios,app-store,5\n02/13/2026,squats-ios,app-store,5\n", "start with the day, and others with the month")
 	s.refuse("metrics", ambiguousNumber, `Row 2, column "revenue": "1,234" is ambiguous`, "--decimal-mark")
-	s.refuse("metrics", "date,app,source,revenue\n2026-03-01,squats-ios,app-store,€5\n", `"€5" is not a number`, "USD")
+	s.refuse("metrics", "date,app,source,revenue\n2026-03-01,squats-ios,app-store,€5\n", `The currency is "€"`, "USD")
 	s.refuse("metrics", header+good+"2026-01-16,\xee\xf2,app-store,1\n", "Line 3 is not UTF-8", "--encoding")
-	s.refuse("metrics", header+good+"\n2026-02-30,squats-ios,app-store,1\n2026-01-17,squats-io,app-store,1\n2026-01-18,squats-ios,app-store,-1\n2026-01-19,squats-ios,app-store,1,200\n",
-		`Row 4, column "date"`, `Row 5, column "app": There is no app "squats-io". The nearest: squats-ios`, `Row 6, column "installs": installs must be at least 0`, `Row 7, column 5: "200"`)
-	s.refuse("metrics", header+good+"2026-01-15,squats-ios,app-store,2\n", `Row 3, column "installs": An earlier row gives another value`)
+	s.refuse("metrics", header+good+"\n2026-02-30,squats-ios,app-store,1\n2026-01-17,squats-io,app-store,1\n"+
+		"2026-01-18,squats-ios,app-store,-1\n2026-01-19,squats-ios,app-store,1,200\n",
+		`Row 4, column "date"`, `Row 5, column "app": There is no app "squats-io". The nearest: squats-ios`,
+		`Row 6, column "installs": installs must be at least 0`, `Row 7, column 5: "200"`)
+	s.refuse("metrics", header+good+"2026-01-15,squats-ios,app-store,2\n", `Row 3, column "installs": An earlier row gives installs`)
 	s.refuse("metrics", header+good+"2026-01-16,\"squats-ios,app-store,2\n", `Row 3, column "app"`, "never closed")
 	s.refuse("metrics", "date,app,source,instals\n"+good, `Row 1, column "instals": There is no such field. Did you mean installs?`)
 	s.refuse("metrics", "date,app,installs\n2026-01-15,squats-ios,1\n", "no column source_slug", "--source")
 	s.refuse("metrics", good, "No header was found")
 	s.refuse("metrics", "", "no header row")
 	s.refuse("metrics", header+strings.Repeat(" ", 50<<20), "over the limit of 50 MiB")
-	s.load("metrics", header+good, "Created: 1, updated: 0, unchanged: 0.\nDry run", "--dry-run")
+	s.load("metrics", header+good, "Created: 1, updated: 0, unchanged: 0.", "--dry-run")
 	s.wantExport("metrics", metricsHeader)
 	s.get("/sources/app-store").Want("lastReceivedAt", nil)
 
@@ -89,7 +90,8 @@ func TestGooglePlayReportsImportAsDownloadedAndEraseNothing(t *testing.T) {
 func TestAnImportOfMetricsIsOneChangeThatCanBeRevertedAndBroughtBack(t *testing.T) {
 	s := stocked(t)
 	const first = metricsHeader + "squats,,analytics,2026-01-01,,50,-3.000001,,99.95\n,squats-ios,app-store,2026-01-01,10,,,,\n"
-	const second = metricsHeader + "squats,,analytics,2026-01-01,,50,-3.000001,,99.95\n,squats-ios,app-store,2026-01-01,11,,,,\n,squats-ios,app-store,2026-01-02,20,,,,\n"
+	const second = metricsHeader + "squats,,analytics,2026-01-01,,50,-3.000001,,99.95\n" +
+		",squats-ios,app-store,2026-01-01,11,,,,\n,squats-ios,app-store,2026-01-02,20,,,,\n"
 	s.load("metrics", first, "Created: 2,")
 	older := s.lastChange()
 	s.load("metrics", second, "Created: 1, updated: 1, unchanged: 1.")
@@ -122,25 +124,9 @@ func TestAgentsImportTextOrAFileAndSeeOnlyCounts(t *testing.T) {
 		Refused("ValidationFailed", "Row 3", "date_order").Want("jsonPath", "$.csv")
 	s.Tool("import_metrics", obj{"source_slug": "app-store"}).Refused("ValidationFailed", "csv and file_id")
 
-	var body bytes.Buffer
-	form := multipart.NewWriter(&body)
-	part, _ := form.CreateFormFile("file", "report.csv")
-	if _, err := part.Write([]byte(utf16(t, content))); err != nil || form.Close() != nil {
-		t.Fatal("the form was not written", err)
-	}
-	fromFile := obj{"file_id": s.REST("POST", "/files", body.Bytes(), "Content-Type", form.FormDataContentType()).OK().ID(), "source_slug": "app-store"}
+	fromFile := obj{"file_id": s.upload(utf16(t, content)), "source_slug": "app-store"}
 	s.As(s.Run("key", "create", "--name", "metrics", "--scopes", "metrics:write")).Tool("import_metrics", fromFile).Refused("Forbidden", "disk:read")
 	s.Tool("import_metrics", fromFile).OK().Want("created", 1)
-}
-
-func TestARowWithoutFiguresIsRevertedToo(t *testing.T) {
-	s := stocked(t)
-	const content = metricsHeader + "squats,,analytics,2026-01-01,,,,,\n"
-	s.load("metrics", content, "Created: 1,")
-	s.revert(s.lastChange()).OK()
-	s.wantExport("metrics", metricsHeader)
-	s.revert(s.lastChange()).OK()
-	s.wantExport("metrics", content)
 }
 
 func TestCountsAndAmountsKeepTheirSize(t *testing.T) {

@@ -4,9 +4,11 @@ import (
 	"encoding/csv"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/builtin/transfer"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 )
@@ -18,15 +20,15 @@ func TestRowsUpdateByIDOrSlugAndLeaveAbsentColumnsAlone(t *testing.T) {
 		"Created: 1, updated: 1,", "--encoding", "windows-1251")
 	s.get("/products/squats").Want("owner", "Growth").Want("summary", nil).Want("portfolioStatus", "core").Want("isFavorite", true)
 	s.get("/products/beg").Want("name", "Бег").Want("portfolioStatus", "maintain")
-	s.load("products", "id,slug\n1,deep-squats\n", "updated: 1,")
+	s.load("products", "id,slug\n1,deep-squats\n", "updated: 1,", "--match-ids")
 	s.get("/products/1").Want("slug", "deep-squats")
 
 	// The first row is given the id 1, which the second row must not take for its own.
-	s.load("tasks", "id,title,app\n7,First,squats-ios\n1,Second,\n", "Created: 2,")
+	s.load("tasks", "id,title,app\n7,First,squats-ios\n1,Second,\n", "Created: 2,", "--match-ids")
 	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"First", "Second"}).Want("items.0.productSlug", "deep-squats")
-	s.load("tasks", "id,app,product,direction\n1,squats-ios,,\n2,,beg,\n", "updated: 1, unchanged: 1.")
+	s.load("tasks", "id,app,product,direction\n1,squats-ios,,\n2,,beg,\n", "updated: 1, unchanged: 1.", "--match-ids")
 	s.get("/tasks/2").Want("directionSlug", "fitness")
-	s.load("tasks", "id,app,product,direction\n1,,,\n", "updated: 1,")
+	s.load("tasks", "id,app,product,direction\n1,,,\n", "updated: 1,", "--match-ids")
 	s.get("/tasks/1").Want("productSlug", nil).Want("mobileAppSlug", nil).Want("directionSlug", nil)
 }
 
@@ -36,12 +38,12 @@ func TestEveryProblemOfAFileIsNamedByRowAndColumn(t *testing.T) {
 		`Row 3, column "Priority"`, "normal, low, high, critical", `Row 4, column "Title": title is required`, `Row 5, column "Product"`,
 		`Row 6, column "Due at": "soon" is not a date`, `Row 7, column "Tags"`)
 	s.refuse("products", "slug,owner\nsquats,A\nsquats,B\n", `Row 3, column "slug": Row 2 is about the same product`)
-	s.refuse("products", "id,name\n1,\n", `Row 2, column "name": name cannot be empty`)
-	s.refuse("products", "id,version,name\n1,9,New\n", `column "version"`, "at version 1, not 9")
+	s.refuse("products", "slug,name\nsquats,\n", `Row 2, column "name": name cannot be empty`)
+	s.refuse("products", "slug,version,name\nsquats,9,New\n", `column "version"`, "at version 1, not 9")
 	s.refuse("products", "name,title,Name\n", `column "title": There is no such field`, "Two columns give name")
 	s.refuse("tasks", "title,owner\nA,Growth\nExported on Monday\n", `Row 3: "Exported on Monday" is one cell`)
 	s.load("tasks", "```csv\ntitle,Notes\nA,Mine\n```\n", "Created: 1, updated: 0, unchanged: 0.\nColumns not stored: Notes.", "--ignore-column", "notes", "--dry-run")
-	s.refuse("pages", "title\n", "products, apps, tasks, metrics")
+	s.refuse("pages", "title\n", "There is no kind", "products, apps, ")
 	s.load("tasks", "title\nA\nB\n", "Created: 2, updated: 0, unchanged: 0.\nDry run", "--dry-run")
 	s.get("/tasks").Want("items.#", 0)
 }
@@ -68,9 +70,8 @@ func TestAnExportImportsAgainUnchangedAndRunsNoFormula(t *testing.T) {
 	}
 	s.post("/tasks", obj{"title": "Empty", "description": ""})
 	s.post("/metrics", obj{"productSlug": "squats", "sourceSlug": "analytics", "date": "2026-01-02", "revenue": "1.234", "rating": 0.1 + 0.2})
-	s.post("/metrics", obj{"productSlug": "squats", "sourceSlug": "analytics", "date": "2026-01-01"})
 	change := s.lastChange()
-	for _, kind := range transfer.Kinds {
+	for _, kind := range []string{"products", "apps", "tasks", "metrics"} {
 		exported := s.export(kind)
 		rows, err := csv.NewReader(strings.NewReader(exported)).ReadAll()
 		if err != nil {
@@ -91,6 +92,54 @@ func TestAnExportImportsAgainUnchangedAndRunsNoFormula(t *testing.T) {
 		t.Error("importing the exports made a change")
 	}
 	copied.get("/tasks?sort=created_at&limit=14").Want("items.#.description", texts).Want("items.0.tags", tags)
+}
+
+// The sample studio has records of every kind, so a new resource is covered without a change here.
+func TestEveryKindImportsBackUnchangedAndIntoAnEmptyDatabase(t *testing.T) {
+	t.Parallel()
+	s, copied := studio{testbed.Demo(t)}, studio{testbed.New(t).Serve()}
+	change, waiting := s.lastChange(), transfer.Kinds(ops.Schema())
+	for _, kind := range waiting {
+		if s.load(kind, s.export(kind), "Created: 0, updated: 0,"); strings.Count(s.export(kind), "\n") < 2 {
+			t.Errorf("the sample has no %s", kind)
+		}
+	}
+	if s.lastChange() != change {
+		t.Error("importing the exports made a change")
+	}
+	// A new workspace starts with a few records of its own. A kind waits for those that it links to.
+	waiting = slices.DeleteFunc(waiting, func(kind string) bool { return strings.Count(copied.export(kind), "\n") > 1 })
+	empty := slices.Clone(waiting)
+	for len(waiting) > 0 {
+		var refusals string
+		refused := slices.DeleteFunc(slices.Clone(waiting), func(kind string) bool {
+			_, stderr, err := copied.Try(s.export(kind), "import", kind, "-", "--match-ids")
+			refusals += stderr
+			return err == nil
+		})
+		if len(refused) == len(waiting) {
+			t.Fatalf("%v cannot be copied:\n%s", refused, refusals)
+		}
+		waiting = refused
+	}
+	for _, kind := range empty {
+		copied.wantExport(kind, s.export(kind))
+	}
+}
+
+func TestAnImportAndItsDryRunCountAllThatTheyChange(t *testing.T) {
+	s := stocked(t)
+	s.load("products", "name,direction\nNaps,fitness\n", "Created: 1,")
+	s.load("tasks", "title,app\nA,squats-ios\nB,squats-ios\nC,\n", "Created: 3,")
+	s.load("decisions", "title,decision,product\nOld,Wait,squats\n", "Created: 1,")
+	for _, c := range []struct{ kind, content, want string }{
+		{"apps", "slug,product\nsquats-ios,naps\nsquats-android,squats\n", "Created: 0, updated: 1, unchanged: 1.\nAlso changed: 2 updated: task (product).\n"},
+		{"decisions", "title,decision,product,supersedes_decision\nNew,Go,squats,1\n", "unchanged: 0.\nAlso changed: 1 updated: decision (status).\n"},
+		{"metrics", "date,product,source,installs\n2026-01-01,naps,analytics,1\n", "unchanged: 0.\nAlso changed: 1 updated: source (last received at).\n"},
+	} {
+		s.load(c.kind, c.content, c.want+"Dry run", "--match-ids", "--dry-run")
+		s.load(c.kind, c.content, c.want+"This is change", "--match-ids")
+	}
 }
 
 func TestNoRowIsLostWithoutAWord(t *testing.T) {
@@ -119,7 +168,7 @@ func TestAnotherServersExportOverwritesNothing(t *testing.T) {
 	s.load("tasks", other.export("tasks"), "updated: 0,", "--dry-run")
 	s.load("tasks", strings.Replace(s.export("tasks"), "Mine", "Edited", 1), "Created: 0, updated: 1, unchanged: 2.")
 	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"Edited", "Theirs", "Theirs too"})
-	s.refuse("tasks", "id,title,created_at\n1,New,1/2/2026\n", `column "created_at"`)
+	s.refuse("tasks", "id,title,created_at\n1,New,1/2/2026\n", "--match-ids")
 	s.load("tasks", "title,created_at\nNew,1/2/2026\n", "Columns not stored: created_at.")
 
 	other.post("/products", obj{"name": "Naps", "directionSlug": "fitness"})

@@ -1,10 +1,15 @@
+// Package transfer_test imports and exports through the real program.
 package transfer_test
 
 import (
+	"bytes"
+	"errors"
+	"mime/multipart"
 	"strings"
 	"testing"
 
 	"github.com/project-apps/project-apps/internal/dev/testbed"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 type obj = map[string]any
@@ -52,10 +57,15 @@ func (s studio) load(kind, content, want string, flags ...string) {
 }
 
 // refuse imports a file that must be refused with each of the texts, and must store nothing.
-func (s studio) refuse(kind, content string, texts ...string) {
+func (s studio) refuse(kind, content string, texts ...string) (stderr string) {
+	s.T.Helper()
+	return s.refuseWith(nil, kind, content, texts...)
+}
+
+func (s studio) refuseWith(flags []string, kind, content string, texts ...string) (stderr string) {
 	s.T.Helper()
 	before := s.lastChange()
-	_, stderr, err := s.Try(content, "import", kind, "-")
+	_, stderr, err := s.Try(content, append([]string{"import", kind, "-"}, flags...)...)
 	for _, text := range texts {
 		if err == nil || !strings.Contains(stderr, text) {
 			s.T.Errorf("importing %.300q: want an error with %q, got %v: %s", content, text, err, stderr)
@@ -64,6 +74,7 @@ func (s studio) refuse(kind, content string, texts ...string) {
 	if s.lastChange() != before {
 		s.T.Errorf("importing %.300q changed something", content)
 	}
+	return stderr
 }
 
 func (s studio) export(kind string) string {
@@ -79,6 +90,30 @@ func (s studio) wantExport(kind, want string) {
 	s.T.Helper()
 	if got := s.export(kind); got != want {
 		s.T.Errorf("the export of %s is\n%s\nwant\n%s", kind, got, want)
+	}
+}
+
+// upload stores a file and returns its id.
+func (s studio) upload(content string) int64 {
+	s.T.Helper()
+	var body bytes.Buffer
+	form := multipart.NewWriter(&body)
+	part, _ := form.CreateFormFile("file", "report.csv")
+	if _, err := part.Write([]byte(content)); err != nil || form.Close() != nil {
+		s.T.Fatal("the form was not written", err)
+	}
+	return s.REST("POST", "/files", body.Bytes(), "Content-Type", form.FormDataContentType()).OK().ID()
+}
+
+// exec writes past the rules, as an older release could.
+func (s studio) exec(statement string) {
+	s.T.Helper()
+	db, err := store.Open(s.T.Context(), s.Config)
+	if err == nil {
+		err = errors.Join(db.Write(s.T.Context(), 1, func(c *store.Conn) error { _, err := c.Exec(statement); return err }), db.Close())
+	}
+	if err != nil {
+		s.T.Fatal(err)
 	}
 }
 

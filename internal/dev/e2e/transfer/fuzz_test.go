@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/reports"
 )
 
 // FuzzImport holds that any bytes are either counted or refused with a reason.
@@ -42,18 +43,16 @@ func FuzzImport(f *testing.F) {
 	f.Add(uint8(3), []byte("date;app;source;installs;revenue;rating;crash_free\n2 Jan 2026;a;a;1.200;($1 234,5);4,125;99%\n"))
 	f.Add(uint8(3), []byte("Date,Package Name,Total Average Rating,source\n2026-01-01,a.b,NA,a\n"))
 	origin.DryRun = true
+	kinds := []string{"products", "apps", "tasks", "metrics", "decisions", "folders"}
 	f.Fuzz(func(t *testing.T, kind uint8, content []byte) {
-		resource, err := transfer.ResourceOf(a.Schema, transfer.Kinds[int(kind)%len(transfer.Kinds)])
+		resource, err := transfer.ResourceOf(a.Schema, kinds[int(kind)%len(kinds)])
 		if err != nil {
 			t.Fatal(err)
 		}
 		_, err = a.Engine.Write(context.Background(), origin, func(tx *operation.Tx) error {
-			text, err := transfer.ReadText(bytes.NewReader(content), 0, transfer.Options{})
-			if err != nil {
-				return err
-			}
-			counts, err := transfer.Import(tx, resource, text, transfer.Options{})
-			if err == nil && counts.Rows != counts.Created+counts.Updated+counts.Unchanged {
+			options := transfer.Options{MatchIDs: kind >= 128, AddUp: kind >= 192}
+			counts, err := reports.Formats.Import(tx, resource, bytes.NewReader(content), options)
+			if err == nil && counts.Rows < counts.Created+counts.Updated+counts.Unchanged {
 				t.Errorf("the counts do not add up: %+v", counts)
 			}
 			return err

@@ -83,7 +83,8 @@ func BenchmarkImport1000000Metrics(b *testing.B) {
 		files = append(files, generate(b, "date,app,source,installs,active_users,revenue,rating,crash_free", rows, func(i int) string {
 			i += part * rows
 			day := time.Now().AddDate(0, 0, i/(2*portfolioSize)-499).Format(time.DateOnly)
-			return fmt.Sprintf("%s,a%d,%s,%d,%d,%d.%02d,4.%d,99.%d", day, i/2%portfolioSize, []string{"app-store", "analytics"}[i%2], i%997, i%9973, i%499, i%100, i%10, i%97)
+			return fmt.Sprintf("%s,a%d,%s,%d,%d,%d.%02d,4.%d,99.%d",
+				day, i/2%portfolioSize, []string{"app-store", "analytics"}[i%2], i%997, i%9973, i%499, i%100, i%10, i%97)
 		}))
 	}
 	b.ResetTimer()

@@ -1,0 +1,162 @@
+package transfer
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/sheet"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// File is a table that is being imported. A reader maps its own columns to fields, calls Bind, and then
+// goes through the rows with Each. The file gathers the problems of all of them.
+type File struct {
+	Tx      *operation.Tx
+	Options Options
+	Header  Header
+
+	resource    *schema.Resource
+	createInput *schema.Shape
+	table       *sheet.Table
+	names       vocabulary
+	columns     []column
+	problems    fault.List
+	// currency has the ways to write the workspace's own.
+	currency []string
+	// ignored names the columns that are not stored.
+	ignored []string
+	// rounded counts the amounts that had more decimals than are stored.
+	rounded int64
+	notes   []string
+}
+
+// Row is valid until the next one is read.
+type Row struct {
+	sheet.Row
+	// Values are what a request would hold, by field name, with nil for an empty cell.
+	Values wire.Members
+}
+
+// Take removes a field's value from the row, and returns it.
+func (r *Row) Take(field string) any {
+	value, _ := r.Values.Get(field)
+	r.Values = slices.DeleteFunc(r.Values, func(m wire.Member) bool { return m.Name == field })
+	return value
+}
+
+// Set gives a field a value that no cell does.
+func (r *Row) Set(field string, value any) {
+	r.Values = append(r.Values, wire.Member{Name: field, Value: value})
+}
+
+// Has reports whether the row has a value for the field.
+func (r *Row) Has(field string) bool { value, _ := r.Values.Get(field); return value != nil }
+
+// Arguments checks the row's filled cells as those of a new record.
+func (f *File) Arguments(r *Row) (*wire.Object, error) {
+	r.Values = slices.DeleteFunc(r.Values, func(m wire.Member) bool { return m.Value == nil })
+	return wire.CheckShape(f.createInput, r.Values, wire.Dialect{})
+}
+
+// Each passes on every row that can be read. A refusal from visit is noted at its row, and the work goes on
+// until the list of problems is full. It returns the problems, if there are any.
+func (f *File) Each(visit func(*Row) error) error {
+	row := &Row{}
+	for cells, problem := range f.table.Rows() {
+		switch {
+		case f.Tx.Ctx.Err() != nil:
+			return f.Tx.Ctx.Err()
+		case f.problems.Full():
+			return f.Err()
+		case problem != nil && problem.Code == fault.InternalError:
+			return problem
+		case problem != nil:
+			f.problems.Add(problem)
+			continue
+		case f.Options.Progress != nil:
+			f.Options.Progress(cells.Progress)
+		}
+		row.Row = cells
+		err := f.readValues(row)
+		if err == nil {
+			err = visit(row)
+		}
+		if err := f.Refuse(row.Number, err); err != nil {
+			return err
+		}
+	}
+	return f.Err()
+}
+
+func (f *File) readValues(row *Row) error {
+	var unread fault.List
+	row.Values = row.Values[:0]
+	for _, c := range f.columns {
+		if c.index >= len(row.Cells) {
+			break
+		}
+		value, err := f.readCell(c, row.Cells[c.index])
+		if err != nil {
+			unread.Add(fault.From(err).At("$." + c.Name))
+		}
+		row.Set(c.Name, value)
+	}
+	return unread.Err()
+}
+
+// Refuse notes a refusal at its row, and at the columns of the fields that it names. It returns an error when the
+// work must end: one that is no refusal, or the problems once their list is full.
+func (f *File) Refuse(row int, err error) error {
+	refusal, ok := errors.AsType[*fault.Error](err)
+	if !ok || refusal.Code == fault.InternalError || refusal.Code == fault.Forbidden {
+		return err
+	}
+	first := fault.Detail{JSONPath: refusal.JSONPath, Message: refusal.Message, ValidEnumValues: refusal.ValidEnumValues}
+	for _, d := range append([]fault.Detail{first}, refusal.Details...) {
+		field, _, _ := strings.Cut(strings.TrimPrefix(d.JSONPath, "$."), "[")
+		if len(d.ValidEnumValues) > 0 {
+			d.Message += " Use one of: " + strings.Join(d.ValidEnumValues, ", ") + "."
+		}
+		index := f.placeOf(field)
+		if reference, byID := strings.CutSuffix(field, "_id"); byID && index < 0 {
+			index = f.placeOf(reference + "_slug")
+		}
+		f.problems.Add(f.table.Locate(row, index, fault.New(refusal.Code, d.Message, refusal.Hint).OneOf(d.ValidEnumValues)))
+	}
+	if f.problems.Full() {
+		return f.Err()
+	}
+	return nil
+}
+
+// Err is the problems so far, or nil.
+func (f *File) Err() error { return f.problems.Err() }
+
+// Note adds a sentence to the answer.
+func (f *File) Note(sentence string) { f.notes = append(f.notes, sentence) }
+
+// NoteCount says how often something happened, if it did.
+func (f *File) NoteCount(what string, count int64) {
+	if count > 0 {
+		f.Note(fmt.Sprintf("%s: %d.", what, count))
+	}
+}
+
+// describe adds to the counts whatever was not stored as the file has it.
+func (f *File) describe(counts *model.ImportCounts) {
+	var titles []string
+	for _, title := range f.table.Skipped {
+		titles = append(titles, fmt.Sprintf("row %d %s", title.Row, fault.Quote(title.Text)))
+	}
+	if len(titles) > 0 {
+		f.Note("Skipped above the header: " + strings.Join(titles, ", ") + ".")
+	}
+	f.NoteCount(fmt.Sprintf("Amounts rounded to %d decimal places", storedPlaces), f.rounded)
+	counts.IgnoredColumns, counts.Note = f.ignored, strings.Join(f.notes, " ")
+}

@@ -1,0 +1,107 @@
+// Package transfer imports and exports records as CSV. The spec gives the kinds and their columns, and
+// readers add the formats that need more than a column for each field.
+package transfer
+
+import (
+	"cmp"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/sheet"
+)
+
+// Reader imports one format of file.
+type Reader interface {
+	// Columns names some of the format's own columns, which help to find the header.
+	Columns() []string
+	// Recognizes reports whether a header is this format's.
+	Recognizes(Header) bool
+	// Import stores the file's rows. The problems that it leaves in the file refuse the whole import.
+	Import(*File) (*model.ImportCounts, error)
+}
+
+// Lister passes on all of a resource's records, in the order that its export has them.
+type Lister func(tx *operation.Tx, visit func(record.Record) error) error
+
+// Formats holds what particular resources add to plain CSV, by their names. The zero value adds nothing.
+type Formats struct {
+	// Readers are asked in order. A file that none of them recognizes has a record in each row.
+	Readers map[string][]Reader
+	// Listers replace the order by id.
+	Listers map[string]Lister
+}
+
+// Kinds are the plural names of the resources that move as CSV.
+func Kinds(s *schema.Schema) (kinds []string) {
+	for _, r := range s.Resources {
+		if r.CSV {
+			kinds = append(kinds, r.Plural)
+		}
+	}
+	return kinds
+}
+
+// ResourceOf finds a kind by its plural or singular name.
+func ResourceOf(s *schema.Schema, kind string) (*schema.Resource, error) {
+	for _, r := range s.Resources {
+		if r.CSV && (fold(kind) == fold(r.Plural) || fold(kind) == fold(r.Name)) {
+			return r, nil
+		}
+	}
+	kinds := Kinds(s)
+	return nil, fault.Invalid("$.kind", "There is no kind "+fault.Quote(kind)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
+}
+
+// Options say how to read a file.
+type Options struct {
+	sheet.Options
+	// Ignored names columns to leave out.
+	Ignored []string
+	// MatchIDs takes the file's ids for this database's, although it is not an export.
+	MatchIDs bool
+	// AddUp lets a reader sum the rows that stand for one record.
+	AddUp bool
+	// Defaults has values by field name, which a reader gives to the rows that have none.
+	Defaults record.Values
+	// Progress, if set, hears what share of the file has been read.
+	Progress func(share float64)
+}
+
+// Import stores a file's rows. Its error names the problems that it found, and must undo the transaction.
+func (formats Formats) Import(tx *operation.Tx, r *schema.Resource, content io.ReadSeeker, options Options) (*model.ImportCounts, error) {
+	if err := tx.Caller.Require(true, r.Scopes...); err != nil {
+		return nil, err
+	}
+	if size, err := content.Seek(0, io.SeekEnd); err != nil {
+		return nil, err
+	} else if size > schema.MostUploadBytes {
+		return nil, fault.New(fault.TooLarge, "The file is over the limit of "+fault.Size(schema.MostUploadBytes)+".",
+			"Split it into smaller files, each with the header.")
+	}
+	readers := append(slices.Clip(formats.Readers[r.Name]), recordReader{r})
+	file := &File{Tx: tx, Options: options, resource: r, names: vocabularyOf(tx.Engine.Schema, r)}
+	file.createInput = tx.Engine.Schema.OperationOn(r, schema.Create).Input
+	others := vocabulary{}
+	for _, reader := range readers {
+		others.add(nil, reader.Columns()...)
+	}
+	var err error
+	file.table, err = sheet.Read(content, options.Options, func(name string) bool { return file.names.knows(name) || others.knows(name) })
+	if err != nil {
+		return nil, err
+	}
+	file.Header = file.table.Header
+	at := slices.IndexFunc(readers, func(reader Reader) bool { return reader.Recognizes(file.Header) })
+	counts, err := readers[at].Import(file)
+	if err := cmp.Or(err, file.Err()); err != nil {
+		return nil, err
+	}
+	file.describe(counts)
+	return counts, nil
+}

@@ -26,7 +26,7 @@ func TestRowsForOneDayAreRefusedOrAddedUp(t *testing.T) {
 	s.wantExport("metrics", metricsHeader+",squats-ios,app-store,2026-08-15,6,,14.97,2,\n")
 
 	row := obj{"mobileAppSlug": "squats-ios", "sourceSlug": "app-store", "date": "2026-08-16", "revenue": "4.99"}
-	s.REST("POST", "/metrics/bulk", obj{"metrics": []obj{row, row}}).Refused("ValidationFailed", "same metric").Want("jsonPath", "$.metrics[1]")
+	s.REST("POST", "/metrics/bulk-create", obj{"metrics": []obj{row, row}}).Refused("ValidationFailed", "same metric").Want("jsonPath", "$.metrics[1]")
 }
 
 // The days are more than a batch writes at a time, and each comes again at the far end of the file.
@@ -98,7 +98,7 @@ func TestACreateSaysThatItReplacedAFigure(t *testing.T) {
 	row["installs"] = 6
 	s.REST("POST", "/metrics", row).OK().Want("replaced.0.previous.installs", 5)
 	row["installs"] = 7
-	s.REST("POST", "/metrics/bulk", obj{"metrics": []obj{row}}).OK().Want("replaced.0.previous.installs", 6)
+	s.REST("POST", "/metrics/bulk-create", obj{"metrics": []obj{row}}).OK().Want("replaced.0.previous.installs", 6)
 }
 
 func TestARowNeedsAFigureAndADayThatHasBegun(t *testing.T) {
@@ -123,7 +123,7 @@ func TestARowNeedsAFigureAndADayThatHasBegun(t *testing.T) {
 		{day("2026-01-15", "installs", nil), "no figure"}, {day(future, "installs", 1), "in the future"},
 	} {
 		s.REST("POST", "/metrics", c.row).Refused("ValidationFailed", c.want)
-		s.REST("POST", "/metrics/bulk", obj{"metrics": []obj{c.row}}).Refused("ValidationFailed", c.want)
+		s.REST("POST", "/metrics/bulk-create", obj{"metrics": []obj{c.row}}).Refused("ValidationFailed", c.want)
 	}
 	s.REST("PATCH", "/metrics/2", obj{"installs": nil}).Refused("ValidationFailed", "no figure", "delete")
 	s.REST("PATCH", "/metrics/2", obj{"date": future}).Refused("ValidationFailed", "in the future")

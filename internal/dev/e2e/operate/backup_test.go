@@ -94,7 +94,9 @@ func carryThrough(t *testing.T, first *testbed.Instance, others ...*testbed.Inst
 	gone := s.REST(http.MethodPost, "/tags", `{"name":"short-lived"}`).OK().Get("id")
 	s.REST(http.MethodDelete, "/tags/"+gone.String(), nil).OK()
 	answers := map[string]string{}
-	for _, path := range []string{"/products", "/pages/weekly-review", "/decisions", "/metrics", "/metrics-summary", "/search?q=отжиманиям", "/members", download} {
+	for _, path := range []string{
+		"/products", "/pages/weekly-review", "/decisions", "/metrics", "/metrics-summary", "/search?q=отжиманиям", "/members", download,
+	} {
 		answers[path] = s.REST(http.MethodGet, path, nil).OK().Body
 	}
 	send := func(c call) reply { return c.to(s.Client) }

@@ -167,7 +167,8 @@ func (s *studio) makeHistory() {
 	write(http.MethodDelete, "/pages/draft", "", "/pages/draft")
 	write(http.MethodDelete, "/files/3", "", "/files/3/content")
 	write(http.MethodDelete, "/form-responses/2", "", "/form-responses")
-	write(http.MethodPost, "/metrics/import", `{"sourceSlug":"shop","csv":"date,app,installs,revenue\n2025-01-15,ios,400,\n2025-01-16,ios,500,10.25\n"}`, allMetrics)
+	const figures = `date,app,installs,revenue\n2025-01-15,ios,400,\n2025-01-16,ios,500,10.25\n`
+	write(http.MethodPost, "/metrics/import", `{"sourceSlug":"shop","csv":"`+figures+`"}`, allMetrics)
 	s.do(s.delivery("first", "2025-01-17"))
 	note(allMetrics)
 	s.run("title,product,owner,tags\nИз файла,push-ups,Пётр,срочно\nFrom a file,cafe,,\n", "import", "tasks", "-", "--workspace", "main")

@@ -81,7 +81,8 @@ func (a *App) announce(ctx context.Context, out io.Writer) error {
 	if role := a.Gate.AnonymousRole(); role != "" {
 		slog.WarnContext(ctx, "--mcp-anonymous lets every program on this machine use MCP without a key. It must never sit behind a proxy.", "role", role)
 	}
-	_, err = fmt.Fprintf(out, "%s is listening on %s\n\n  Console  %[3]s/\n  MCP      %[3]s/mcp\n  REST     %[3]s%[4]s\n  Docs     %[3]s/docs/\n\n%[5]s\n\n%[6]s",
+	_, err = fmt.Fprintf(out, "%s is listening on %s\n\n"+
+		"  Console  %[3]s/\n  MCP      %[3]s/mcp\n  REST     %[3]s%[4]s\n  Docs     %[3]s/docs/\n\n%[5]s\n\n%[6]s",
 		a.Schema.Title, a.Settings.LocalURL(), a.Settings.BaseURL(), a.Schema.BasePath, try, password)
 	return err
 }

@@ -99,7 +99,9 @@ func TestOAuthRedirectsMatchExactlyButForLoopbackPorts(t *testing.T) {
 	person, client := s.person(owner), s.client()
 	client.ID = client.Send("POST", "/oauth/register", `{"redirect_uris":
 		["http://localhost/callback", "http://127.0.0.1:1/a", "http://[::1]/b", "https://example.com/back?x=1"]}`).Is(201).Field("client_id")
-	for _, uri := range []string{"http://localhost:51212/callback", "http://127.0.0.1:2/a", "http://127.0.0.1/a", "http://[::1]:3/b", "https://example.com/back?x=1"} {
+	for _, uri := range []string{
+		"http://localhost:51212/callback", "http://127.0.0.1:2/a", "http://127.0.0.1/a", "http://[::1]:3/b", "https://example.com/back?x=1",
+	} {
 		sent := s.person(owner).Consent(client.Address("redirect_uri", uri))
 		equal(t, sent.Header.Get("Location")[:len(uri)], uri)
 		client.Exchange(sent.Returned().Get("code"), "redirect_uri", uri).Is(200)

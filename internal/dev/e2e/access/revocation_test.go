@@ -36,8 +36,8 @@ func everyRequest(wanted func(*schema.Operation) bool) map[string]request {
 	return requests
 }
 
-func (s studio) setRole(email, role string) {
-	id := s.REST("GET", "/members", nil).Get(`items.#(email=="` + email + `").id`).String()
+func (s studio) setColleaguesRole(role string) {
+	id := s.REST("GET", "/members", nil).Get(`items.#(email=="` + colleague + `").id`).String()
 	s.REST("PATCH", "/members/"+id, map[string]string{"role": role}).OK()
 }
 
@@ -71,8 +71,8 @@ func TestNoHeldRequestOutlivesItsRole(t *testing.T) {
 	refusal := regexp.MustCompile(`"code\\?":\\?"(Forbidden|WriteRequiresEditorRole)`)
 	for name, r := range requests {
 		t.Run(name, func(t *testing.T) {
-			s.setRole(colleague, "owner")
-			if answer := s.interrupt(t, r.as(key), func() { s.setRole(colleague, "viewer") }); !refusal.MatchString(answer.body) {
+			s.setColleaguesRole("owner")
+			if answer := s.interrupt(t, r.as(key), func() { s.setColleaguesRole("viewer") }); !refusal.MatchString(answer.body) {
 				t.Errorf("want a refusal for the role, got %s", answer)
 			}
 		})
@@ -85,7 +85,7 @@ func TestAPromotionHoldsAtOnce(t *testing.T) {
 	key := s.key("--user", colleague)
 	s.expect("WriteRequiresEditorRole", key)
 	equal(t, lists(s.As(key), "create_task"), false)
-	s.setRole(colleague, "editor")
+	s.setColleaguesRole("editor")
 	s.expect("write", key)
 	equal(t, lists(s.As(key), "create_task"), true)
 }
@@ -202,14 +202,14 @@ func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
 	openToViewers := map[string]bool{"/logout": true, "/password": true, "/switch-workspace": true, consent: true}
 	for address, fields := range forms {
 		t.Run(address, func(t *testing.T) {
-			s.setRole(colleague, "owner")
+			s.setColleaguesRole("owner")
 			person.SignIn(colleague)
 			if !openToViewers[address] {
-				answer := s.interrupt(t, formRequest(t, person, address, fields), func() { s.setRole(colleague, "viewer") })
+				answer := s.interrupt(t, formRequest(t, person, address, fields), func() { s.setColleaguesRole("viewer") })
 				if answer.status < http.StatusBadRequest {
 					t.Errorf("after a demotion: %s", answer)
 				}
-				s.setRole(colleague, "owner")
+				s.setColleaguesRole("owner")
 			}
 			answer := s.interrupt(t, formRequest(t, person, address, fields), func() { person.Post("/logout", form("csrf", person.CSRF())).Is(303) })
 			asksToSignIn := answer.status == http.StatusUnauthorized && strings.Contains(answer.body, `type="password"`)

@@ -4,6 +4,7 @@ import (
 	"io"
 	"net/http"
 	"net/http/httptest"
+	"slices"
 	"strings"
 	"testing"
 
@@ -27,7 +28,8 @@ func (d *discard) Write(body []byte) (int, error) {
 // BenchmarkRequest is a whole request without the network: the key, the slice, the database and the answer.
 func BenchmarkRequest(b *testing.B) {
 	s := testbed.Demo(b)
-	a, err := wiring.Open(b.Context(), wiring.Settings{Store: s.Config, Addr: wiring.DefaultAddr, MCPWriteEnabled: true})
+	version := s.Do(http.MethodPost, "/mcp", initialize("2025-11-25")).Get("result.serverInfo.version").Str
+	a, err := wiring.Open(b.Context(), wiring.Settings{Store: s.Config, Addr: wiring.DefaultAddr, MCPWriteEnabled: true, Version: version})
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -36,15 +38,28 @@ func BenchmarkRequest(b *testing.B) {
 	if err != nil {
 		b.Fatal(err)
 	}
-	for name, sent := range map[string]string{"tools": listTools, "get": toolCall("get_task", `{"task_id":1}`), "list": toolCall("list_tasks", `{}`)} {
+	const get = `"name":"project_apps_get_task","arguments":{"task_id":1}`
+	for name, c := range map[string]struct {
+		sent    string
+		headers []string
+	}{
+		"tools": {sent: listTools}, "list": {sent: toolCall("list_tasks", `{}`)}, "get": {sent: message("tools/call", "{"+get+"}")},
+		"modern get": {
+			message("tools/call", "{"+get+","+modernMeta+"}"),
+			[]string{"Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/call", "Mcp-Name", "project_apps_get_task"},
+		},
+	} {
 		b.Run(name, func(b *testing.B) {
-			want := len(overHTTP(s.Client)(sent).Raw)
+			want := len(s.Do(http.MethodPost, "/mcp", c.sent, c.headers...).OK().Body)
 			request := httptest.NewRequestWithContext(b.Context(), http.MethodPost, s.URL+"/mcp", nil)
 			request.Header.Set("Authorization", "Bearer "+s.Key)
+			for header := range slices.Chunk(c.headers, 2) {
+				request.Header.Set(header[0], header[1])
+			}
 			b.ReportAllocs()
 			for b.Loop() {
 				response := &discard{header: http.Header{}}
-				request.Body = io.NopCloser(strings.NewReader(sent))
+				request.Body = io.NopCloser(strings.NewReader(c.sent))
 				if handler.ServeHTTP(response, request); response.length != want {
 					b.Fatalf("the answer has %d bytes, not %d", response.length, want)
 				}

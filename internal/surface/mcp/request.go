@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"regexp"
-	"strings"
 
 	"github.com/mark3labs/mcp-go/mcp"
 
@@ -139,8 +138,8 @@ func (r *request) isForTools() bool {
 	return (r.method == mcp.MethodToolsCall || r.method == mcp.MethodToolsList) && r.id != nil
 }
 
-// forwarded is the message that mcp-go gets. Of a tools request's params it has only the name and the protocol's
-// own _meta: mcp-go would refuse some of the places that arguments may be in, and decode long ones several times.
+// forwarded is the message that mcp-go gets. Of a tools request's params it has only the name and what the
+// revision requires: mcp-go would refuse some of the places that arguments may be in, and decode long ones several times.
 func (r *request) forwarded() []byte {
 	if !r.isForTools() {
 		return r.sent
@@ -150,15 +149,12 @@ func (r *request) forwarded() []byte {
 	out = r.appendID(append(out, `,"id":`...))
 	out = appendQuoted(append(out, `,"method":`...), string(r.method))
 	out = appendQuoted(append(out, `,"params":{"name":`...), r.name())
-	var meta wire.Members
-	for _, m := range r.meta {
-		if strings.HasPrefix(m.Name, "io.modelcontextprotocol/") {
-			meta = append(meta, m)
+	if r.modern() {
+		out = appendQuoted(append(out, `,"_meta":{"`+mcp.MetaKeyProtocolVersion+`":`...), r.version())
+		if member[wire.Members](r.meta, mcp.MetaKeyClientCapabilities) != nil {
+			out = append(out, `,"`+mcp.MetaKeyClientCapabilities+`":{}`...) // they must be stated, but no tool asks for any
 		}
-	}
-	if meta != nil {
-		encoded, _ := meta.MarshalJSON() // it was just parsed
-		out = append(append(out, `,"_meta":`...), encoded...)
+		out = append(out, '}')
 	}
 	return append(out, "}}"...)
 }

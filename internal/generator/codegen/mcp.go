@@ -10,6 +10,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
+	"github.com/project-apps/project-apps/internal/generator/spec"
 )
 
 // generateMCP makes gen/mcp: the surface's types in both casings, each tool's encoded definition, and
@@ -62,7 +63,7 @@ func describeTools(s *schema.Schema) ([]*mcpTool, error) {
 		for _, op := range s.Operations {
 			if op.Tool != "" && op.Family == family.Name {
 				tool, err := describeTool(op, toolTitle(strings.TrimPrefix(op.Tool, s.ToolPrefix)), counter.Count)
-				tools, problems = append(tools, tool), append(problems, err)
+				tools, problems = append(tools, tool), append(problems, spec.Blame(op, err))
 			}
 		}
 	}

@@ -138,6 +138,9 @@ func (r *request) isForTools() bool {
 	return (r.method == mcp.MethodToolsCall || r.method == mcp.MethodToolsList) && r.id != nil
 }
 
+// afterEveryTool is mcp-go's cursor for the name "~". It spares mcp-go copying a list that is written from the catalogue.
+const afterEveryTool = "fg=="
+
 // forwarded is the message that mcp-go gets. Of a tools request's params it has only the name and what the
 // revision requires: mcp-go would refuse some of the places that arguments may be in, and decode long ones several times.
 func (r *request) forwarded() []byte {
@@ -148,7 +151,11 @@ func (r *request) forwarded() []byte {
 	out := appendQuoted(append(make([]byte, 0, usualLength), `{"jsonrpc":`...), r.jsonrpc)
 	out = r.appendID(append(out, `,"id":`...))
 	out = appendQuoted(append(out, `,"method":`...), string(r.method))
-	out = appendQuoted(append(out, `,"params":{"name":`...), r.name())
+	if r.method == mcp.MethodToolsCall {
+		out = appendQuoted(append(out, `,"params":{"name":`...), r.name())
+	} else {
+		out = append(out, `,"params":{"cursor":"`+afterEveryTool+`"`...)
+	}
 	if r.modern() {
 		out = appendQuoted(append(out, `,"_meta":{"`+mcp.MetaKeyProtocolVersion+`":`...), r.version())
 		if member[wire.Members](r.meta, mcp.MetaKeyClientCapabilities) != nil {

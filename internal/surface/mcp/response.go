@@ -65,8 +65,7 @@ func lineOf(message any) []byte {
 }
 
 func appendToolResult(out []byte, result *mcp.CallToolResult) []byte {
-	content, _ := result.Content[0].(mcp.TextContent)
-	out = appendQuoted(append(out, `"result":{"content":[{"type":"text","text":`...), content.Text)
+	out = appendQuoted(append(out, `"result":{"content":[{"type":"text","text":`...), []byte(result.RawStructuredContent))
 	if result.IsError {
 		return append(out, `}],"isError":true`...)
 	}

@@ -35,11 +35,7 @@ func (s *Server) handleTool(ctx context.Context, called mcp.CallToolRequest) (*m
 		r.failure = fault.Report(ctx, err)
 		text, failed = encodeEnvelope(r.failure), true
 	}
-	result := mcp.NewToolResultText(string(text))
-	if result.IsError = failed; !failed {
-		result.RawStructuredContent = text
-	}
-	return result, nil
+	return &mcp.CallToolResult{RawStructuredContent: text, IsError: failed}, nil // appendToolResult makes the text content of it
 }
 
 // admit finds the tool for a call. It refuses only a caller who has been read again, since their role may have been raised.

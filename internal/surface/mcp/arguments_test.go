@@ -60,6 +60,7 @@ func FuzzArgumentExtraction(f *testing.F) {
 	for sent := range extractions {
 		f.Add([]byte(sent))
 	}
+	f.Add([]byte(`{"a": "\n\u0000\u2028\\ я <"}`))
 	f.Fuzz(func(t *testing.T, sent []byte) {
 		for _, r := range []*request{parseRequest(sent), parseRequest([]byte(`{"id":"1","params":` + string(sent) + `}`)), oversized(sent)} {
 			extract(t, r.params)
@@ -76,6 +77,9 @@ func FuzzArgumentExtraction(f *testing.F) {
 			return
 		}
 		want, _ := encode(object)
+		if quick, quoted := appendAsText(nil, want), appendQuoted(nil, want); !bytes.Equal(quick, quoted) {
+			t.Fatalf("as text it is %s, want %s", quick, quoted)
+		}
 		for _, value := range []any{object, string(sent)} {
 			positions := []wire.Member{{Name: "_meta", Value: wire.Members{{Name: "arguments", Value: value}}}, {Name: "_meta", Value: wire.Members{{Name: "input", Value: value}}}}
 			for _, carrier := range carriers {

@@ -1,6 +1,7 @@
 package mcp
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -22,6 +23,18 @@ func encodeEnvelope(envelope *fault.Error) []byte {
 func appendQuoted[Text string | []byte](out []byte, text Text) []byte {
 	out, _ = jsontext.AppendQuote(out, text) // it fails only on invalid UTF-8, which it also replaces
 	return out
+}
+
+// appendAsText is a quicker appendQuoted for what encode gave, in which only quotes and backslashes need escaping.
+func appendAsText(out, encoded []byte) []byte {
+	out = append(slices.Grow(out, 2*len(encoded)), '"')
+	for _, b := range encoded {
+		if b == '"' || b == '\\' {
+			out = append(out, '\\')
+		}
+		out = append(out, b)
+	}
+	return append(out, '"')
 }
 
 // sentenceOf is the message of a JSON-RPC error, which is all that most clients show of one.

@@ -85,7 +85,14 @@ func TestEveryRevisionIsServed(t *testing.T) {
 	}
 	// What is encoded without mcp-go must carry what mcp-go adds to its own results.
 	const added = "result.[resultType,_meta,ttlMs,cacheScope]"
-	modern("tools/list", "").Want(added, modern("prompts/list", "").Want("result.resultType", "complete").Get(added).Value())
+	for range 2 { // the second answer has what was kept of the first
+		modern("tools/list", "").Want(added, modern("prompts/list", "").Want("result.resultType", "complete").Get(added).Value())
+		modern("tools/call", `"name":"project_apps_whoami",`, "Mcp-Name", "project_apps_whoami").
+			Want("result.[resultType,_meta.*.name,ttlMs]", []string{"complete", "project-apps"})
+	}
+	s.RPC("tools/list", `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}`, "Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/list").
+		Want("error.code", -32602)
+	s.RPC("tools/list", nil).Want("result.@keys", []string{"tools"})
 	modern("server/discover", "").Want("result.capabilities.tools.listChanged", false)
 	const create = `"name":"project_apps_create_task","input":{"title":"t"},`
 	modern("tools/call", create).Want("error.code", -32020)

@@ -24,6 +24,8 @@ type request struct {
 	params, meta wire.Members
 	// batch has the messages of a JSON-RPC batch, and is nil for a single one.
 	batch []any
+	// added is the object of members that mcp-go adds to a result from revision 2026-07-28 on.
+	added []byte
 
 	// problem is why a tool cannot run although its call could be read.
 	problem error
@@ -133,6 +135,10 @@ func (r *request) version() string { return member[string](r.meta, mcp.MetaKeyPr
 
 func (r *request) modern() bool { return mcp.IsModernProtocol(r.version()) }
 
+func (r *request) statesCapabilities() bool {
+	return member[wire.Members](r.meta, mcp.MetaKeyClientCapabilities) != nil
+}
+
 // isForTools reports whether this is a request that lists or calls tools.
 func (r *request) isForTools() bool {
 	return (r.method == mcp.MethodToolsCall || r.method == mcp.MethodToolsList) && r.id != nil
@@ -156,9 +162,9 @@ func (r *request) forwarded() []byte {
 	} else {
 		out = append(out, `,"params":{"cursor":"`+afterEveryTool+`"`...)
 	}
-	if r.modern() {
+	if r.modern() && r.added == nil {
 		out = appendQuoted(append(out, `,"_meta":{"`+mcp.MetaKeyProtocolVersion+`":`...), r.version())
-		if member[wire.Members](r.meta, mcp.MetaKeyClientCapabilities) != nil {
+		if r.statesCapabilities() {
 			out = append(out, `,"`+mcp.MetaKeyClientCapabilities+`":{}`...) // they must be stated, but no tool asks for any
 		}
 		out = append(out, '}')

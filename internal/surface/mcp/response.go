@@ -51,9 +51,9 @@ func (r *request) appendResponse(ctx context.Context, out []byte, response mcp.J
 	case mcp.JSONRPCResponse:
 		switch result := response.Result.(type) {
 		case *mcp.CallToolResult:
-			return closeResult(appendToolResult(r.appendOpening(out), result), result.ResultType, &result.Result)
+			return r.closeResult(appendToolResult(r.appendOpening(out), result), result.ResultType, &result.Result)
 		case mcp.ListToolsResult:
-			return closeResult(appendToolList(ctx, r.appendOpening(out)), result.ResultType, &result.PaginatedResult)
+			return r.closeResult(appendToolList(ctx, r.appendOpening(out)), result.ResultType, &result.PaginatedResult)
 		}
 	}
 	return append(out, r.stateListChanged(lineOf(response))...)
@@ -65,7 +65,7 @@ func lineOf(message any) []byte {
 }
 
 func appendToolResult(out []byte, result *mcp.CallToolResult) []byte {
-	out = appendQuoted(append(out, `"result":{"content":[{"type":"text","text":`...), []byte(result.RawStructuredContent))
+	out = appendAsText(append(out, `"result":{"content":[{"type":"text","text":`...), result.RawStructuredContent)
 	if result.IsError {
 		return append(out, `}],"isError":true`...)
 	}
@@ -85,13 +85,15 @@ func appendToolList(ctx context.Context, out []byte) []byte {
 	return append(out, ']')
 }
 
-// closeResult ends a result with the members that mcp-go adds to every one from revision 2026-07-28 on.
-func closeResult(out []byte, resultType mcp.ResultType, added any) []byte {
-	if resultType == "" {
+// closeResult ends a result with the members that mcp-go has added to it, or to an earlier one like it.
+func (r *request) closeResult(out []byte, resultType mcp.ResultType, added any) []byte {
+	if resultType != "" {
+		r.added, _ = json.Marshal(added) // only strings and numbers
+	}
+	if r.added == nil {
 		return append(out, "}}\n"...)
 	}
-	object, _ := json.Marshal(added) // only strings and numbers
-	return append(append(append(out, ','), object[1:]...), "}\n"...)
+	return append(append(append(out, ','), r.added[1:]...), "}\n"...)
 }
 
 // stateListChanged has a handshake say outright that the tools never change within a connection. mcp-go leaves out a false.

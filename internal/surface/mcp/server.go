@@ -8,6 +8,7 @@ package mcp
 
 import (
 	"context"
+	"sync"
 
 	"github.com/mark3labs/mcp-go/mcp"
 	"github.com/mark3labs/mcp-go/server"
@@ -26,12 +27,14 @@ type Surface struct {
 // Identify says who the caller is now. It runs for every request, so that a revoked key stops at once.
 type Identify func(context.Context) (*access.Principal, error)
 
-// Server answers MCP requests. It keeps nothing between them.
+// Server answers MCP requests. It keeps nothing of a client between them.
 type Server struct {
 	engine   *operation.Engine
 	surface  Surface
 	process  *toolset.Slice
 	protocol *server.MCPServer
+	// additions holds a request's added, by its additionKey.
+	additions sync.Map
 }
 
 // New makes a server whose requests choose their tools from the process's slice.
@@ -77,6 +80,26 @@ func (s *Server) answer(ctx context.Context, out []byte, r *request) []byte {
 		unsupported.ID = mcp.NewRequestId(r.id)
 		return r.appendResponse(ctx, out, unsupported)
 	}
+	if !r.isForTools() || !r.modern() || !r.statesCapabilities() {
+		return s.dispatch(ctx, out, r)
+	}
+	// The _meta that mcp-go would get is now the same for every request of the revision, and decoding it costs a third
+	// of a get. So mcp-go judges it once, and what it added to that result is kept for the others.
+	key := additionKey{r.method, r.version()}
+	kept, _ := s.additions.Load(key)
+	r.added, _ = kept.([]byte)
+	if out = s.dispatch(ctx, out, r); kept == nil && r.added != nil {
+		s.additions.Store(key, r.added)
+	}
+	return out
+}
+
+type additionKey struct {
+	method   mcp.MCPMethod
+	revision string
+}
+
+func (s *Server) dispatch(ctx context.Context, out []byte, r *request) []byte {
 	return r.appendResponse(ctx, out, s.protocol.HandleMessage(r.attachTo(ctx), r.forwarded()))
 }
 

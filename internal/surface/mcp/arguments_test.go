@@ -64,8 +64,8 @@ func FuzzArgumentExtraction(f *testing.F) {
 	f.Fuzz(func(t *testing.T, sent []byte) {
 		for _, r := range []*request{parseRequest(sent), parseRequest([]byte(`{"id":"1","params":` + string(sent) + `}`)), oversized(sent)} {
 			extract(t, r.params)
-			if r.isForTools() && !json.Valid(r.forwarded()) {
-				t.Fatalf("mcp-go would get %s", r.forwarded())
+			if r.isForTools() && !json.Valid(r.forwarded(r.id)) {
+				t.Fatalf("mcp-go would get %s", r.forwarded(r.id))
 			}
 			r.refusal, r.failure = &refusal{uri: string(sent)}, fault.From(r.problem)
 			if response := r.appendRefusal(nil); !json.Valid(response) || bytes.Count(response, []byte("\n")) != 1 {

@@ -149,7 +149,7 @@ func (x *exchange) serveByTransport(ctx context.Context) {
 	header.Set("Content-Type", "application/json") // curl -d calls it a form
 	header.Del(mcp.HeaderLastEventID)              // the protocol says to ignore it, and mcp-go would refuse it
 	x.transport.Handle(transportWriter{x.w, x.message},
-		&server.HTTPRequest{Method: http.MethodPost, Header: header, Body: x.message.forwarded(), Context: x.message.attachTo(ctx)})
+		&server.HTTPRequest{Method: http.MethodPost, Header: header, Body: x.message.forwarded(x.message.id), Context: x.message.attachTo(ctx)})
 	if x.message.refusal != nil {
 		x.finish(x.message.appendRefusal(nil))
 	}

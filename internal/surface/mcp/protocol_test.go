@@ -91,7 +91,9 @@ func TestEveryRevisionIsServed(t *testing.T) {
 			Want("result.[resultType,_meta.*.name,ttlMs]", []string{"complete", "project-apps"})
 	}
 	s.RPC("tools/list", `{"_meta":{"io.modelcontextprotocol/protocolVersion":"2026-07-28"}}`, "Mcp-Protocol-Version", "2026-07-28", "Mcp-Method", "tools/list").
-		Want("error.code", -32602)
+		Want("[id,error.code]", []int{1, -32602})
+	const version = `"io.modelcontextprotocol/protocolVersion"`
+	s.RPC("tools/list", `{"_meta":{`+version+`:"2026-07-28",`+version+`:"2025-11-25"}}`).Want("[id,error.code]", []int{1, -32020})
 	s.RPC("tools/list", nil).Want("result.@keys", []string{"tools"})
 	modern("server/discover", "").Want("result.capabilities.tools.listChanged", false)
 	const create = `"name":"project_apps_create_task","input":{"title":"t"},`

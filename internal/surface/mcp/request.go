@@ -149,20 +149,20 @@ const afterEveryTool = "fg=="
 
 // forwarded is the message that mcp-go gets. Of a tools request's params it has only the name and what the
 // revision requires: mcp-go would refuse some of the places that arguments may be in, and decode long ones several times.
-func (r *request) forwarded() []byte {
+func (r *request) forwarded(id any) []byte {
 	if !r.isForTools() {
 		return r.sent
 	}
-	const usualLength = 256
+	const usualLength = 128
 	out := appendQuoted(append(make([]byte, 0, usualLength), `{"jsonrpc":`...), r.jsonrpc)
-	out = r.appendID(append(out, `,"id":`...))
+	out = appendID(append(out, `,"id":`...), id)
 	out = appendQuoted(append(out, `,"method":`...), string(r.method))
 	if r.method == mcp.MethodToolsCall {
 		out = appendQuoted(append(out, `,"params":{"name":`...), r.name())
 	} else {
 		out = append(out, `,"params":{"cursor":"`+afterEveryTool+`"`...)
 	}
-	if r.modern() && r.added == nil {
+	if r.version() != "" && r.added == nil {
 		out = appendQuoted(append(out, `,"_meta":{"`+mcp.MetaKeyProtocolVersion+`":`...), r.version())
 		if r.statesCapabilities() {
 			out = append(out, `,"`+mcp.MetaKeyClientCapabilities+`":{}`...) // they must be stated, but no tool asks for any

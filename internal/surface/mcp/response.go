@@ -47,7 +47,10 @@ func (r *request) appendResponse(ctx context.Context, out []byte, response mcp.J
 	case nil:
 		return out
 	case mcp.JSONRPCError:
-		r.errorCode = response.Error.Code
+		if r.errorCode = response.Error.Code; r.isForTools() {
+			response.ID = mcp.NewRequestId(r.id)
+		}
+		return append(out, lineOf(response)...)
 	case mcp.JSONRPCResponse:
 		switch result := response.Result.(type) {
 		case *mcp.CallToolResult:
@@ -116,11 +119,11 @@ func (r *request) appendRefusal(out []byte) []byte {
 }
 
 func (r *request) appendOpening(out []byte) []byte {
-	return append(r.appendID(append(out, `{"jsonrpc":"2.0","id":`...)), ',')
+	return append(appendID(append(out, `{"jsonrpc":"2.0","id":`...), r.id), ',')
 }
 
-func (r *request) appendID(out []byte) []byte {
-	switch id := r.id.(type) {
+func appendID(out []byte, id any) []byte {
+	switch id := id.(type) {
 	case string:
 		return appendQuoted(out, id)
 	case json.Number:

@@ -77,8 +77,8 @@ func (s *Server) answer(ctx context.Context, out []byte, r *request) []byte {
 	case r.id != nil && r.version() != "" && !mcp.IsValidProtocolVersion(r.version()):
 		// Outside its HTTP transport, mcp-go takes an unknown date before 2026-07-28 for an old revision.
 		unsupported := mcp.UnsupportedProtocolVersionError{Version: r.version(), Supported: mcp.ValidProtocolVersions}.JSONRPCError()
-		unsupported.ID = mcp.NewRequestId(r.id)
-		return r.appendResponse(ctx, out, unsupported)
+		unsupported.ID, r.errorCode = mcp.NewRequestId(r.id), unsupported.Error.Code
+		return append(out, lineOf(unsupported)...)
 	}
 	if !r.isForTools() || !r.modern() || !r.statesCapabilities() {
 		return s.dispatch(ctx, out, r)
@@ -100,7 +100,8 @@ type additionKey struct {
 }
 
 func (s *Server) dispatch(ctx context.Context, out []byte, r *request) []byte {
-	return r.appendResponse(ctx, out, s.protocol.HandleMessage(r.attachTo(ctx), r.forwarded()))
+	const standInID = "tools" // quicker for mcp-go to decode than a number; appendResponse answers with the real id
+	return r.appendResponse(ctx, out, s.protocol.HandleMessage(r.attachTo(ctx), r.forwarded(standInID)))
 }
 
 // refuseCursors is for the protocol's own lists, each of which is one page. mcp-go would answer with an empty one.

@@ -58,7 +58,8 @@ func TestClientsDoTheMainJob(t *testing.T) {
 }
 
 var (
-	inBothEras = []string{"tools-list", "resources-list", "prompts-list", "completion-complete", "dns-rebinding-protection"}
+	// completion-complete is left out: it needs a prompt that only the suite's own sample server has.
+	inBothEras = []string{"tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"}
 	scenarios  = map[string][]string{
 		"2025-11-25": slices.Concat(inBothEras, []string{"server-initialize", "ping"}),
 		"2026-07-28": slices.Concat(inBothEras, []string{"caching", "http-header-validation", "server-sse-multiple-streams", "sep-2164-resource-not-found", "server-stateless"}),

@@ -59,12 +59,15 @@ func positions(arguments string) map[string]string {
 var jsonKey = regexp.MustCompile(`"[a-z_]+":`)
 
 func TestEstablishedCallsWorkInEveryPositionAndCasing(t *testing.T) {
+	calls := 0
 	for transport, send := range bothTransports(t, testbed.Demo(t)) {
 		for _, c := range establishedCalls {
 			for _, spelled := range []string{c.arguments, jsonKey.ReplaceAllStringFunc(c.arguments, naming.Camel)} {
 				for position, carried := range positions(spelled) {
-					response := send(message("tools/call", fmt.Sprintf(`{"name":"project_apps_%s",%s}`, c.tool, carried)))
-					if problem := mismatch(response.Get("result.structuredContent"), c.arguments, c.want); problem != "" {
+					calls++
+					own := strings.NewReplacer("org.farmchel.", fmt.Sprintf("org.farmchel%d.", calls)) // no two apps may share a package id
+					response := send(message("tools/call", fmt.Sprintf(`{"name":"project_apps_%s",%s}`, c.tool, own.Replace(carried))))
+					if problem := mismatch(response.Get("result.structuredContent"), own.Replace(c.arguments), c.want); problem != "" {
 						t.Errorf("%s, %s, %s %s: %s in %.600s", transport, position, c.tool, spelled, problem, response.Raw)
 					}
 				}

@@ -19,7 +19,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
-	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 // Register adds the rules and operations of files to an engine.
@@ -30,10 +29,10 @@ func Register(engine *operation.Engine) {
 
 func checkName(_ *operation.Tx, d operation.Draft[*model.File]) error {
 	const longest = 255
-	name := record.Text(d.New, "name")
+	name := d.New.Name
 	unfit := func(r rune) bool { return r == '/' || r == '\\' || unicode.IsControl(r) }
 	if strings.TrimSpace(name) == "" || utf8.RuneCountInString(name) > longest || strings.ContainsFunc(name, unfit) {
-		return fault.Invalid(d.Args.Path("name"), fmt.Sprintf("A file's name must have 1 to %d characters, and no slash or control character.", longest),
+		return fault.Invalid(d.Path(kinds.File.Name), fmt.Sprintf("A file's name must have 1 to %d characters, and no slash or control character.", longest),
 			"Send a plain name such as notes.txt; to file it, use a folder.")
 	}
 	return nil
@@ -48,14 +47,17 @@ func Store(tx *operation.Tx, in ops.UploadFileInput) (*model.File, error) {
 	if err != nil {
 		return nil, err
 	}
-	args := wire.Of("name", in.Name, "size", in.File.Size(), "media_type", mediaType.String(), "checksum", in.File.SHA256())
+	values := []operation.Value[*model.File]{
+		kinds.File.Name.To(in.Name), kinds.File.Size.To(in.File.Size()),
+		kinds.File.MediaType.To(mediaType.String()), kinds.File.Checksum.To(in.File.SHA256()),
+	}
 	if in.FolderID != 0 {
-		args.Set("folder_id", in.FolderID)
+		values = append(values, kinds.File.FolderID.To(in.FolderID))
 	}
 	if in.FolderSlug != "" {
-		args.Set("folder_slug", in.FolderSlug)
+		values = append(values, kinds.File.FolderSlug.To(in.FolderSlug))
 	}
-	file, err := kinds.File.CreateFrom(tx, args)
+	file, err := kinds.File.Create(tx, values...)
 	if err != nil || tx.DryRun {
 		return file, err
 	}
@@ -90,10 +92,7 @@ func (handlers) ReadFile(tx *operation.Tx, in ops.ReadFileInput) (*model.FileTex
 	if err != nil {
 		return nil, err
 	}
-	var offset int64
-	if in.Offset != nil {
-		offset = *in.Offset
-	}
+	offset := record.OrZero(in.Offset)
 	if _, err := content.Seek(offset, io.SeekStart); err != nil {
 		return nil, err
 	}

@@ -52,7 +52,9 @@ func TestAFileComesBackWholeAndSurvivesARevertedDelete(t *testing.T) {
 func TestABrowserNeverRunsADownload(t *testing.T) {
 	s := testbed.New(t).Serve()
 	for name, content := range map[string]string{
-		"page.html": "<!DOCTYPE html><script>alert(1)</script>", "image.png": `<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>`, `a"; b.xml`: `<?xml version="1.0"?><a/>`,
+		"page.html": "<!DOCTYPE html><script>alert(1)</script>",
+		"image.png": `<svg xmlns="http://www.w3.org/2000/svg" onload="alert(1)"/>`,
+		`a"; b.xml`: `<?xml version="1.0"?><a/>`,
 	} {
 		header := s.REST("GET", fmt.Sprintf("/files/%d/content", upload(s, name, content).OK().ID()), nil).OK().Header
 		if header.Get("Content-Type") != "application/octet-stream" || !strings.HasPrefix(header.Get("Content-Disposition"), "attachment;") ||
@@ -84,7 +86,14 @@ func TestABrokenUploadStoresNothing(t *testing.T) {
 	body, contentType := form("notes.txt", "Ship on Friday.")
 	s.REST("POST", "/files", body[:len(body)-20], "Content-Type", contentType).Refused("InvalidArgument", "multipart")
 	s.REST("POST", "/files", `{"name": "notes.txt"}`).Refused("InvalidArgument", "multipart")
-	s.REST("POST", "/files?dryRun=true", body, "Content-Type", contentType).OK().Want("dryRun", true).Want("id", nil)
+	s.REST("POST", "/files?dryRun=true", body, "Content-Type", contentType).OK().Want("dryRun", true).Want("id", 0)
+	for extra, message := range map[string]string{"file": "more than one file", "name": "64 KiB"} {
+		boundary := "--" + strings.SplitAfter(contentType, "boundary=")[1]
+		part := boundary + "\r\nContent-Disposition: form-data; name=" + extra + "\r\n\r\n" + strings.Repeat("x", 70_000) + "\r\n"
+		if answer := s.REST("POST", "/files", part+string(body), "Content-Type", contentType); !answer.Failed || !strings.Contains(answer.Body, message) {
+			t.Errorf("a further part %s got %.300s", extra, answer.Body)
+		}
+	}
 	upload(s, "large.bin", strings.Repeat("x", 50<<20+1)).Refused("TooLarge", "50 MiB")
 	s.REST("GET", "/files", nil).OK().Want("items.#", 0)
 }

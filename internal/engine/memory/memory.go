@@ -3,6 +3,7 @@ package memory
 
 import (
 	"context"
+	"errors"
 	"math"
 	"net/http"
 	"runtime"
@@ -38,25 +39,30 @@ func Wait(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, Patience, Busy())
 	defer cancel()
-	// Only a collection measures the heap, and none starts by itself while all work waits.
-	collect := func() (any, error) {
-		time.Sleep(50 * time.Millisecond)
-		runtime.GC()
-		return struct{}{}, nil
-	}
-	for nearlyFull() {
+	// The heap may be full of garbage, and no collection starts by itself while all work waits.
+	for {
 		select {
 		case <-collection.DoChan("", collect):
 		case <-ctx.Done():
 			return context.Cause(ctx)
 		}
+		if !nearlyFull() {
+			return nil
+		}
 	}
-	return nil
+}
+
+// collect frees what it can. If that is not enough, it gives the work under way a moment to finish.
+func collect() (any, error) {
+	if runtime.GC(); nearlyFull() {
+		time.Sleep(50 * time.Millisecond)
+	}
+	return struct{}{}, nil
 }
 
 // nearlyFull leaves a third of the limit to the work that is already under way.
 func nearlyFull() bool {
-	samples := [...]metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
+	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
 	metrics.Read(samples[:])
 	return samples[0].Value.Uint64() > samples[1].Value.Uint64()/3*2
 }
@@ -64,5 +70,5 @@ func nearlyFull() bool {
 // Busy is the refusal of a request that there is no memory for.
 func Busy() error {
 	return fault.New(fault.InternalError, "The server is busy with other large requests, so nothing was done.", "Send the request again in a moment.").
-		WithStatus(http.StatusServiceUnavailable)
+		WithStatus(http.StatusServiceUnavailable).Because(errors.New("memory is short"))
 }

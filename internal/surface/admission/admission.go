@@ -30,7 +30,7 @@ func Guard(next http.Handler) http.Handler {
 	received, inWork := semaphore.NewWeighted(mostReceived), semaphore.NewWeighted(mostInWork)
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if err := memory.Wait(r.Context()); err != nil {
-			fault.Respond(w, r, err)
+			refuse(w, r, r.Body, err)
 			return
 		}
 		if r.ContentLength < 0 || r.ContentLength > smallBody {
@@ -40,6 +40,12 @@ func Guard(next http.Handler) http.Handler {
 		}
 		next.ServeHTTP(w, r)
 	})
+}
+
+// refuse lets the client finish sending, or it would see a broken connection and never the answer.
+func refuse(w http.ResponseWriter, r *http.Request, body io.Reader, refusal error) {
+	_, _ = io.CopyN(io.Discard, body, schema.MostUploadBytes+schema.MostBodyBytes) // a longer body is cut off
+	fault.Respond(w, r, refusal)
 }
 
 // Streamed says that a request's body will not be kept in memory, and need not count. Call it before wrapping r.Body.
@@ -74,7 +80,7 @@ func (l *largeRequest) Read(into []byte) (int, error) {
 	if l.size += int64(n); l.size > smallBody {
 		if l.refusal = l.admit(err == io.EOF); l.refusal != nil {
 			l.release()
-			fault.Respond(l.ResponseWriter, l.request, l.refusal)
+			refuse(l.ResponseWriter, l.request, l.ReadCloser, l.refusal)
 			return 0, l.refusal
 		}
 	}

@@ -30,7 +30,7 @@ type Form struct {
 }
 
 // Read takes the part named filePart as the file. The other parts may have mostTextBytes together.
-// Its errors are ready to be shown.
+// Without a db it passes over the file. Its errors are ready to be shown.
 func Read(w http.ResponseWriter, r *http.Request, db *store.DB, filePart string, mostTextBytes int64) (*Form, error) {
 	if r.ContentLength > mostBodyBytes {
 		return nil, explain(&http.MaxBytesError{})
@@ -68,6 +68,7 @@ func (f *Form) read(parts *multipart.Reader, db *store.DB, filePart string, most
 					"Send the file as the part named "+filePart+".")
 			}
 			f.Values.Add(part.FormName(), string(text))
+		case db == nil:
 		case f.File != nil:
 			return fault.Invalid("$."+filePart, "The upload has more than one file.", "Upload one file in each request.")
 		default:

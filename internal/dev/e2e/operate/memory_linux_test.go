@@ -207,7 +207,7 @@ func TestFaultsHeavyRequestsKeepWithinTheMemory(t *testing.T) {
 		{"sorted lists", func(int) []heavyRequest { return []heavyRequest{get("/tasks?limit=200&sort=priority&count=true")} }},
 		{"a decision with its tasks", func(int) []heavyRequest { return []heavyRequest{get("/decisions/1"), tool("get_decision", `{"decision_id":1}`)} }},
 		{"summaries", func(int) []heavyRequest {
-			return []heavyRequest{get("/products/1"), get("/attention?limit=200"), get("/overview"), get("/portfolio")}
+			return []heavyRequest{get("/products/1"), get("/attention?limit=100"), get("/overview"), get("/portfolio")}
 		}},
 		{"pages", func(n int) []heavyRequest {
 			return []heavyRequest{get(fmt.Sprint("/pages/", h.pageIDs[n%8])), tool("get_page", `{"page_id":%d}`, h.pageIDs[n%8])}

@@ -19,9 +19,13 @@ type asset struct {
 
 var (
 	stylesheet = newAsset("/assets/console.css", "text/css; charset=utf-8", "base.css", "layout.css", "records.css")
-	script     = newAsset("/assets/console.js", "text/javascript; charset=utf-8", "console.js")
+	script     = newAsset("/assets/console.js", "text/javascript; charset=utf-8", "back.js", "console.js")
+	backScript = newAsset("/assets/back.js", "text/javascript; charset=utf-8", "back.js")
 	favicon    = newAsset("/assets/icon.svg", "image/svg+xml", "icon.svg")
 )
+
+// BackScriptURL is the script that keeps a form's key when a person comes Back to it, for pages outside the console.
+func BackScriptURL() string { return backScript.URL() }
 
 func newAsset(path, mediaType string, parts ...string) *asset {
 	a := &asset{path: path, mediaType: mediaType}

@@ -1,9 +1,11 @@
-// Package console is the product's pages for people. Lists, record pages and forms are made from the
-// schema, and everything is read and written through the operation pipeline, as the signed-in member.
+// Package console is the pages for people that any spec gets: lists, record pages, forms, search, activity and
+// settings. They are made from the schema, and everything is read and written through the operation pipeline, as
+// the signed-in member. A product adds its own screens with the methods in extend.go.
 package console
 
 import (
 	"html/template"
+	"io/fs"
 	"net/http"
 	"strings"
 
@@ -21,101 +23,90 @@ type Console struct {
 	Accounts *account.Service
 	Gate     *gate.Gate
 	Site     *signin.Site
+	// SearchHint is what the empty search box says.
+	SearchHint string
 
-	templates map[string]func() (*template.Template, error)
+	routes       []route
+	menuEntries  []Action
+	settingsTabs []SettingsTab
+	customs      map[string]Custom
+	deeds        map[string]string
+	templateSets []fs.FS
+	pages        map[string]func() (*template.Template, error)
+}
+
+// Screen answers one request. An error that it returns is shown on a page of its own.
+type Screen func(*Request) error
+
+type route struct {
+	pattern string
+	screen  Screen
+	// showForm draws the form that a POST route takes, with the text that was sent. A button's route has none.
+	showForm Screen
+	// upload is the operation that takes the route's file, if it has one.
+	upload *schema.Operation
 }
 
 // Mount adds the console to a mux. It also answers the paths that nothing else serves.
-func (c *Console) Mount(mux *http.ServeMux) (err error) {
-	if c.templates, err = findTemplates(); err != nil {
+func (c *Console) Mount(mux *http.ServeMux) error {
+	if err := c.findPages(); err != nil {
 		return err
 	}
-	for _, a := range []*asset{stylesheet, script, favicon} {
+	for _, a := range []*asset{stylesheet, script, backScript, favicon} {
 		mux.Handle("GET "+a.path, a)
 	}
-	for pattern, page := range map[string]func(*visit) error{
-		"GET /{$}":                                    (*visit).showDashboard,
-		"GET /attention":                              (*visit).showAttention,
-		"GET /search":                                 (*visit).showSearch,
-		"GET /activity":                               (*visit).showActivity,
-		"POST /activity/{id}/undo":                    (*visit).undo,
-		"GET /files/{id}/content":                     (*visit).download,
-		"GET /import":                                 (*visit).showImport,
-		"POST /import":                                (*visit).runImport,
-		"GET /settings":                               (*visit).showWorkspace,
-		"POST /settings":                              (*visit).updateWorkspace,
-		"GET /settings/members":                       (*visit).showMembers,
-		"POST /settings/members":                      (*visit).invite,
-		"POST /settings/members/{id}/role":            (*visit).changeRole,
-		"POST /settings/members/{id}/remove":          (*visit).removeMember,
-		"POST /settings/invitations/{id}/cancel":      (*visit).cancelInvitation,
-		"GET /settings/sources":                       (*visit).showSources,
-		"POST /settings/sources/{id}/secret":          (*visit).makeWebhookSecret,
-		"GET /settings/grants":                        (*visit).showGrants,
-		"POST /settings/grants/{id}/revoke":           (*visit).revokeGrant,
-		"GET /settings/connect":                       (*visit).showConnect,
-		"GET /settings/integrations":                  (*visit).showIntegrations,
-		"POST /settings/integrations":                 (*visit).createIntegration,
-		"POST /settings/integrations/{id}/regenerate": (*visit).regenerateIntegration,
-		"POST /settings/integrations/{id}/revoke":     (*visit).revokeIntegration,
-	} {
-		mux.Handle(pattern, c.signedIn(page))
+	c.Handle("GET /search", showSearch)
+	c.Handle("GET "+activityPath, showActivity)
+	c.Handle("POST "+activityPath+"/{id}/undo", undo)
+	c.Handle("GET "+erasePath, showErasure)
+	c.Handle("POST "+erasePath, erase)
+	c.addSettings()
+	for _, resource := range c.Engine.Schema.Resources {
+		c.addResource(resource)
 	}
-	for _, r := range c.Engine.Schema.Resources {
-		c.mountResource(mux, r)
+	for _, to := range c.routes {
+		mux.HandleFunc(to.pattern, func(w http.ResponseWriter, r *http.Request) { arrival{c, w, r, to}.serve() })
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) { c.unrouted(mux, w, r) })
 	return nil
 }
 
-// mountResource adds a page for each of the resource's operations.
-func (c *Console) mountResource(mux *http.ServeMux, r *schema.Resource) {
-	route := func(pattern string, verb schema.Verb, page func(*visit, *schema.Resource) error) {
-		if op := c.operationOn(r, verb); op != nil {
-			mux.Handle(pattern, c.signedIn(func(v *visit) error {
-				if err := v.caller.Permit(op); err != nil {
-					return err
-				}
-				return page(v, r)
-			}))
-		}
-	}
-	one := listPath(r) + "/{id}"
-	route("GET "+listPath(r), schema.List, (*visit).showList)
-	route("GET "+optionsPath(r), schema.List, (*visit).sendOptions)
-	route("GET "+newPath(r), schema.Create, (*visit).showNew)
-	route("POST "+newPath(r), schema.Create, (*visit).create)
-	route("GET "+one, schema.Get, (*visit).showRecord)
-	route("GET "+one+"/edit", schema.Update, (*visit).showEdit)
-	route("POST "+one+"/edit", schema.Update, (*visit).update)
-	route("POST "+one+"/delete", schema.Delete, (*visit).delete)
-	if r.Parent != nil {
-		route("POST "+one+"/move", schema.Update, (*visit).move)
-	}
-}
-
-// operationOn is a resource's standard operation, or the one that stands in for it, or nil.
-func (c *Console) operationOn(r *schema.Resource, verb schema.Verb) *schema.Operation {
-	if id := createdBy[r.Name]; id != "" && verb == schema.Create {
-		return c.Engine.Schema.Operation(id)
-	}
-	return c.Engine.Schema.OperationOn(r, verb)
-}
-
-func (c *Console) signedIn(page func(*visit) error) http.HandlerFunc {
-	return func(w http.ResponseWriter, r *http.Request) {
-		session, ok := c.Site.Require(w, r)
-		if !ok {
+// addResource adds a page for each of the resource's operations.
+func (c *Console) addResource(resource *schema.Resource) {
+	type resourceScreen func(*Request, *schema.Resource) error
+	add := func(pattern string, verb schema.Verb, screen, showForm resourceScreen) {
+		op := operationOn(c.Engine.Schema, resource, verb)
+		if op == nil {
 			return
 		}
-		v := c.newVisit(w, r, session)
-		err := v.readForm()
-		if err == nil {
-			err = page(v)
+		permitted := func(screen resourceScreen) Screen {
+			return func(r *Request) error {
+				if err := r.Caller.Permit(op); err != nil {
+					return err
+				}
+				return screen(r, resource)
+			}
 		}
-		if err != nil {
-			v.fail(err)
+		to := route{pattern: pattern, screen: permitted(screen)}
+		if showForm != nil {
+			to.showForm = permitted(showForm)
+			if fileField(op) != nil {
+				to.upload = op
+			}
 		}
+		c.routes = append(c.routes, to)
+	}
+	one := ListPath(resource) + "/{id}"
+	add("GET "+ListPath(resource), schema.List, showList, nil)
+	add("GET "+optionsPath(resource), schema.List, sendOptions, nil)
+	add("GET "+NewPath(resource), schema.Create, showNew, nil)
+	add("POST "+NewPath(resource), schema.Create, create, showNew)
+	add("GET "+one, schema.Get, showRecord, nil)
+	add("GET "+one+"/edit", schema.Update, showEdit, nil)
+	add("POST "+one+"/edit", schema.Update, update, showEdit)
+	add("POST "+one+"/delete", schema.Delete, remove, nil)
+	if resource.Parent != nil {
+		add("POST "+one+"/move", schema.Update, move, nil)
 	}
 }
 
@@ -123,18 +114,18 @@ func (c *Console) signedIn(page func(*visit) error) http.HandlerFunc {
 func (c *Console) unrouted(mux *http.ServeMux, w http.ResponseWriter, r *http.Request) {
 	problem := fault.New(fault.NotFound, "There is no page at this address.", "Check the link, or search for what it was meant to show.")
 	var allowed []string
-	for _, method := range []string{http.MethodGet, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
+	for _, method := range []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodPatch, http.MethodDelete} {
 		if _, pattern := mux.Handler(&http.Request{Method: method, Host: r.Host, URL: r.URL}); pattern != "/" {
 			allowed = append(allowed, method)
 		}
 	}
-	if len(allowed) > 0 {
-		w.Header().Set("Allow", strings.Join(allowed, ", "))
-		problem = fault.New(fault.InvalidArgument, "This address takes only "+strings.Join(allowed, ", ")+" requests.", "Go back and try again from there.").
+	if methods := strings.Join(allowed, ", "); methods != "" {
+		w.Header().Set("Allow", methods)
+		problem = fault.New(fault.InvalidArgument, "This address takes only "+methods+" requests.", "Go back and try again from there.").
 			WithStatus(http.StatusMethodNotAllowed)
 	}
 	if session, err := c.Site.Session(r); err == nil {
-		c.newVisit(w, r, session).fail(problem)
+		c.newRequest(w, r, session).fail(problem)
 	} else {
 		c.Site.Fail(w, r, problem)
 	}

@@ -42,11 +42,11 @@ func TestEveryResourceIsCreatedDeletedAndBroughtBack(t *testing.T) {
 
 func TestAnEditSendsOnlyWhatChanged(t *testing.T) {
 	s, p := studio(t)
-	const description, padded = "\r\nmixed\nline\rends \t\r\n\n", " two\nlines "
-	task := s.REST("POST", "/tasks", map[string]any{"title": "Old", "description": description, "owner": padded, "dueAt": "2030-01-02", "tags": []string{"bug"}, "mobileAppId": 1}).OK()
+	const description, twoLines = "\r\nmixed\nline\rends \t\r\n\n", "two \n lines"
+	task := s.REST("POST", "/tasks", map[string]any{"title": "Old", "description": description, "owner": twoLines, "dueAt": "2030-01-02", "tags": []string{"bug"}, "mobileAppId": 1}).OK()
 	path := fmt.Sprint("/tasks/", task.ID())
 	p.open(path+"/edit").form("Save").with("title", "New").send().shows(http.StatusOK, "Task updated.")
-	s.REST("GET", path, nil).Want("title", "New").Want("description", description).Want("owner", padded).Want("tags", []string{"bug"})
+	s.REST("GET", path, nil).Want("title", "New").Want("description", description).Want("owner", twoLines).Want("tags", []string{"bug"})
 	s.REST("GET", "/changes?limit=1", nil).Want("items.0.new", map[string]string{"title": "New"})
 
 	f := p.open(path+"/edit").form("Save").with("description", "one\ntwo", "owner", "three\nfour", "due_at", "")

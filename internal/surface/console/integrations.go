@@ -2,19 +2,16 @@ package console
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/wire"
-	"github.com/project-apps/project-apps/internal/surface/connect"
 )
 
-const integrationsPath = "/settings/integrations"
-
 type integrationsPage struct {
-	Rows []settingsRow
+	Rows []Row
 	Name *control
 	// Access is all, read or chosen; Families are the choices for the last.
 	Access, AccessProblem string
@@ -22,135 +19,90 @@ type integrationsPage struct {
 	Service               bool
 }
 
-func (v *visit) showIntegrations() error {
-	found, err := ask[*model.Integrations](v, "list_integrations", nil)
+func showIntegrations(r *Request) error {
+	found, err := Ask[*model.Integrations](r.Ops, "list_integrations", nil)
 	if err != nil {
 		return err
 	}
-	page := integrationsPage{
-		Name:   &control{Widget: lineWidget, Type: "text", Name: "name", Label: "Name", Required: true, Value: v.r.PostFormValue("name"), Hint: "Activity shows it beside each change, so name the agent or the program."},
-		Access: cmp.Or(v.r.PostFormValue("access"), "all"), Service: v.r.PostFormValue("service") != "",
-	}
+	typed := r.HTTP.PostForm
+	page := integrationsPage{Access: cmp.Or(typed.Get("access"), "all"), Service: typed.Get("service") != "", Name: &control{
+		Widget: lineWidget, Type: "text", Name: "name", Label: "Name", Required: true, Value: typed.Get("name"),
+		Hint: "Activity shows it beside each change, so name the agent or the program.",
+	}}
 	scopes := &control{Name: "scopes"}
-	v.placeProblems(v.schema.Operation("create_integration"), []*control{page.Name, scopes})
+	placeProblems(r, r.Schema.Operation("create_integration"), []*control{page.Name, scopes})
 	page.AccessProblem = scopes.Problem
-	for _, family := range v.schema.ScopeFamilies() {
-		chosen := v.r.PostFormValue("scope." + family)
-		page.Families = append(page.Families, &control{Widget: selectWidget, Name: "scope." + family, Label: label(family), Options: []option{
+	for _, family := range r.Schema.ScopeFamilies() {
+		chosen := typed.Get("scope." + family)
+		page.Families = append(page.Families, &control{Widget: selectWidget, Name: "scope." + family, Label: r.Schema.Console.Label(family), Options: []option{
 			{"", "No access", false}, {"read", "Read", chosen == "read"}, {"write", "Read and write", chosen == "write"},
 		}})
 	}
 	for _, i := range found.Items {
-		path := integrationsPath + "/" + id(i.ID)
-		page.Rows = append(page.Rows, settingsRow{
-			[]fact{
-				{"Name", plain(i.Name)}, {"Key", value{Kind: "code", Text: i.Prefix}}, {"Acts as", plain(cmp.Or(i.User, "No user; only reads"))},
-				{"Access", accessOf(i.Scopes)}, {"Last used", v.lastUse(i.LastUsedAt)},
-			},
-			append(
-				v.button("regenerate_integration", action{Label: "Regenerate", URL: path + "/regenerate",
-					Confirm: "Regenerate “" + i.Name + "”? Its key, secret and tokens stop working, and the new ones act as you."}),
-				v.button("revoke_integration", action{Label: "Revoke", Class: "danger", URL: path + "/revoke",
-					Confirm: "Revoke “" + i.Name + "”? This cannot be undone."})...),
-		})
+		page.Rows = append(page.Rows, Row{Tools: integrationButtons(r.Buttons, i), Cells: []Fact{
+			{"Name", plain(i.Name)}, {"Key", Value{Kind: "code", Text: i.Prefix}}, {"Acts as", plain(cmp.Or(i.User, "No user; only reads"))},
+			{"Access", accessOf(i.Scopes)}, lastUse(r.Values, i.LastUsedAt),
+		}})
 	}
-	return v.render("integrations", v.settingsTop(integrationsPath), page)
+	return r.Render("integrations", SettingsHeading(r, integrationsPath), page)
 }
 
-func (v *visit) createIntegration() error {
+func integrationButtons(buttons Buttons, i *model.Integration) []Action {
+	path := integrationsPath + "/" + ID(i.ID)
+	regenerate := func(label, bind, outcome string) []Action {
+		return buttons.For("regenerate_integration", Action{
+			Label: label, URL: WithQuery(path+"/regenerate", "bind", bind),
+			Confirm: "Regenerate “" + i.Name + "”? Its key, secret and tokens stop working, and the new ones " + outcome + ".",
+		})
+	}
+	revoke := buttons.For("revoke_integration", Action{
+		Label: "Revoke", Class: "danger", URL: path + "/revoke", Confirm: "Revoke “" + i.Name + "”? This cannot be undone.",
+	})
+	if i.User != "" {
+		return append(regenerate("Regenerate", "", "act as you"), revoke...)
+	}
+	return slices.Concat(regenerate("Regenerate", "", "still only read"), regenerate("Bind to me", "true", "act as you, and can write"), revoke)
+}
+
+func createIntegration(r *Request) error {
 	var scopes []string
-	switch v.r.PostFormValue("access") {
+	typed := r.HTTP.PostForm
+	switch typed.Get("access") {
 	case "all":
 		scopes = []string{access.Everything}
 	case "read":
 		scopes = []string{access.ReadEverything}
 	default:
-		for _, family := range v.schema.ScopeFamilies() {
-			if level := v.r.PostFormValue("scope." + family); level != "" {
+		for _, family := range r.Schema.ScopeFamilies() {
+			if level := typed.Get("scope." + family); level != "" {
 				scopes = append(scopes, access.Scope(family, level == "write"))
 			}
 		}
 	}
 	if len(scopes) == 0 {
-		v.refused(fault.Invalid("$.scopes", "Give it access to at least one kind of record.", "Then send the form again."))
-		return v.showIntegrations()
+		r.Refuse(fault.Invalid("$.scopes", "Give it access to at least one kind of record.", "Then send the form again."))
+		return showIntegrations(r)
 	}
-	return v.issue("create_integration", arguments("name", v.r.PostFormValue("name"), "scopes", scopes, "service", v.r.PostFormValue("service")))
+	return issueKey(r, "create_integration", Arguments("name", typed.Get("name"), "scopes", scopes, "service", typed.Get("service")))
 }
 
-func (v *visit) regenerateIntegration() error {
-	return v.issue("regenerate_integration", arguments("integration_id", v.r.PathValue("id")))
+func regenerateIntegration(r *Request) error {
+	return issueKey(r, "regenerate_integration", Arguments("integration_id", r.HTTP.PathValue("id"), "bind", r.HTTP.FormValue("bind")))
 }
 
-func (v *visit) revokeIntegration() error {
-	return v.perform("revoke_integration", arguments("integration_id", v.r.PathValue("id")), integrationsPath, v.showIntegrations)
+func revokeIntegration(r *Request) error {
+	return r.perform("revoke_integration", Arguments("integration_id", r.HTTP.PathValue("id")), integrationsPath, showIntegrations)
 }
 
-// issue answers with the secrets themselves: a redirect would need them stored.
-func (v *visit) issue(op string, sent wire.Members) error {
-	made, err := ask[*model.Integration](v, op, sent)
+// issueKey answers with the secrets themselves: a redirect would need them stored.
+func issueKey(r *Request, operationID string, sent wire.Members) error {
+	made, err := Ask[*model.Integration](r.Ops, operationID, sent)
 	if err == nil && made.Key == "" {
-		err = alreadyShown("Regenerate the integration if you have not kept its key.")
+		err = AlreadyShown("Regenerate the integration if you have not kept its key.")
 	}
 	if err != nil {
-		v.refused(err)
-		return v.showIntegrations()
+		refuseRepeated(r, err)
+		return showIntegrations(r)
 	}
-	return v.renderConnect(made)
-}
-
-type connectPage struct {
-	// Made is an integration whose secrets are being shown. Without one, clients sign in by OAuth.
-	Made          *model.Integration
-	Endpoint, API string
-	Profiles      []*model.Toolset
-	Clients       []clientSetup
-	MayMakeKeys   bool
-	MostTokens    int64
-}
-
-// clientSetup has a client's configuration for every profile, so that choosing needs no second request,
-// which could not have the key.
-type clientSetup struct {
-	connect.Client
-	Configs []clientConfig
-}
-
-type clientConfig struct {
-	connect.Config
-	Profile string
-}
-
-func (v *visit) showConnect() error { return v.renderConnect(nil) }
-
-func (v *visit) renderConnect(made *model.Integration) error {
-	origin, holder, tab := v.Gate.BaseURL(v.r), *v.caller, "/settings/connect"
-	setup := connect.Setup{Name: v.schema.Name, URL: origin}
-	if made != nil {
-		setup.Key, holder.Scopes, holder.Service, tab = made.Key, made.Scopes, made.User == "", integrationsPath
-	}
-	// A slice has only the tools that its credential may use, so its cost is asked as that credential.
-	result, err := v.Engine.Do(v.r.Context(), &holder, operation.ViaConsole, "toolsets", nil)
-	if err != nil {
-		return err
-	}
-	toolsets, _ := result.Value.(*model.Toolsets)
-	page := connectPage{Made: made, Endpoint: origin + "/mcp", API: origin + v.schema.BasePath, MayMakeKeys: v.mayRun(v.schema.Operation("create_integration"))}
-	page.Profiles = toolsets.Profiles
-	for _, client := range connect.Clients {
-		shown := clientSetup{Client: client}
-		for i, p := range page.Profiles {
-			setup.Client, setup.Profile, page.MostTokens = client.Name, p.Name, max(page.MostTokens, p.Tokens)
-			if v.schema.Profiles[i].All && !v.schema.Profiles[i].ReadOnly {
-				setup.Profile = "" // what a client gets without asking
-			}
-			config, err := connect.Render(setup)
-			if err != nil {
-				return err
-			}
-			shown.Configs = append(shown.Configs, clientConfig{config, p.Name})
-		}
-		page.Clients = append(page.Clients, shown)
-	}
-	return v.render("connect", v.settingsTop(tab), page)
+	return renderConnect(r, made)
 }

@@ -2,7 +2,6 @@ package console
 
 import (
 	"cmp"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -14,44 +13,22 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-func listPath(r *schema.Resource) string    { return "/" + naming.Kebab(r.Plural) }
-func optionsPath(r *schema.Resource) string { return "/options" + listPath(r) }
-
-// newPath is not under the list's path, where "new" could be a slug.
-func newPath(r *schema.Resource) string { return "/new/" + naming.Kebab(r.Name) }
-
-func recordPath(r *schema.Resource, number int64, slug string) string {
-	return listPath(r) + "/" + cmp.Or(slug, id(number))
-}
-
-// withQuery sets parameters of a path, given as names and values in turn. An empty value removes one.
-func withQuery(path string, namesAndValues ...string) string {
-	path, fragment, hasFragment := strings.Cut(path, "#")
-	path, encoded, _ := strings.Cut(path, "?")
-	query, _ := url.ParseQuery(encoded) // what cannot be read is left out
-	for pair := range slices.Chunk(namesAndValues, 2) {
-		if query.Del(pair[0]); pair[1] != "" {
-			query.Set(pair[0], pair[1])
-		}
-	}
-	if len(query) > 0 {
-		path += "?" + query.Encode()
-	}
-	if hasFragment {
-		path += "#" + fragment
-	}
-	return path
-}
-
-// here is this page's address with some parameters changed.
-func (v *visit) here(namesAndValues ...string) string {
-	return withQuery(v.r.URL.RequestURI(), append([]string{doneParameter, ""}, namesAndValues...)...)
-}
-
-// link leads to a record or a list. It has no URL when its record is gone.
-type link struct {
+// Link leads to a record or a list. It has no URL when its record is gone.
+type Link struct {
 	Title, URL string
 	resolved   bool
+}
+
+// ListLink leads to a resource's list.
+func ListLink(r *schema.Resource) *Link {
+	return &Link{Title: naming.Sentence(r.Plural), URL: ListPath(r)}
+}
+
+// Links makes links to records, and finds where a record stands in the console.
+type Links struct {
+	schema  *schema.Schema
+	ops     Operations
+	pending map[linkKey]*Link
 }
 
 type linkKey struct {
@@ -60,55 +37,52 @@ type linkKey struct {
 	slug     string
 }
 
-func (v *visit) resourceOf(r record.Record) *schema.Resource { return v.schema.Resource(r.Resource()) }
+func untitled(kind string, id int64) string { return naming.Sentence(kind) + " " + ID(id) }
 
-func untitled(kind string, number int64) string { return naming.Sentence(kind) + " " + id(number) }
-
-func listLink(r *schema.Resource) *link {
-	return &link{Title: naming.Sentence(r.Plural), URL: listPath(r)}
+// To leads to a record that has been read.
+func (l *Links) To(r record.Record) *Link {
+	named := l.ops.engine.LinkTo(r)
+	return l.Of(&model.RecordLink{Kind: named.Kind, ID: named.ID, Slug: named.Slug, Title: named.Title})
 }
 
-func (v *visit) linkTo(r record.Record) *link {
-	named := v.Engine.LinkTo(r)
-	return v.linkOf(&model.RecordLink{Kind: named.Kind, ID: named.ID, Slug: named.Slug, Title: named.Title})
+// Of leads to a record that an answer names.
+func (l *Links) Of(r *model.RecordLink) *Link {
+	return &Link{Title: cmp.Or(strings.TrimSpace(r.Title), untitled(r.Kind, r.ID)), URL: recordPath(l.schema.Resource(r.Kind), r.ID, r.Slug)}
 }
 
-func (v *visit) linkOf(r *model.RecordLink) *link {
-	return &link{Title: cmp.Or(strings.TrimSpace(r.Title), untitled(r.Kind, r.ID)), URL: recordPath(v.schema.Resource(r.Kind), r.ID, r.Slug)}
+// ByID gets its title and address just before the page is drawn, when all such links are read in one transaction.
+func (l *Links) ByID(resource *schema.Resource, id int64) *Link {
+	return l.later(linkKey{resource, id, ""}, untitled(resource.Name, id))
 }
 
-// linkByID gets its title and address from resolveLinks, which reads all that a page needs in one transaction.
-func (v *visit) linkByID(r *schema.Resource, number int64) *link {
-	return v.pendingLink(linkKey{r, number, ""}, untitled(r.Name, number))
+// BySlug is ByID for a slug.
+func (l *Links) BySlug(resource *schema.Resource, slug string) *Link {
+	return l.later(linkKey{resource, 0, slug}, slug)
 }
 
-func (v *visit) linkBySlug(resource, slug string) *link {
-	return v.pendingLink(linkKey{v.schema.Resource(resource), 0, slug}, slug)
-}
-
-func (v *visit) pendingLink(key linkKey, title string) *link {
-	if v.links[key] == nil {
-		v.links[key] = &link{Title: title}
+func (l *Links) later(key linkKey, title string) *Link {
+	if l.pending[key] == nil {
+		l.pending[key] = &Link{Title: title}
 	}
-	return v.links[key]
+	return l.pending[key]
 }
 
-func (v *visit) resolveLinks() error {
+func (l *Links) resolve() error {
 	var keys []linkKey
-	for key, l := range v.links {
-		if !l.resolved {
-			l.resolved, keys = true, append(keys, key)
+	for key, link := range l.pending {
+		if !link.resolved {
+			link.resolved, keys = true, append(keys, key)
 		}
 	}
 	if len(keys) == 0 {
 		return nil
 	}
-	return v.read(func(tx *operation.Tx) error {
+	return l.ops.Read(func(tx *operation.Tx) error {
 		for _, key := range keys {
 			found, err := tx.Records(key.resource.Name).Get(key.id, key.slug)
 			if err == nil {
-				named := v.linkTo(found)
-				v.links[key].Title, v.links[key].URL = named.Title, named.URL
+				named := l.To(found)
+				l.pending[key].Title, l.pending[key].URL = named.Title, named.URL
 			} else if !fault.Is(err, fault.NotFound) {
 				return err
 			}
@@ -117,20 +91,33 @@ func (v *visit) resolveLinks() error {
 	})
 }
 
-// ownersOf lists the records that one belongs to, outermost first: an element's page and section, a comment's task.
-func (v *visit) ownersOf(r record.Record) (owners []record.Record, err error) {
-	ownerRef := func() *schema.Ref {
-		refs := v.resourceOf(r).Refs
-		if at := slices.IndexFunc(refs, func(ref *schema.Ref) bool { return ref.Owner && record.Int(r, ref.IDField()) != 0 }); at >= 0 {
-			return refs[at]
-		}
-		return nil
+// place is where a record stands in the console.
+type place struct {
+	trail []*Link
+	// home is the page that shows the record: its own, or its outermost owner's. afterDeletion is where to go once it is gone.
+	home, afterDeletion string
+}
+
+func (l *Links) placeOf(r record.Record) (place, error) {
+	owners, err := l.ownersOf(r)
+	if err != nil {
+		return place{}, err
 	}
-	if ownerRef() == nil {
+	if len(owners) == 0 {
+		all := ListLink(l.schema.Resource(r.Resource()))
+		return place{[]*Link{all}, l.To(r).URL, all.URL}, nil
+	}
+	trail := append([]*Link{ListLink(l.schema.Resource(owners[0].Resource()))}, record.Map(owners, l.To)...)
+	return place{trail, trail[1].URL + "#" + AnchorOf(r), trail[1].URL}, nil
+}
+
+// ownersOf lists the records that one belongs to, outermost first.
+func (l *Links) ownersOf(r record.Record) (owners []record.Record, err error) {
+	if l.ownerRef(r) == nil {
 		return nil, nil
 	}
-	err = v.read(func(tx *operation.Tx) (err error) {
-		for ref := ownerRef(); ref != nil; ref = ownerRef() {
+	err = l.ops.Read(func(tx *operation.Tx) (err error) {
+		for ref := l.ownerRef(r); ref != nil; ref = l.ownerRef(r) {
 			if r, err = tx.Records(ref.TargetName).Get(record.Int(r, ref.IDField()), ""); err != nil {
 				return err
 			}
@@ -141,25 +128,12 @@ func (v *visit) ownersOf(r record.Record) (owners []record.Record, err error) {
 	return owners, err
 }
 
-// place is where a record stands in the console.
-type place struct {
-	trail []*link
-	// home is the page that shows the record: its own, or its owner's. after is where to go once it is deleted.
-	home, after string
-}
-
-func (v *visit) placeOf(r record.Record) (place, error) {
-	owners, err := v.ownersOf(r)
-	if err != nil {
-		return place{}, err
+// ownerRef is the reference to the record that one is deleted with, or nil.
+func (l *Links) ownerRef(r record.Record) *schema.Ref {
+	for _, ref := range l.schema.Resource(r.Resource()).Refs {
+		if ref.Owner && record.Int(r, ref.IDField()) != 0 {
+			return ref
+		}
 	}
-	if len(owners) == 0 {
-		all := listLink(v.resourceOf(r))
-		return place{[]*link{all}, v.linkTo(r).URL, all.URL}, nil
-	}
-	trail := append([]*link{listLink(v.resourceOf(owners[0]))}, record.Map(owners, v.linkTo)...)
-	return place{trail, trail[1].URL + "#" + anchorOf(r), trail[1].URL}, nil
+	return nil
 }
-
-// anchorOf is the id of a record's place on its owner's page.
-func anchorOf(r record.Record) string { return r.Resource() + "-" + id(r.Base().ID) }

@@ -19,16 +19,25 @@ type option struct {
 	Selected bool   `json:"-"`
 }
 
-// offer gives a reference or a list of names its options: the chosen ones, and the first page of the others.
-func (v *visit) offer(c *control, target *schema.Resource) error {
-	byName := c.Widget == namesWidget
-	candidates, more, err := v.candidates(target, "", c.Value)
+// picker offers the records that a reference, or a list of names, can point to.
+type picker struct {
+	ops    Operations
+	links  *Links
+	target *schema.Resource
+	byName bool
+}
+
+// fill gives a control its options: the chosen ones, and the first page of the others.
+func (p picker) fill(c *control) error {
+	candidates, more, err := p.candidates("", c.Value)
 	if err != nil {
 		return err
 	}
-	c.Options = v.optionsOf(candidates, byName)
-	if more {
-		c.Find = withQuery(optionsPath(target), "by", map[bool]string{true: "name"}[byName])
+	c.Options = p.optionsOf(candidates)
+	if more && p.byName {
+		c.Find = WithQuery(optionsPath(p.target), "by", "name")
+	} else if more {
+		c.Find = optionsPath(p.target)
 	}
 	for _, chosen := range strings.FieldsFunc(c.Value, func(r rune) bool { return r == '\n' }) {
 		if at := slices.IndexFunc(c.Options, func(o option) bool { return o.Value == chosen }); at >= 0 {
@@ -36,67 +45,68 @@ func (v *visit) offer(c *control, target *schema.Resource) error {
 			continue
 		}
 		extra := option{Value: chosen, Label: chosen, Selected: true}
-		if number, err := strconv.ParseInt(chosen, 10, 64); err == nil && !byName {
-			named := v.linkByID(target, number)
-			if err := v.resolveLinks(); err != nil {
+		if id, err := strconv.ParseInt(chosen, 10, 64); err == nil && !p.byName {
+			named := p.links.ByID(p.target, id)
+			if err := p.links.resolve(); err != nil {
 				return err
 			}
 			extra.Label = named.Title
 		}
 		c.Options = slices.Insert(c.Options, 0, extra)
 	}
-	if !byName {
+	if !p.byName {
 		c.Options = slices.Insert(c.Options, 0, option{})
 	}
 	return nil
 }
 
 // candidates finds records to refer to. Ordered children have no list, so they offer the chosen one's siblings.
-func (v *visit) candidates(target *schema.Resource, query, chosen string) (found []record.Record, more bool, err error) {
-	op := v.operationOn(target, schema.List)
+func (p picker) candidates(query, chosen string) (found []record.Record, more bool, err error) {
+	op := p.ops.engine.Schema.OperationOn(p.target, schema.List)
 	if op == nil {
-		found, err = v.siblings(target, chosen)
+		found, err = p.siblings(chosen)
 		return found, false, err
 	}
-	sent := arguments("limit", id(mostOptions))
+	sent := Arguments("limit", ID(mostOptions))
 	if op.Input.Field("query") != nil {
-		sent = append(sent, arguments("query", query)...)
+		sent = append(sent, Arguments("query", query)...)
 	}
-	if slices.Contains(op.Input.Field("sort").Enum, target.TitleField) {
-		sent = append(sent, arguments("sort", target.TitleField)...)
+	if slices.Contains(op.Input.Field("sort").Enum, p.target.TitleField) {
+		sent = append(sent, Arguments("sort", p.target.TitleField)...)
 	}
-	page, err := v.list(target, sent)
+	page, err := p.ops.List(p.target, sent)
 	if err != nil {
 		return nil, false, err
 	}
 	return page.Items, page.NextCursor != nil, nil
 }
 
-func (v *visit) siblings(r *schema.Resource, chosen string) ([]record.Record, error) {
-	if r.Parent == nil || chosen == "" {
+func (p picker) siblings(chosen string) ([]record.Record, error) {
+	ref := p.target.Parent
+	if ref == nil || chosen == "" {
 		return nil, nil
 	}
-	child, err := v.get(r, chosen)
+	child, err := p.ops.Get(p.target, chosen)
 	if err != nil {
 		return nil, unlessMissing(err)
 	}
-	parent, err := v.get(r.Parent.Target, id(record.Int(child, r.Parent.IDField())))
+	parent, err := p.ops.Get(ref.Target, ID(record.Int(child, ref.IDField())))
 	if err != nil {
 		return nil, err
 	}
-	return record.Children(parent, r.Parent.ChildList), nil
+	return record.Children(parent, ref.ChildList), nil
 }
 
 // optionsOf tells records with equal titles apart by their ids.
-func (v *visit) optionsOf(records []record.Record, byName bool) []option {
+func (p picker) optionsOf(records []record.Record) []option {
 	uses := map[string]int{}
 	for _, r := range records {
-		uses[v.linkTo(r).Title]++
+		uses[p.links.To(r).Title]++
 	}
 	return record.Map(records, func(r record.Record) option {
-		o := option{Value: id(r.Base().ID), Label: v.linkTo(r).Title}
-		if byName {
-			o.Value = record.Text(r, v.resourceOf(r).TitleField)
+		o := option{Value: ID(r.Base().ID), Label: p.links.To(r).Title}
+		if p.byName {
+			o.Value = record.Text(r, p.target.TitleField)
 		} else if uses[o.Label] > 1 {
 			o.Label += " (#" + o.Value + ")"
 		}
@@ -105,19 +115,20 @@ func (v *visit) optionsOf(records []record.Record, byName bool) []option {
 }
 
 // sendOptions answers a reference's search box. An id, with or without #, finds its record first.
-func (v *visit) sendOptions(r *schema.Resource) error {
-	query := strings.TrimSpace(v.r.FormValue("q"))
-	found, _, err := v.candidates(r, query, "")
+func sendOptions(r *Request, resource *schema.Resource) error {
+	p := picker{r.Ops, r.Links, resource, r.HTTP.FormValue("by") == "name"}
+	query := strings.TrimSpace(r.HTTP.FormValue("q"))
+	found, _, err := p.candidates(query, "")
 	if err != nil {
 		return err
 	}
-	if exact, err := v.get(r, strings.TrimPrefix(query, "#")); err == nil {
+	if exact, err := r.Ops.Get(resource, strings.TrimPrefix(query, "#")); err == nil {
 		found = slices.DeleteFunc(found, func(other record.Record) bool { return other.Base().ID == exact.Base().ID })
 		found = slices.Insert(found, 0, exact)
 	} else if err := unlessMissing(err); err != nil {
 		return err
 	}
-	v.w.Header().Set("Content-Type", "application/json")
-	v.w.Header().Set("Cache-Control", "no-store")
-	return json.NewEncoder(v.w).Encode(record.NeverNil(v.optionsOf(found, v.r.FormValue("by") == "name")))
+	r.Writer.Header().Set("Content-Type", "application/json")
+	r.Writer.Header().Set("Cache-Control", "no-store")
+	return json.NewEncoder(r.Writer).Encode(record.NeverNil(p.optionsOf(found)))
 }

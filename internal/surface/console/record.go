@@ -5,150 +5,124 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 const (
-	relatedRows  = 8
-	historyShown = 5
+	// PanelRows is how many records a panel shows.
+	PanelRows = 8
+	// RecentChanges is how many writes a short history shows.
+	RecentChanges = 5
 )
 
-type recordPage struct {
-	top    heading
-	record record.Record
+// RecordPage is the page of one record. Custom.Page may change any of it.
+type RecordPage struct {
+	Heading Heading
+	Record  record.Record
 
 	// Texts are the long fields, and Facts the others.
-	Texts, Facts []fact
+	Texts, Facts []Fact
 	Outlines     []*outline
-	Related      []*panel
-	// Additions make the first record of each kind that could refer to this one.
-	Additions  []action
-	Thread     *thread
-	History    []*change
-	HistoryURL string
+	// Top spans both columns. AfterTexts and AfterOutlines stand in the main one.
+	Top, AfterTexts, AfterOutlines []Part
+	// ReadyPanels stand in for the panels of the resources that they name. A nil one leaves the panel out.
+	ReadyPanels map[string]*Panel
 
-	// What only some resources have.
-	Charts    []*chart
-	Document  *document
-	Responses *responses
-	Answers   []fact
-	Preview   *preview
+	Panels []*Panel
+	// Additions make the first record of each kind that could refer to this one.
+	Additions            []Action
+	Thread               *thread
+	History              []*Change
+	HistoryURL, EraseURL string
 }
 
-// panel shows some of the records that refer to another.
-type panel struct {
+// Panel shows some of the records that refer to another.
+type Panel struct {
 	Title, AllURL string
-	Table         *table
-	Actions       []action
+	Table         *Table
+	Actions       []Action
 }
 
 // outline is a list of ordered children.
 type outline struct {
 	Title string
 	Items []outlineItem
-	Add   []action
+	Add   []Action
 }
 
 type outlineItem struct {
 	Anchor   string
-	Link     *link
-	Facts    []fact
-	Tools    []action
+	Link     *Link
+	Facts    []Fact
+	Tools    []Action
 	Outlines []*outline
 }
 
-// thread is a record's comments, oldest first.
-type thread struct {
-	Remarks    []remark
-	EarlierURL string
-	// Action takes a new comment; it is empty for a member who cannot write.
-	Action string
-}
-
-type remark struct {
-	Anchor, Author, Body string
-	When                 value
-	Tools                []action
-}
-
-func (v *visit) showRecord(r *schema.Resource) error {
-	found, err := v.get(r, v.r.PathValue("id"))
+func showRecord(r *Request, resource *schema.Resource) error {
+	found, err := r.Ops.Get(resource, r.HTTP.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	at, err := v.placeOf(found)
+	at, err := r.Links.placeOf(found)
 	if err != nil {
 		return err
 	}
-	page := &recordPage{record: found, top: heading{Title: v.linkTo(found).Title, Trail: at.trail, Actions: v.tools(found)}}
-	page.Outlines = v.outlinesOf(found)
-	v.addFields(page, r)
-	for _, add := range []func(*recordPage, *schema.Resource) error{v.addRelated, v.addHistory, v.addSpecial} {
-		if err := add(page, r); err != nil {
+	page := &RecordPage{
+		Record: found, Heading: Heading{Title: r.Links.To(found).Title, Trail: at.trail, Actions: r.Buttons.Of(found)},
+		Outlines: outlinesOf(r, found), ReadyPanels: map[string]*Panel{},
+	}
+	page.addFields(r.Values, resource)
+	if customize := r.console.customs[resource.Name].Page; customize != nil {
+		if err := customize(r, page); err != nil {
 			return err
 		}
 	}
-	return v.render("record", page.top, page)
+	if err := page.addPanels(r, resource); err != nil {
+		return err
+	}
+	if resource.Comments != nil {
+		if page.Thread, err = threadOf(r, resource.Comments, found); err != nil {
+			return err
+		}
+	}
+	if err := page.addHistory(r); err != nil {
+		return err
+	}
+	return r.Render("record", page.Heading, page)
 }
 
-func (v *visit) addFields(page *recordPage, r *schema.Resource) {
-	for _, f := range slices.Concat(r.Record.Fields[1:], r.Record.Fields[:1]) { // the id goes last
+func (page *RecordPage) addFields(values Values, resource *schema.Resource) {
+	for _, f := range slices.Concat(resource.Record.Fields[1:], resource.Record.Fields[:1]) { // the id goes last
 		if !isShown(f) {
 			continue
 		}
-		switch shown := v.showField(page.record, f); {
-		case f.Name == r.TitleField && f.Type == schema.String:
-			page.top.Title = cmp.Or(strings.TrimSpace(shown.Text), page.top.Title)
-		case shown.Kind == "text":
-			page.Texts = append(page.Texts, fact{labelOf(f), shown})
-		case shown.Kind != "" || !f.ReadOnly && widgetOf(f) != areaWidget && widgetOf(f) != rowsWidget:
-			page.Facts = append(page.Facts, fact{labelOf(f), shown})
-			if strings.HasSuffix(f.Name, "status") && shown.Kind == "badge" && !slices.Contains(derived[r.Name], f.Name) {
-				page.top.Badges = append(page.top.Badges, shown)
+		shownWhenEmpty := !f.ReadOnly && widgetOf(f) != areaWidget && widgetOf(f) != rowsWidget
+		switch fact := values.fact(page.Record, f); {
+		case f.Name == resource.TitleField && f.Type == schema.String:
+			page.Heading.Title = cmp.Or(strings.TrimSpace(fact.Value.Text), page.Heading.Title)
+		case fact.Value.Kind == "text":
+			page.Texts = append(page.Texts, fact)
+		case fact.Value.Kind != "" || shownWhenEmpty:
+			page.Facts = append(page.Facts, fact)
+			if strings.HasSuffix(f.Name, "status") && fact.Value.Kind == "badge" && !f.Derived {
+				page.Heading.Badges = append(page.Heading.Badges, fact.Value)
 			}
 		}
 	}
 }
 
-func (v *visit) addSpecial(page *recordPage, _ *schema.Resource) (err error) {
-	switch found := page.record.(type) {
-	case *model.Product:
-		page.Charts, err = v.productCharts(found.ID)
-	case *model.Page:
-		page.Outlines = nil
-		page.Document, err = v.documentOf(found)
-	case *model.Form:
-		page.Responses, err = v.responsesTo(found)
-		if found.PublicURL != "" {
-			page.top.Actions = slices.Insert(page.top.Actions, 0, action{Label: "Open form", Icon: "outside", URL: found.PublicURL})
-		}
-	case *model.FormResponse:
-		page.Texts = nil
-		page.Answers, err = v.answersOf(found)
-	case *model.File:
-		page.top.Actions = slices.Insert(page.top.Actions, 0, action{Label: "Download", Icon: "source", URL: contentPath(found.ID)})
-		if strings.HasPrefix(found.MediaType, "text/csv") || strings.HasSuffix(strings.ToLower(found.Name), ".csv") {
-			page.top.Actions = append(v.importing(id(found.ID)), page.top.Actions...)
-		}
-		page.Preview, err = v.previewOf(found)
-	}
-	return err
-}
-
-func (v *visit) outlinesOf(parent record.Record) (outlines []*outline) {
-	for _, ref := range v.resourceOf(parent).Children {
+func outlinesOf(r *Request, parent record.Record) (outlines []*outline) {
+	for _, ref := range r.Schema.Resource(parent.Resource()).Children {
 		children := record.Children(parent, ref.ChildList)
-		o := &outline{Title: naming.Sentence(ref.ChildList), Add: v.adding(ref, parent)}
+		o := &outline{Title: naming.Sentence(ref.ChildList), Add: r.Buttons.Add(ref, parent)}
 		for _, child := range children {
-			item := outlineItem{Anchor: anchorOf(child), Link: v.linkTo(child), Tools: v.childTools(child, len(children)), Outlines: v.outlinesOf(child)}
+			item := outlineItem{Anchor: AnchorOf(child), Link: r.Links.To(child), Tools: r.Buttons.OfChild(child, len(children)), Outlines: outlinesOf(r, child)}
 			for _, f := range ref.Source.Record.Fields {
 				placed := slices.Contains([]string{ref.IDField(), schema.Position, ref.Source.TitleField}, f.Name)
 				if isShown(f) && !f.ReadOnly && !placed && spell(f, record.Get(child, f.Name)) != "" {
-					item.Facts = append(item.Facts, fact{labelOf(f), v.showField(child, f)})
+					item.Facts = append(item.Facts, r.Values.fact(child, f))
 				}
 			}
 			o.Items = append(o.Items, item)
@@ -158,77 +132,56 @@ func (v *visit) outlinesOf(parent record.Record) (outlines []*outline) {
 	return outlines
 }
 
-// addRelated follows every reference to the record that a list can filter by.
-func (v *visit) addRelated(page *recordPage, r *schema.Resource) error {
-	// Tasks are the most looked at, and the spec lists them late.
-	rank := func(ref *schema.Ref) int { return map[string]int{"task": -1}[ref.Source.Name] }
-	for _, ref := range slices.SortedStableFunc(slices.Values(r.Referrers), func(a, b *schema.Ref) int { return rank(a) - rank(b) }) {
-		name, text := ref.IDField(), id(page.record.Base().ID)
-		var filter any = text
-		if ref.JoinTable != "" {
-			name, text = ref.Name, record.Text(page.record, r.TitleField)
-			filter = []string{text}
+// addPanels follows every reference to the record that a list can filter by.
+func (page *RecordPage) addPanels(r *Request, resource *schema.Resource) error {
+	var first, rest []*schema.Ref
+	for _, ref := range resource.Referrers {
+		if r.console.customs[ref.Source.Name].PanelFirst {
+			first = append(first, ref)
+		} else if ref != resource.Comments {
+			rest = append(rest, ref)
 		}
-		op := v.operationOn(ref.Source, schema.List)
-		if op == nil || op.Input.Field(name) == nil || ref.Source.Name == "form_response" {
-			continue
-		}
-		sent, all := wire.Members{{Name: name, Value: filter}}, withQuery(listPath(ref.Source), name, text)
-		var err error
-		if ref.Source.Name == "comment" {
-			page.Thread, err = v.threadOf(ref.Source, sent, all, v.adding(ref, page.record))
-		} else {
-			err = v.addPanel(page, ref, sent, all)
-		}
-		if err != nil {
+	}
+	for _, ref := range append(first, rest...) {
+		if err := page.addPanel(r, ref); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (v *visit) addPanel(page *recordPage, ref *schema.Ref, sent wire.Members, all string) error {
-	p := &panel{Title: naming.Sentence(ref.Source.Plural), AllURL: all, Actions: v.adding(ref, page.record)}
-	without := []string{ref.IDField(), "direction_id"}
-	if product, ok := page.record.(*model.Product); ok && ref.Source.Name == "task" && len(product.OpenTasks) > 0 {
-		p.Title, p.Table = openTasksTitle, v.openTasksOf(product)
-	} else {
-		found, err := v.list(ref.Source, append(sent, arguments("limit", id(relatedRows))...))
+func (page *RecordPage) addPanel(r *Request, ref *schema.Ref) error {
+	name, text := ref.IDField(), ID(page.Record.Base().ID)
+	var filter any = text
+	if ref.JoinTable != "" {
+		name, text = ref.Name, record.Text(page.Record, ref.Target.TitleField)
+		filter = []string{text}
+	}
+	panel, ready := page.ReadyPanels[ref.Source.Name]
+	if op := r.Schema.OperationOn(ref.Source, schema.List); op == nil || op.Input.Field(name) == nil || ready && panel == nil {
+		return nil
+	}
+	if !ready {
+		found, err := r.Ops.List(ref.Source, Arguments(name, filter, "limit", ID(PanelRows)))
 		if err != nil {
 			return err
 		}
-		p.Table = v.tableOf(ref.Source, found.Items, without...)
+		without := append([]string{ref.IDField()}, r.console.customs[ref.Source.Name].NotInPanels...)
+		panel = &Panel{Title: naming.Sentence(ref.Source.Plural), Table: r.Tables.Of(ref.Source, found.Items, without...)}
 	}
-	if len(p.Table.Rows) == 0 {
-		page.Additions = append(page.Additions, p.Actions...)
+	panel.AllURL, panel.Actions = cmp.Or(panel.AllURL, WithQuery(ListPath(ref.Source), name, text)), r.Buttons.Add(ref, page.Record)
+	if len(panel.Table.Rows) == 0 {
+		page.Additions = append(page.Additions, panel.Actions...)
 	} else {
-		page.Related = append(page.Related, p)
+		page.Panels = append(page.Panels, panel)
 	}
 	return nil
 }
 
-func (v *visit) threadOf(comments *schema.Resource, sent wire.Members, all string, add []action) (*thread, error) {
-	found, err := v.list(comments, append(sent, arguments("limit", id(pageSize))...))
-	if err != nil {
-		return nil, err
-	}
-	t := &thread{}
-	if len(add) > 0 {
-		t.Action = add[0].URL
-	}
-	if found.NextCursor != nil {
-		t.EarlierURL = withQuery(all, "cursor", *found.NextCursor)
-	}
-	for _, comment := range slices.Backward(record.As[*model.Comment](found.Items)) {
-		t.Remarks = append(t.Remarks, remark{anchorOf(comment), comment.Author, comment.Body, v.moment(comment.CreatedAt), v.tools(comment)})
-	}
-	return t, nil
-}
-
-func (v *visit) addHistory(page *recordPage, r *schema.Resource) (err error) {
-	number := id(page.record.Base().ID)
-	page.HistoryURL = withQuery("/activity", "kind", r.Name, "record_id", number)
-	page.History, _, err = v.changes(arguments("kind", r.Name, "record_id", number), "", historyShown)
+func (page *RecordPage) addHistory(r *Request) (err error) {
+	kind, id := page.Record.Resource(), page.Record.Base().ID
+	page.HistoryURL, page.EraseURL = WithQuery(activityPath, "kind", kind, "record_id", ID(id)), r.Buttons.eraseURL(kind, id)
+	page.History, err = r.History.Recent(Arguments("kind", kind, "record_id", ID(id)))
 	for _, c := range page.History {
 		// The page is about this record, so its title would say less than the fields that changed.
 		if e := &c.Entries[0]; e.Whole {

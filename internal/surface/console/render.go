@@ -3,11 +3,9 @@ package console
 import (
 	"bytes"
 	"cmp"
-	"crypto/rand"
 	"html/template"
 	"io/fs"
 	"net/http"
-	"slices"
 	"strings"
 	"sync"
 
@@ -16,81 +14,98 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/naming"
-	"github.com/project-apps/project-apps/internal/engine/schema"
 	templates "github.com/project-apps/project-apps/templates/console"
 )
 
 const contentPolicy = "default-src 'none'; style-src 'self'; script-src 'self'; connect-src 'self'; form-action 'self'; " +
 	"base-uri 'none'; frame-ancestors 'none'; img-src 'self'"
 
-var functions = template.FuncMap{
-	"icon": icon, "count": humanize.Comma, "words": naming.Words, "valueLabel": valueLabel, "badge": badge, "join": strings.Join,
-	"stylesheet": stylesheet.URL, "script": script.URL, "favicon": favicon.URL,
-}
-
-// findTemplates parses each page on its first use, so that starting the server does not wait for them.
-func findTemplates() (map[string]func() (*template.Template, error), error) {
-	names, err := fs.Glob(templates.FS, "*.html")
-	found := map[string]func() (*template.Template, error){}
-	for _, name := range names {
-		found[strings.TrimSuffix(name, ".html")] = sync.OnceValues(func() (*template.Template, error) {
-			return template.New("layout.html").Funcs(functions).ParseFS(templates.FS, "parts/*.html", name)
-		})
-	}
-	return found, err
-}
-
-// action is a link or, with Post, a button that sends a form to its URL.
-type action struct {
-	Label, URL, Icon, Class string
-	Post                    bool
-	// Confirm is a question to ask first.
-	Confirm string
-	// Current marks the entry of a menu that leads to this page.
-	Current bool
-}
-
-// heading is the top of a page.
-type heading struct {
+// Heading is the top of a page.
+type Heading struct {
 	Title   string
 	About   string
-	Trail   []*link
-	Badges  []value
-	Actions []action
-	Tabs    []action
+	Trail   []*Link
+	Badges  []Value
+	Actions []Action
+	Tabs    []Action
 }
 
-type menuGroup struct {
-	Title   string
-	Entries []action
+// Part is a piece of a page: the name of a template under parts, and its data.
+type Part struct {
+	Template string
+	Data     any
 }
 
-// frame is what every template gets. Data is the page's own.
+// frame is what every page's template gets. Data is the page's own.
 type frame struct {
-	heading
-	Product    string
-	Caller     *access.Principal
-	Workspaces []access.Workspace
-	Menu       []menuGroup
-	CSRF, Once string
-	Problem    *fault.Error
-	Notice     *notice
-	Data       any
+	Heading
+	Brand              string
+	Caller             *access.Principal
+	Workspaces         []access.Workspace
+	Menu               []menuGroup
+	CSRF, Once, Opener string
+	Problem            *fault.Error
+	Notice             *notice
+	Data               any
 }
 
-func (v *visit) render(name string, top heading, data any) (err error) {
-	f := frame{heading: top, Product: v.schema.Title, Caller: v.caller, CSRF: v.csrf, Once: rand.Text(), Problem: v.problem, Data: data}
-	if f.Workspaces, err = v.Accounts.WorkspacesOf(v.r.Context(), v.caller.User); err != nil {
+// findPages leaves each page to be parsed on its first use, so that starting the server does not wait for them.
+func (c *Console) findPages() error {
+	sets := append([]fs.FS{templates.FS}, c.templateSets...)
+	c.pages = map[string]func() (*template.Template, error){}
+	for _, set := range sets {
+		names, err := fs.Glob(set, "*.html")
+		if err != nil {
+			return err
+		}
+		for _, name := range names {
+			c.pages[strings.TrimSuffix(name, ".html")] = sync.OnceValues(func() (*template.Template, error) {
+				page := c.newTemplate()
+				for _, shared := range sets {
+					if _, err := page.ParseFS(shared, "parts/*.html"); err != nil {
+						return nil, err
+					}
+				}
+				return page.ParseFS(set, name)
+			})
+		}
+	}
+	return nil
+}
+
+func (c *Console) newTemplate() *template.Template {
+	page, s := template.New("layout.html"), c.Engine.Schema
+	return page.Funcs(template.FuncMap{
+		"count": humanize.Comma, "words": naming.Words, "valueLabel": s.Console.ValueLabel, "badge": Values{schema: s}.Badge,
+		"stylesheet": stylesheet.URL, "script": script.URL, "favicon": favicon.URL,
+		"icon": func(name string) string { return iconPath(s, name) },
+		"part": func(part Part) (template.HTML, error) {
+			var escaped strings.Builder
+			err := page.ExecuteTemplate(&escaped, part.Template, part.Data)
+			return template.HTML(escaped.String()), err
+		},
+	})
+}
+
+// Render answers with the named page inside the layout.
+func (r *Request) Render(name string, top Heading, data any) (err error) {
+	if r.problem != nil && r.problem.Code == fault.Unauthorized {
+		return r.problem // the session ended on the way, and the browser is sent to sign in
+	}
+	f := frame{
+		Heading: top, Brand: r.Schema.Title, Caller: r.Caller, Menu: menuOf(r, top),
+		CSRF: r.csrf, Once: r.once, Opener: openerOf(r.Caller), Problem: r.problem, Data: data,
+	}
+	if f.Workspaces, err = r.console.Accounts.WorkspacesOf(r.HTTP.Context(), r.Caller.User); err != nil {
 		return err
 	}
-	if f.Notice, err = v.notice(); err != nil {
+	if f.Notice, err = (notices{r}).read(); err != nil {
 		return err
 	}
-	if err := v.resolveLinks(); err != nil {
+	if err := r.Links.resolve(); err != nil {
 		return err
 	}
-	f.Menu = v.menu(top)
-	page, err := v.templates[name]()
+	page, err := r.console.pages[name]()
 	if err != nil {
 		return err
 	}
@@ -99,60 +114,29 @@ func (v *visit) render(name string, top heading, data any) (err error) {
 		return err
 	}
 	policy := contentPolicy
-	if v.remoteImages {
+	if r.RemoteImages {
 		policy += " https: http:"
 	}
-	header := v.w.Header()
+	header := r.Writer.Header()
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Content-Security-Policy", policy)
 	header.Set("X-Content-Type-Options", "nosniff")
 	header.Set("Referrer-Policy", "same-origin")
 	header.Set("Cache-Control", "no-store")
-	if v.problem != nil {
-		v.w.WriteHeader(v.problem.Status())
+	if r.problem != nil {
+		r.problem.SetRetryAfter(header)
+		r.Writer.WriteHeader(r.problem.Status())
 	}
-	_, _ = body.WriteTo(v.w) // a client that has gone cannot be told
+	_, _ = body.WriteTo(r.Writer) // a client that has gone cannot be told
 	return nil
 }
 
-// fail answers with a page that shows only a problem.
-func (v *visit) fail(err error) {
-	v.refused(err)
-	title := cmp.Or(map[int]string{http.StatusNotFound: "Not found", http.StatusForbidden: "Not allowed"}[v.problem.Status()], "That did not work")
-	if v.render("problem", heading{Title: title}, nil) != nil {
-		v.Site.Fail(v.w, v.r, v.problem) // the bare page needs no database
-	}
-}
+var problemTitles = map[int]string{http.StatusNotFound: "Not found", http.StatusForbidden: "Not allowed"}
 
-func (v *visit) menu(top heading) []menuGroup {
-	here := v.r.URL.Path
-	if len(top.Trail) > 0 {
-		here = top.Trail[0].URL
+// fail answers with a page that shows only a problem.
+func (r *Request) fail(err error) {
+	r.Refuse(err)
+	if r.Render("problem", Heading{Title: cmp.Or(problemTitles[r.problem.Status()], "That did not work")}, nil) != nil {
+		r.console.Site.Fail(r.Writer, r.HTTP, r.problem) // the bare page needs no database
 	}
-	entry := func(label, path, icon string) action {
-		return action{Label: label, URL: path, Icon: icon, Current: here == path || strings.HasPrefix(here, path+"/")}
-	}
-	groups := []menuGroup{{Entries: []action{
-		entry("Dashboard", "/", "dashboard"), entry("Attention", "/attention", "attention"), entry("Activity", "/activity", "activity"),
-		entry("Settings", "/settings", "settings"),
-	}}}
-	others := slices.Clone(v.schema.Resources)
-	add := func(r *schema.Resource) {
-		if last := &groups[len(groups)-1]; v.may(r, schema.List) {
-			last.Entries = append(last.Entries, entry(naming.Sentence(r.Plural), listPath(r), r.Name))
-		}
-	}
-	for _, group := range menuGroups {
-		groups = append(groups, menuGroup{Title: group.title})
-		for _, name := range group.resources {
-			if at := slices.Index(others, v.schema.Resource(name)); at >= 0 {
-				add(others[at])
-				others = slices.Delete(others, at, at+1)
-			}
-		}
-	}
-	for _, r := range others {
-		add(r)
-	}
-	return groups
 }

@@ -10,24 +10,24 @@ import (
 )
 
 type searchPage struct {
-	Query string
-	Hits  []hit
+	Query, Hint string
+	Hits        []hit
 	// Full means that there may be more matches than are shown.
 	Full bool
 }
 
 type hit struct {
 	Kind, Snippet string
-	Link          *link
+	Link          *Link
 }
 
-func (v *visit) showSearch() error {
-	kind := v.r.FormValue("kind")
-	page, top := searchPage{Query: strings.TrimSpace(v.r.FormValue("q"))}, heading{Title: "Search"}
+func showSearch(r *Request) error {
+	kind := r.HTTP.FormValue("kind")
+	page, top := searchPage{Query: strings.TrimSpace(r.HTTP.FormValue("q")), Hint: r.console.SearchHint}, Heading{Title: "Search"}
 	if page.Query == "" {
-		return v.render("search", top, page)
+		return r.Render("search", top, page)
 	}
-	found, err := ask[*model.SearchHits](v, "search", arguments("query", page.Query, "kind", kind, "limit", id(pageSize)))
+	found, err := Ask[*model.SearchHits](r.Ops, "search", Arguments("query", page.Query, "kind", kind, "limit", ID(PageSize)))
 	if err != nil {
 		return err
 	}
@@ -35,15 +35,17 @@ func (v *visit) showSearch() error {
 		if item.Snippet == item.Title {
 			item.Snippet = ""
 		}
-		page.Hits = append(page.Hits, hit{item.Kind, item.Snippet, v.linkOf(&model.RecordLink{Kind: item.Kind, ID: item.ID, Slug: item.Slug, Title: item.Title})})
+		link := r.Links.Of(&model.RecordLink{Kind: item.Kind, ID: item.ID, Slug: item.Slug, Title: item.Title})
+		page.Hits = append(page.Hits, hit{item.Kind, item.Snippet, link})
 	}
-	page.Full = len(page.Hits) == pageSize
-	top.Tabs = []action{{Label: "Everything", URL: v.here("kind", ""), Current: kind == ""}}
-	for _, r := range v.schema.Resources {
-		hasHits := slices.ContainsFunc(page.Hits, func(h hit) bool { return h.Kind == r.Name })
-		if op := v.operationOn(r, schema.List); hasHits || page.Full && kind == "" && op != nil && op.Input.Field("query") != nil {
-			top.Tabs = append(top.Tabs, action{Label: naming.Sentence(r.Plural), URL: v.here("kind", r.Name), Current: kind == r.Name})
+	page.Full = len(page.Hits) == PageSize
+	top.Tabs = []Action{{Label: "Everything", URL: r.Here("kind", ""), Current: kind == ""}}
+	for _, resource := range r.Schema.Resources {
+		op := r.Schema.OperationOn(resource, schema.List)
+		mayHaveHits := page.Full && kind == "" && op != nil && op.Input.Field("query") != nil
+		if mayHaveHits || slices.ContainsFunc(page.Hits, func(h hit) bool { return h.Kind == resource.Name }) {
+			top.Tabs = append(top.Tabs, Action{Label: naming.Sentence(resource.Plural), URL: r.Here("kind", resource.Name), Current: kind == resource.Name})
 		}
 	}
-	return v.render("search", top, page)
+	return r.Render("search", top, page)
 }

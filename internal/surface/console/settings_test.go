@@ -36,7 +36,7 @@ func TestWritesNeedTheTokenTheOriginAndTheRole(t *testing.T) {
 		f.with("csrf", "").send().shows(http.StatusForbidden, "out of date")
 		f.with("csrf", viewer.CSRF()).send().shows(http.StatusForbidden, "out of date")
 		p.Post(f.action, f.values, "Origin", "https://example.com", "Sec-Fetch-Site", "cross-site").Is(http.StatusForbidden, "another site")
-		accounttest.NewVisitor(t, s.URL).Post(f.action, f.values).Has("Location", "/login")
+		(form{person{accounttest.NewVisitor(t, s.URL), t}, f.action, f.values}).send().find("button", "Sign in")
 		viewer.Post(f.action, f.with("csrf", viewer.CSRF()).values).Is(http.StatusForbidden, "role")
 		if i >= len(records) {
 			editor.Post(f.action, f.with("csrf", editor.CSRF()).values).Is(http.StatusForbidden, "admin role")

@@ -9,59 +9,67 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-type table struct {
-	Columns []column
-	Rows    [][]fact
+// Table is records laid out for the template "table".
+type Table struct {
+	Columns []Column
+	Rows    [][]Fact
 }
 
-type column struct {
+// Column is a table's heading, and what a record shows under it.
+type Column struct {
 	Label string
+	Cell  func(record.Record) Value
 	// SortURL sorts by the column, and Sorted says how it is sorted now, as aria-sort does.
 	SortURL, Sorted string
 	Numeric         bool
 
 	field string
-	cell  func(record.Record) value
 }
 
-// tableOf lays records out by their compact rows, without the named fields and the columns that are empty.
-func (v *visit) tableOf(r *schema.Resource, records []record.Record, without ...string) *table {
-	columns := []column{{Label: naming.Sentence(r.Name), field: r.TitleField, cell: func(item record.Record) value { return linked(v.linkTo(item)) }}}
-	without = slices.Concat(without, noColumn[r.Name], []string{"id", schema.Version, schema.Slug, r.TitleField})
-	for _, f := range r.Row.Fields {
-		if isShown(f) && !slices.Contains(without, f.Name) && f.Type != schema.JSON {
-			columns = append(columns, column{Label: labelOf(f), field: f.Name, cell: func(item record.Record) value { return v.showField(item, f) }})
+// Row is a row with buttons, for the template "rows".
+type Row struct {
+	Cells []Fact
+	Tools []Action
+}
+
+// Tables lays records out.
+type Tables struct {
+	schema  *schema.Schema
+	links   *Links
+	values  Values
+	customs map[string]Custom
+}
+
+// Of has the columns of the resource's compact row, without the named fields and the columns that are empty.
+func (t Tables) Of(resource *schema.Resource, records []record.Record, without ...string) *Table {
+	title := func(r record.Record) Value { return linked(t.links.To(r)) }
+	columns := []Column{{Label: naming.Sentence(resource.Name), field: resource.TitleField, Cell: title}}
+	without = slices.Concat(without, []string{"id", schema.Version, schema.Slug, resource.TitleField})
+	for _, f := range resource.Row.Fields {
+		if isShown(f) && !f.NoColumn && !slices.Contains(without, f.Name) && f.Type != schema.JSON {
+			cell := func(r record.Record) Value { return t.values.ofField(r, f) }
+			columns = append(columns, Column{Label: t.schema.Console.FieldLabel(f), field: f.Name, Cell: cell})
 		}
 	}
-	t := &table{Rows: make([][]fact, len(records))}
-	for _, c := range append(columns, v.extraColumns(r)...) {
-		cells := record.Map(records, c.cell)
-		filled := slices.IndexFunc(cells, func(cell value) bool { return cell.Kind != "" })
+	table := &Table{Rows: make([][]Fact, len(records))}
+	for _, c := range append(columns, t.customs[resource.Name].Columns...) {
+		cells := record.Map(records, c.Cell)
+		filled := slices.IndexFunc(cells, func(cell Value) bool { return cell.Kind != "" })
 		if filled < 0 {
 			continue
 		}
 		c.Numeric = cells[filled].Kind == "number"
-		t.Columns = append(t.Columns, c)
+		table.Columns = append(table.Columns, c)
 		for i, cell := range cells {
-			t.Rows[i] = append(t.Rows[i], fact{c.Label, cell})
+			table.Rows[i] = append(table.Rows[i], Fact{c.Label, cell})
 		}
 	}
-	return t
+	return table
 }
 
-func (v *visit) extraColumns(r *schema.Resource) []column {
-	switch r.Name {
-	case "product":
-		return []column{{Label: "Installs, 28 days", cell: installsOf}}
-	case "form_response":
-		return []column{{Label: "Answers", cell: summaryOfAnswers}}
-	}
-	return nil
-}
-
-// sortable makes links of the headings that the list can be sorted by.
-func (v *visit) sortable(t *table, orders []string) {
-	now := v.r.FormValue("sort")
+// linkHeadings makes links of the headings that the list can be sorted by.
+func (t *Table) linkHeadings(r *Request, orders []string) {
+	now := r.HTTP.FormValue("sort")
 	for i := range t.Columns {
 		c, next := &t.Columns[i], t.Columns[i].field
 		if !slices.Contains(orders, c.field) {
@@ -72,6 +80,6 @@ func (v *visit) sortable(t *table, orders []string) {
 		} else if strings.TrimPrefix(now, "-") == c.field {
 			c.Sorted = "descending"
 		}
-		c.SortURL = v.here("sort", next, "cursor", "")
+		c.SortURL = r.Here("sort", next, "cursor", "")
 	}
 }

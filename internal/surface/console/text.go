@@ -60,30 +60,31 @@ func spell(f *schema.Field, held any) string {
 	case held == nil:
 		return ""
 	case widgetOf(f) == rowsWidget:
-		return encodeRows(record.Map(recast[[]map[string]any](held), func(item map[string]any) []string {
+		return encodeRows(record.Map(Recast[[]map[string]any](held), func(item map[string]any) []string {
 			return record.Map(rowFields(f), func(cell *schema.Field) string { return spell(cell, item[cell.Name]) })
 		}))
 	case f.Type == schema.JSON, f.Type == schema.Object:
 		encoded, _ := json.MarshalIndent(held, "", "  ") // it came from JSON
 		return string(encoded)
 	case f.List == 1:
-		return joinLines(f, record.Map(recast[[]any](held), spellScalar))
+		return joinLines(f, record.Map(Recast[[]any](held), Spell))
 	case f.List > 1:
-		return strings.Join(record.Map(recast[[][]any](held), spellRow), "\n")
+		return strings.Join(record.Map(Recast[[][]any](held), spellRow), "\n")
 	case held == false:
 		return ""
 	}
-	return spellScalar(held)
+	return Spell(held)
 }
 
 // spellRow quotes a lone empty cell, whose blank line would be skipped on the way back.
 func spellRow(cells []any) string {
 	var line strings.Builder
-	_ = csv.NewWriter(&line).WriteAll([][]string{record.Map(cells, spellScalar)}) // a Builder cannot fail
+	_ = csv.NewWriter(&line).WriteAll([][]string{record.Map(cells, Spell)}) // a Builder cannot fail
 	return cmp.Or(strings.TrimSuffix(line.String(), "\n"), `""`)
 }
 
-func spellScalar(held any) string {
+// Spell is the text of a single value.
+func Spell(held any) string {
 	if fraction, ok := held.(float64); ok {
 		return strconv.FormatFloat(fraction, 'f', -1, 64)
 	}
@@ -97,8 +98,8 @@ func joinLines(f *schema.Field, lines []string) string {
 	return strings.Join(lines, "\n")
 }
 
-// recast views a model's list, or history's, as plain values. One that does not fit comes out empty.
-func recast[T any](held any) (cast T) {
+// Recast views a model's list, or history's, as plain values. One that does not fit comes out empty.
+func Recast[T any](held any) (cast T) {
 	if encoded, err := json.Marshal(held); err == nil {
 		_ = json.Unmarshal(encoded, &cast)
 	}
@@ -120,7 +121,7 @@ func encodeRows(rows [][]string) string {
 	return string(encoded)
 }
 
-func decodeRows(text string) [][]string { return recast[[][]string](json.RawMessage(text)) }
+func decodeRows(text string) [][]string { return Recast[[][]string](json.RawMessage(text)) }
 
 // rowsSuffix names the hidden input that each row has, which gives the rows their order.
 const rowsSuffix = ".row"

@@ -1,11 +1,9 @@
 package console
 
 import (
-	"fmt"
-	"math"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/dustin/go-humanize"
 
@@ -13,19 +11,19 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-// value is a field's content, ready to show. The template "value" draws each kind; the zero value is empty.
-type value struct {
+// Value is a field's content, ready to show. The template "value" draws each kind; the zero value is empty.
+type Value struct {
 	Kind, Text, Tone string
 	// Exact is the full form of a shortened Text.
 	Exact string
-	Link  *link
-	Items []value
+	Link  *Link
+	Items []Value
 }
 
-// fact is a value with its name.
-type fact struct {
+// Fact is a value with its name.
+type Fact struct {
 	Label string
-	Value value
+	Value Value
 }
 
 const (
@@ -33,36 +31,47 @@ const (
 	timeLayout = "2 Jan 2006, 15:04 MST"
 )
 
-func plain(text string) value {
+// Number shows a figure that is spelled already.
+func Number(text string) Value { return Value{Kind: "number", Text: text} }
+
+// LongText shows a text with its line ends.
+func LongText(text string) Value { return Value{Kind: "text", Text: text} }
+
+func plain(text string) Value {
 	if text == "" {
-		return value{}
+		return Value{}
 	}
-	return value{Kind: "plain", Text: text}
+	return Value{Kind: "plain", Text: text}
 }
 
-func badge(name string) value { return value{Kind: "badge", Text: valueLabel(name), Tone: tones[name]} }
+func linked(l *Link) Value { return Value{Kind: "link", Link: l} }
 
-func linked(l *link) value { return value{Kind: "link", Link: l} }
+func chip(text string) Value { return Value{Kind: "badge", Text: text} }
 
-func number(text string) value { return value{Kind: "number", Text: text} }
-
-// growthOf shows a change in percent, if there is one.
-func growthOf(percent *float64) value {
-	if percent == nil {
-		return value{}
+func yesOrNo(yes bool) string {
+	if yes {
+		return "Yes"
 	}
-	shown := value{Kind: "change", Text: fmt.Sprintf("%+.1f%%", *percent), Tone: "good"}
-	if math.Abs(*percent) < 0.05 {
-		shown.Text, shown.Tone = "0%", ""
-	} else if *percent < 0 {
-		shown.Tone = "bad"
-	}
-	return shown
+	return "No"
 }
 
-func (v *visit) moment(at record.Time) value {
+// Values turns what records hold into what people read.
+type Values struct {
+	schema  *schema.Schema
+	links   *Links
+	now     time.Time
+	customs map[string]Custom
+}
+
+// Badge shows an enum's value.
+func (v Values) Badge(name string) Value {
+	return Value{Kind: "badge", Text: v.schema.Console.ValueLabel(name), Tone: v.schema.Console.Tone(name)}
+}
+
+// Moment shows a time by how long ago it was, or after a week by its day.
+func (v Values) Moment(at record.Time) Value {
 	if at == "" {
-		return value{}
+		return Value{}
 	}
 	instant := at.Instant().In(v.now.Location())
 	text := humanize.RelTime(instant, v.now, "ago", "from now")
@@ -71,62 +80,60 @@ func (v *visit) moment(at record.Time) value {
 	} else if age.Hours() > 7*24 {
 		text = instant.Format(dayLayout)
 	}
-	return value{Kind: "time", Text: text, Exact: instant.Format(timeLayout)}
+	return Value{Kind: "time", Text: text, Exact: instant.Format(timeLayout)}
 }
 
-// show takes what record.Get gives, or the same as history holds it in JSON.
-func (v *visit) show(f *schema.Field, held any) value {
+// of takes what record.Get gives, or the same as history holds it in JSON.
+func (v Values) of(f *schema.Field, held any) Value {
 	text := spell(f, held)
 	switch {
 	case f.Type == schema.Bool && f.List == 0 && held != nil:
-		return plain(map[bool]string{true: "Yes", false: "No"}[held == true])
+		return plain(yesOrNo(held == true))
 	case text == "":
-		return value{}
+		return Value{}
 	case f.List == 1 && f.Type != schema.Object && f.Type != schema.JSON:
-		return value{Kind: "list", Items: record.Map(strings.Split(text, "\n"), func(name string) value { return value{Kind: "badge", Text: name} })}
+		return Value{Kind: "list", Items: record.Map(strings.Split(text, "\n"), chip)}
 	case widgetOf(f) == rowsWidget:
-		return value{Kind: "text", Text: describeRows(f, text)}
+		return LongText(describeRows(f, text))
 	case f.List > 0, f.Type == schema.Text, f.Type == schema.JSON, f.Type == schema.Object:
-		return value{Kind: "text", Text: text}
+		return LongText(text)
 	}
 	whole, _ := strconv.ParseInt(text, 10, 64)
 	switch {
 	case isReference(f):
-		return linked(v.linkByID(v.schema.Resource(f.Ref), whole))
+		return linked(v.links.ByID(v.schema.Resource(f.Ref), whole))
 	case f.Type == schema.Enum:
-		return badge(text)
+		return v.Badge(text)
 	case f.Type == schema.Date:
-		return value{Kind: "time", Text: record.Date(text).Midnight().Format(dayLayout)}
+		return Value{Kind: "time", Text: record.Date(text).Midnight().Format(dayLayout)}
 	case f.Type == schema.Time:
-		return v.moment(record.Time(text))
-	case f.Type == schema.Int && f.Name == "size":
-		return number(humanize.IBytes(uint64(whole)))
+		return v.Moment(record.Time(text))
+	case f.Type == schema.Int && f.Format == "bytes":
+		return Number(humanize.IBytes(uint64(whole)))
 	case f.Type == schema.Int && f.Name != "id":
-		return number(humanize.Comma(whole))
+		return Number(humanize.Comma(whole))
 	case f.Type == schema.Decimal:
 		units, fraction, _ := strings.Cut(text, ".")
-		return number(units + "." + fraction + "00"[min(len(fraction), 2):])
+		return Number(units + "." + fraction + strings.Repeat("0", max(0, 2-len(fraction))))
 	case f.Type == schema.Float:
-		return number(text)
-	case f.Format == "url", f.Name == "public_url":
-		return value{Kind: "url", Text: text}
-	case f.Format == "color":
-		return value{Kind: "color", Text: text}
+		return Number(text)
+	case f.Format == "url", f.Format == "color":
+		return Value{Kind: f.Format, Text: text}
 	}
 	return plain(text)
 }
 
-// showField is show for a stored record, whose other fields may call for a warning.
-func (v *visit) showField(r record.Record, f *schema.Field) value {
-	shown := v.show(f, record.Get(r, f.Name))
-	late := f.Name == "due_at" && shown.Kind != "" && record.Text(r, f.Name) < string(v.today()) &&
-		slices.Contains(openStatuses, record.Text(r, "status"))
-	if late {
-		shown.Tone, shown.Exact = "bad", "Overdue"
-	} else if f.Name == "overdue_task_count" && record.Int(r, f.Name) > 0 {
-		shown.Tone = "bad"
+// ofField shows a field of a stored record, as the product adjusts it.
+func (v Values) ofField(r record.Record, f *schema.Field) Value {
+	shown := v.of(f, record.Get(r, f.Name))
+	if adjust := v.customs[r.Resource()].Adjust; adjust != nil {
+		adjust(&shown, r, f.Name, record.DateOf(v.now))
 	}
 	return shown
+}
+
+func (v Values) fact(r record.Record, f *schema.Field) Fact {
+	return Fact{v.schema.Console.FieldLabel(f), v.ofField(r, f)}
 }
 
 func describeRows(f *schema.Field, text string) string {

@@ -11,10 +11,10 @@
 const all = (kind, selector, within = document) => [...within.querySelectorAll(selector)].flatMap((found) => (found instanceof kind ? [found] : []));
 
 const address = new URL(location.href);
-if (address.searchParams.has("done")) {
-  address.searchParams.delete("done"); // the notice belongs to this visit, not to a bookmark
-  history.replaceState(null, "", address);
-}
+// These belong to this visit, not to a bookmark. Replacing the entry also makes the browser forget a password that was sent with it.
+const passing = ["done", "note", "resume"].filter((name) => address.searchParams.has(name));
+for (const name of passing) address.searchParams.delete(name);
+if (passing.length > 0) history.replaceState(history.state, "", address);
 
 addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.closest("input, textarea, select");
@@ -179,6 +179,12 @@ for (const page of all(HTMLElement, "[data-connect]")) {
     }
   };
   all(HTMLElement, "[data-clients]", page)[0].hidden = false;
-  page.addEventListener("change", update);
+  let profilePicked = false;
+  page.addEventListener("change", ({ target }) => {
+    const suggested = target instanceof HTMLInputElement && target.dataset.suggested;
+    profilePicked ||= !suggested;
+    for (const profile of all(HTMLInputElement, "[name=profile]", page)) if (!profilePicked) profile.checked = profile.value === suggested;
+    update();
+  });
   update();
 }

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/auth/gate"
 	"github.com/project-apps/project-apps/internal/auth/signin"
@@ -20,6 +21,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 	"github.com/project-apps/project-apps/internal/studio/forms"
+	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
 // mostBytes is far below the limit for callers with a credential, since anyone may post here.
@@ -45,8 +47,10 @@ type view struct {
 	Title     string
 	Questions []question
 	// Once makes a form that is sent twice count once.
-	Once         string
-	Closed, Sent bool
+	Once string
+	// Script keeps Once for a person who comes Back.
+	Script                 string
+	Closed, Sent, Repeated bool
 }
 
 type question struct {
@@ -68,12 +72,20 @@ func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	if r.Method == http.MethodPost {
-		if err = p.submit(w, r, visitor, form); err == nil {
-			http.Redirect(w, r, r.URL.EscapedPath()+"?sent", http.StatusSeeOther)
+		var result *operation.Result
+		if result, err = p.submit(w, r, visitor, form); err == nil {
+			thanks := r.URL.EscapedPath() + "?sent"
+			if result.Replayed {
+				thanks += "=again"
+			}
+			http.Redirect(w, r, thanks, http.StatusSeeOther)
 			return
 		}
 	}
-	v := view{Title: form.Title, Once: rand.Text(), Closed: form.Status != model.FormStatusPublished, Sent: err == nil && r.URL.Query().Has("sent")}
+	v := view{
+		Title: form.Title, Once: rand.Text(), Script: console.BackScriptURL(), Closed: form.Status != model.FormStatusPublished,
+		Sent: err == nil && r.URL.Query().Has("sent"), Repeated: r.URL.Query().Get("sent") == "again",
+	}
 	problems := problemsByPath(err)
 	for _, field := range form.Fields {
 		q := question{FormField: field, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field)}
@@ -82,6 +94,7 @@ func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
 		}
 		v.Questions = append(v.Questions, q)
 	}
+	w.Header().Set("Content-Security-Policy", signin.ContentPolicy+"; script-src 'self'")
 	p.Site.Render(w, r, page, v, err)
 }
 
@@ -102,7 +115,7 @@ func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, 
 	visitor := &access.Principal{
 		Workspace: workspaces[at], Role: access.Editor, Scopes: access.Scopes{access.Scope("forms", true)}, Credential: "form", CredentialName: "Public form",
 	}
-	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, "get_form", wire.Members{{Name: "form_slug", Value: r.PathValue("form")}})
+	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, ops.GetForm, wire.Members{{Name: "form_slug", Value: r.PathValue("form")}})
 	if fault.Is(err, fault.NotFound) {
 		return nil, nil, missing
 	} else if err != nil {
@@ -114,13 +127,13 @@ func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, 
 	return nil, nil, missing
 }
 
-func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Principal, form *model.Form) error {
+func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Principal, form *model.Form) (*operation.Result, error) {
 	r.Body = http.MaxBytesReader(w, r.Body, mostBytes)
 	if err := r.ParseForm(); err != nil {
 		if tooLarge := fault.From(err); tooLarge.Code == fault.TooLarge {
-			return fault.New(fault.TooLarge, tooLarge.Message, "Go back and shorten your answers.")
+			return nil, fault.New(fault.TooLarge, tooLarge.Message, "Go back and shorten your answers.")
 		}
-		return fault.New(fault.InvalidArgument, "The answers could not be read.", "Send the form again from its page.")
+		return nil, fault.New(fault.InvalidArgument, "The answers could not be read.", "Send the form again from its page.")
 	}
 	answers := wire.Members{}
 	for _, input := range slices.Sorted(maps.Keys(r.PostForm)) {
@@ -128,13 +141,16 @@ func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Pr
 			answers = append(answers, wire.Member{Name: key, Value: r.PostForm.Get(input)})
 		}
 	}
-	_, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, "submit_form_response", wire.Members{
+	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, ops.SubmitFormResponse, wire.Members{
 		{Name: "form_id", Value: form.ID}, {Name: "answers", Value: answers}, {Name: schema.IdempotencyKey, Value: r.PostForm.Get("once")},
 	})
-	if fault.Is(err, fault.Conflict) {
-		return fault.New(fault.Conflict, "Other answers were already sent from this page.", "Send it again to add these as a second response.")
+	switch {
+	case fault.Is(err, fault.Conflict):
+		return nil, fault.New(fault.Conflict, "Other answers were already sent from this page.", "Send it again to add these as a second response.")
+	case err == nil && result.RevertedBy != 0:
+		return nil, fault.New(fault.Conflict, "These answers were sent before, and have since been removed.", "Send it again to add them anew.")
 	}
-	return err
+	return result, err
 }
 
 func problemsByPath(err error) map[string]string {

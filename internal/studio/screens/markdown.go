@@ -1,4 +1,4 @@
-package console
+package screens
 
 import (
 	"html/template"
@@ -32,7 +32,7 @@ var markdown = goldmark.New(
 func isTooTangled(written string) bool {
 	const mostSteps, mostCells = 200_000_000, 100_000
 	var steps, cells int64
-	for block := range strings.SplitSeq(plainLineEnds.Replace(written), "\n\n") {
+	for block := range strings.SplitSeq(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(written), "\n\n") {
 		for _, mark := range "[*_~" {
 			steps += int64(strings.Count(block, string(mark))) * int64(len(block))
 		}

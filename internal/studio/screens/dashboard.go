@@ -1,0 +1,106 @@
+package screens
+
+import (
+	"slices"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/surface/console"
+)
+
+type dashboardPage struct {
+	// Steps lead a workspace without products to its first one.
+	Steps      []console.Action
+	Empty      bool
+	Tiles      []tile
+	Charts     []*chart
+	Attention  attentionPage
+	Health     []share
+	Risks      []risk
+	Statuses   []share
+	Directions []share
+	Changes    []*console.Change
+}
+
+type tile struct {
+	Label, URL, Tone string
+	Count            int64
+}
+
+// share is one bar of a tally.
+type share struct {
+	Link         *console.Link
+	Tone         string
+	Count, Total int64
+}
+
+type risk struct {
+	Link            *console.Link
+	Health, Summary string
+}
+
+func showDashboard(r *console.Request) error {
+	overview, err := console.Ask[*model.Overview](r.Ops, ops.Overview, nil)
+	if err != nil {
+		return err
+	}
+	page := dashboardPage{
+		Empty: record.OrZero(overview.ProductCount) == 0, Steps: firstSteps(r), Tiles: tilesOf(r, overview), Attention: attentionOf(r, overview.Attention),
+		Health:     sharesOf(r, overview.Health, productsBy(r, kinds.Product.HealthStatus.String())),
+		Statuses:   sharesOf(r, overview.ByStatus, productsBy(r, kinds.Product.PortfolioStatus.String())),
+		Directions: sharesOf(r, overview.ByDirection, func(slug string) *console.Link { return r.Links.BySlug(r.Resource(kinds.Direction), slug) }),
+		Risks:      record.Map(overview.Risks, func(at *model.Risk) risk { return risk{r.Links.Of(at.Product), at.HealthStatus, at.HealthSummary} }),
+	}
+	if g := overview.Growth; g != nil {
+		totals := &model.MetricsRow{Installs: g.Installs, ActiveUsers: g.ActiveUsers, Revenue: g.Revenue}
+		if page.Charts, err = chartsOf(r, 0, model.Period{From: g.From, To: g.To}, totals); err != nil {
+			return err
+		}
+	}
+	if page.Changes, err = r.History.Recent(nil); err != nil {
+		return err
+	}
+	return r.Render("dashboard", console.Heading{Title: "Dashboard", About: r.Caller.Workspace.Name + " · " + r.Now.Format("Monday, 2 January 2006")}, page)
+}
+
+func tilesOf(r *console.Request, overview *model.Overview) []tile {
+	tasks, open, due := record.OrZero(overview.Tasks), tasksPath(r, model.TaskStatusUnfinished...), kinds.Task.DueAt.String()
+	return []tile{
+		{"Products", console.ListPath(r.Resource(kinds.Product)), "", record.OrZero(overview.ProductCount)},
+		{openTasksTitle, open, "", tasks.Open},
+		{"Overdue", console.WithQuery(open, due+"_to", string(overview.Today.AddDays(-1)), "sort", due), "bad", tasks.Overdue},
+		{"Blocked", tasksPath(r, model.TaskStatusBlocked), "warn", tasks.Blocked},
+	}
+}
+
+func firstSteps(r *console.Request) (steps []console.Action) {
+	for _, resource := range []*schema.Resource{r.Resource(kinds.Direction), r.Resource(kinds.Product)} {
+		if r.Ops.May(resource, schema.Create) {
+			steps = append(steps, console.Action{Label: "New " + resource.Label(), Icon: resource.Name, URL: console.NewPath(resource)})
+		}
+	}
+	return append(steps, console.Action{Label: "Connect an agent", Icon: "outside", URL: console.ConnectPath})
+}
+
+// productsBy links each value of a field to the products that have it.
+func productsBy(r *console.Request, field string) func(string) *console.Link {
+	products := r.Resource(kinds.Product)
+	filters := r.Schema.OperationOn(products, schema.List).Input.Fields
+	filter := filters[slices.IndexFunc(filters, func(f *schema.Field) bool { return f.Target == field })].Name
+	return func(value string) *console.Link {
+		return &console.Link{Title: r.Schema.Console.ValueLabel(value), URL: console.WithQuery(console.ListPath(products), filter, value)}
+	}
+}
+
+func sharesOf(r *console.Request, tallies []*model.Tally, linkTo func(string) *console.Link) []share {
+	var total int64
+	for _, tally := range tallies {
+		total += tally.Count
+	}
+	return record.Map(tallies, func(t *model.Tally) share {
+		return share{linkTo(t.Name), r.Schema.Console.Tone(t.Name), t.Count, max(total, 1)}
+	})
+}

@@ -1,0 +1,76 @@
+// Package screens is the studio's own half of the console: the dashboard, attention, charts, documents, responses,
+// files, imports and sources. The console itself has the screens that any spec gets.
+package screens
+
+import (
+	"embed"
+	"io/fs"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/surface/console"
+)
+
+//go:embed templates
+var embedded embed.FS
+
+// Register adds the screens to a console that is not mounted yet.
+func Register(c *console.Console) error {
+	set, err := fs.Sub(embedded, "templates")
+	if err != nil {
+		return err
+	}
+	c.AddTemplates(set)
+	c.SearchHint = "Products, tasks, decisions, pages…"
+
+	c.Handle("GET /{$}", showDashboard)
+	c.AddMenuEntry(console.Action{Label: "Dashboard", URL: "/", Icon: "dashboard"})
+	c.Handle("GET "+attentionPath, showAttention)
+	c.AddMenuEntry(console.Action{Label: "Attention", URL: attentionPath, Icon: "attention"})
+	c.Handle("GET /files/{id}/content", downloadFrom(c.Engine.DB))
+	c.HandleForm(importPath, showImport, runImport)
+	c.Handle("GET "+sourcesPath, showSources)
+	c.Handle("POST "+sourcesPath+"/{id}/secret", makeWebhookSecret)
+	c.AddSettingsTab(console.SettingsTab{Label: "Sources", Path: sourcesPath, Needs: ops.ListSources})
+
+	c.Customize(kinds.Product, console.Custom{
+		Page: onPageOf(addTrendAndTasks), Adjust: adjusting(markOverdueCount), NotInPanels: []string{kinds.Product.DirectionID.String()},
+		Columns: []console.Column{columnOf("Installs, 28 days", installsOf)},
+	})
+	c.Customize(kinds.Decision, console.Custom{NotInPanels: []string{kinds.Decision.DirectionID.String()}})
+	c.Customize(kinds.Task, console.Custom{Adjust: adjusting(markOverdue), PanelFirst: true})
+	c.Customize(kinds.Page, console.Custom{Page: onPageOf(addDocument)})
+	c.Customize(kinds.Element, console.Custom{TypesUsing: elementTypesUsing})
+	c.Customize(kinds.Form, console.Custom{Page: onPageOf(addResponses)})
+	c.Customize(kinds.FormField, console.Custom{TypesUsing: questionTypesUsing})
+	c.Customize(kinds.FormResponse, console.Custom{Page: onPageOf(addAnswers), Columns: []console.Column{columnOf("Answers", summaryOfAnswers)}})
+	c.Customize(kinds.File, console.Custom{Page: onPageOf(addPreview)})
+	c.Customize(kinds.Metric, console.Custom{ListActions: func(r *console.Request) []console.Action { return importAction(r, "") }})
+	c.NameDeeds(map[string]string{"metrics-written": "Wrote figures from", "webhook-secret-made": "Made a webhook secret for"})
+	return nil
+}
+
+// The console knows records only as record.Record. These give each hook its own model.
+
+func onPageOf[M record.Record](add func(*console.Request, *console.RecordPage, M) error) func(*console.Request, *console.RecordPage) error {
+	return func(r *console.Request, page *console.RecordPage) error { return add(r, page, page.Record.(M)) }
+}
+
+func columnOf[M record.Record](label string, cell func(M) console.Value) console.Column {
+	return console.Column{Label: label, Cell: func(r record.Record) console.Value { return cell(r.(M)) }}
+}
+
+func adjusting[M record.Record](adjust func(*console.Value, M, string, record.Date)) func(*console.Value, record.Record, string, record.Date) {
+	return func(shown *console.Value, r record.Record, field string, today record.Date) {
+		adjust(shown, r.(M), field, today)
+	}
+}
+
+// get reads one record as the member.
+func get[M record.Record](r *console.Request, kind operation.Resource[M], id int64) (M, error) {
+	resource := r.Resource(kind)
+	return console.Ask[M](r.Ops, schema.Get.OperationID(resource), console.Arguments(resource.Key+"_id", console.ID(id)))
+}

@@ -1,0 +1,122 @@
+package console
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// control is one field of a form.
+type control struct {
+	Widget                   widget
+	Name, Label, Value, Hint string
+	Type, Min, Max, Step     string
+	Required, Wide           bool
+	Options                  []option
+	// Find is where to search for the options that did not fit.
+	Find string
+	Rows []controlRow
+	// Was is the stored text's fingerprint, in a form that edits.
+	Was     string
+	Problem string
+	// ShownFor names the values of the form's type field that use this one.
+	ShownFor string
+}
+
+type controlRow struct {
+	Input, Key string
+	Cells      []*control
+}
+
+// controls chooses the input that edits a field.
+type controls struct {
+	schema *schema.Schema
+	ops    Operations
+	links  *Links
+}
+
+func controlsOf(r *Request) controls { return controls{r.Schema, r.Ops, r.Links} }
+
+var formatHints = map[string]string{
+	"slug": "Its name in links: lower-case Latin letters, digits and hyphens.",
+	"url":  "An address that starts with https:// or http://.",
+}
+
+// listHints are by how deep a list is.
+var listHints = [...]string{1: " One on each line.", 2: " One row on each line, with commas between the cells."}
+
+// of builds the input of one field. The first option of a select is the empty one.
+func (maker controls) of(f *schema.Field, name, text string) (c *control, err error) {
+	labels := &maker.schema.Console
+	c = &control{Widget: widgetOf(f), Name: name, Label: labels.FieldLabel(f), Value: text, Hint: cmp.Or(f.Hint, f.Doc, formatHints[f.Format]), Type: "text"}
+	switch c.Widget {
+	case selectWidget:
+		c.Options = []option{{}}
+		for _, choice := range orderedEnum(f) {
+			c.Options = append(c.Options, option{Value: choice, Label: labels.ValueLabel(choice), Selected: choice == text})
+		}
+	case namesWidget:
+		c.Hint = f.Hint // the description is about spelling them
+		fallthrough
+	case referenceWidget:
+		err = picker{maker.ops, maker.links, maker.schema.Resource(f.Ref), c.Widget == namesWidget}.fill(c)
+	case rowsWidget:
+		c.Rows, err = maker.rows(f, name, text)
+	case areaWidget:
+		c.Hint += listHints[f.List]
+	default:
+		c.chooseInput(f)
+	}
+	c.Wide = slices.Contains([]widget{areaWidget, rowsWidget, namesWidget, fileWidget}, c.Widget)
+	return c, err
+}
+
+// rows ends with an empty row, which is not sent unless it is filled in.
+func (maker controls) rows(f *schema.Field, name, text string) (rows []controlRow, err error) {
+	fields := rowFields(f)
+	for i, cells := range append(decodeRows(text), make([]string, len(fields))) {
+		row := controlRow{Input: name + rowsSuffix, Key: strconv.Itoa(i)}
+		for at, cell := range fields {
+			c, err := maker.of(cell, cellName(name, row.Key, cell), cells[at])
+			if err != nil {
+				return nil, err
+			}
+			c.Hint, row.Cells = "", append(row.Cells, c)
+		}
+		rows = append(rows, row)
+	}
+	return rows, nil
+}
+
+func orderedEnum(f *schema.Field) []string {
+	if f.Rank != nil {
+		return f.Rank
+	}
+	return f.Enum
+}
+
+func (c *control) chooseInput(f *schema.Field) {
+	switch {
+	case strings.Contains(c.Value, "\n"):
+		c.Widget = areaWidget // an input would drop the line ends
+	case f.Type == schema.Date:
+		c.Type = "date"
+	case f.Type == schema.Time:
+		c.Hint += " Such as 2030-01-05T09:30:00Z."
+	case f.Format == "color":
+		c.Type = "color"
+	case f.Type == schema.Int:
+		c.Type = "number"
+	case f.Type == schema.Float, f.Type == schema.Decimal:
+		c.Type, c.Step = "number", "any"
+	}
+	if f.Min != nil {
+		c.Min = Spell(*f.Min)
+	}
+	if f.Max != nil {
+		c.Max = Spell(*f.Max)
+	}
+}

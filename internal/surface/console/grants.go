@@ -1,0 +1,43 @@
+package console
+
+import (
+	"cmp"
+
+	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/record"
+)
+
+func showGrants(r *Request) error {
+	found, err := Ask[*model.Grants](r.Ops, "list_grants", nil)
+	if err != nil {
+		return err
+	}
+	return r.Render("grants", SettingsHeading(r, grantsPath), record.Map(found.Items, func(g *model.Grant) Row {
+		return Row{
+			Cells: []Fact{
+				{"Client", plain(g.ClientName)}, {"Access", accessOf(g.Scopes)}, {"Allowed", r.Values.Moment(g.CreatedAt)}, lastUse(r.Values, g.LastUsedAt),
+			},
+			Tools: r.Buttons.For("revoke_grant", Action{
+				Label: "Revoke", Class: "danger", URL: grantsPath + "/" + ID(g.ID) + "/revoke", Confirm: "End the access of “" + g.ClientName + "”?",
+			}),
+		}
+	}))
+}
+
+func revokeGrant(r *Request) error {
+	return r.perform("revoke_grant", Arguments("grant_id", r.HTTP.PathValue("id")), grantsPath, showGrants)
+}
+
+func lastUse(values Values, at record.Time) Fact {
+	if at == "" {
+		return Fact{"Last used", plain("Never")}
+	}
+	return Fact{"Last used", values.Moment(at)}
+}
+
+var scopeLabels = map[string]string{access.Everything: "Read and write", access.ReadEverything: "Read only"}
+
+func accessOf(scopes []string) Value {
+	return Value{Kind: "list", Items: record.Map(scopes, func(scope string) Value { return chip(cmp.Or(scopeLabels[scope], scope)) })}
+}

@@ -1,0 +1,112 @@
+package console
+
+import (
+	"fmt"
+	"net/http"
+	"slices"
+
+	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/wire"
+)
+
+// onceField carries a form's idempotency key.
+const onceField = "once"
+
+// Operations runs the spec's operations as the signed-in member.
+type Operations struct {
+	engine  *operation.Engine
+	caller  *access.Principal
+	request *http.Request
+}
+
+// Arguments builds an operation's input from names and values in turn. Empty texts are left out.
+func Arguments(namesAndValues ...any) (sent wire.Members) {
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if pair[1] != "" {
+			sent = append(sent, wire.Member{Name: fmt.Sprint(pair[0]), Value: pair[1]})
+		}
+	}
+	return sent
+}
+
+// Run calls an operation, with the form's idempotency key where the operation takes one.
+func (o Operations) Run(operationID string, sent wire.Members) (*operation.Result, error) {
+	op := o.engine.Schema.Operation(operationID)
+	if once := o.request.PostFormValue(onceField); once != "" && op.Input.Field(schema.IdempotencyKey) != nil {
+		// A page's buttons share one value, so the path tells them apart.
+		sent = append(sent, Arguments(schema.IdempotencyKey, fingerprint(once+o.request.URL.Path))...)
+	}
+	args, err := wire.Check(op, sent, wire.Dialect{})
+	if err != nil {
+		return nil, err
+	}
+	compact := op.Verb == schema.List && !op.Resource.Raw
+	return o.engine.Run(o.request.Context(), operation.Call{Op: op, Args: args, Caller: o.caller, Via: operation.ViaConsole, Compact: compact})
+}
+
+// Ask is Run for a screen that needs only the answer's value.
+func Ask[T any](o Operations, operationID string, sent wire.Members) (answer T, err error) {
+	result, err := o.Run(operationID, sent)
+	if err == nil {
+		answer, _ = result.Value.(T)
+	}
+	return answer, err
+}
+
+// List reads a page of a resource's records.
+func (o Operations) List(resource *schema.Resource, sent wire.Members) (*record.List, error) {
+	return Ask[*record.List](o, schema.List.OperationID(resource), sent)
+}
+
+// Get reads the record that a path's segment names: digits are an id, and anything else a slug.
+func (o Operations) Get(resource *schema.Resource, idOrSlug string) (record.Record, error) {
+	key := resource.Key + "_slug"
+	if isID(idOrSlug) {
+		key = resource.Key + "_id"
+	} else if !resource.HasSlug || !wire.IsSlug(idOrSlug) {
+		return nil, fault.New(fault.NotFound, "There is no "+resource.Label()+" "+fault.Quote(idOrSlug)+".", "Check the link, or search for it.")
+	}
+	return Ask[record.Record](o, schema.Get.OperationID(resource), Arguments(key, idOrSlug))
+}
+
+// Read runs work in a reading transaction, for what no operation gives.
+func (o Operations) Read(work func(*operation.Tx) error) error {
+	return o.engine.Read(o.request.Context(), operation.Origin{Caller: o.caller, Via: operation.ViaConsole}, work)
+}
+
+// May reports whether the member can use a resource's verb, which decides whether its control is shown.
+func (o Operations) May(resource *schema.Resource, verb schema.Verb) bool {
+	op := operationOn(o.engine.Schema, resource, verb)
+	return op != nil && o.MayRun(op.ID)
+}
+
+// MayRun reports whether the spec has an operation and the member can run it.
+func (o Operations) MayRun(operationID string) bool {
+	op := o.engine.Schema.Operation(operationID)
+	return op != nil && o.caller.Permit(op) == nil
+}
+
+// operationOn is a resource's standard operation, or the one that stands in for it, or nil.
+func operationOn(s *schema.Schema, resource *schema.Resource, verb schema.Verb) *schema.Operation {
+	if verb == schema.Create && resource.CreatedBy != "" {
+		return s.Operation(resource.CreatedBy)
+	}
+	return s.OperationOn(resource, verb)
+}
+
+// isKeyReused reports whether a write was refused because its form had been sent before, with other content.
+func isKeyReused(err error) bool {
+	return fault.Is(err, fault.Conflict) && fault.From(err).JSONPath == "$."+schema.IdempotencyKey
+}
+
+// unlessMissing drops the error of a record that is not there.
+func unlessMissing(err error) error {
+	if fault.Is(err, fault.NotFound) {
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,55 @@
+package console
+
+import (
+	"cmp"
+	"net/url"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+)
+
+// ListPath is the address of a resource's list.
+func ListPath(r *schema.Resource) string { return "/" + naming.Kebab(r.Plural) }
+
+// NewPath is the address of the form for a new record. It is not under the list's path, where "new" could be a slug.
+func NewPath(r *schema.Resource) string { return "/new/" + naming.Kebab(r.Name) }
+
+func optionsPath(r *schema.Resource) string { return "/options" + ListPath(r) }
+
+func recordPath(r *schema.Resource, id int64, slug string) string {
+	return ListPath(r) + "/" + cmp.Or(slug, ID(id))
+}
+
+// AnchorOf is the id of a record's place on its owner's page.
+func AnchorOf(r record.Record) string { return r.Resource() + "-" + ID(r.Base().ID) }
+
+// ID spells a number for an address or an argument.
+func ID(number int64) string { return strconv.FormatInt(number, 10) }
+
+func isID(text string) bool {
+	_, err := strconv.ParseUint(text, 10, 50)
+	return err == nil
+}
+
+// WithQuery sets parameters of a path, given as names and values in turn. An empty value removes one.
+func WithQuery(path string, namesAndValues ...string) string {
+	path, fragment, hasFragment := strings.Cut(path, "#")
+	path, encoded, _ := strings.Cut(path, "?")
+	query, _ := url.ParseQuery(encoded) // what cannot be read is left out
+	for pair := range slices.Chunk(namesAndValues, 2) {
+		if query.Del(pair[0]); pair[1] != "" {
+			query.Set(pair[0], pair[1])
+		}
+	}
+	if len(query) > 0 {
+		path += "?" + query.Encode()
+	}
+	if hasFragment {
+		path += "#" + fragment
+	}
+	return path
+}

@@ -113,8 +113,12 @@ func (h History) wholeOf(one *model.Change) (entries []*model.Change, records in
 	}
 	entries, unread := found.Items, *found.Total-int64(len(found.Items))
 	records = int64(len(distinctRecords(entries))) + unread
-	if kind := h.subjectKind(one); unread > 0 && kind != "" {
-		if found, err = h.entries(slices.Concat(oldestFirst, Arguments("kind", kind, "limit", "1"))); err != nil {
+	if op := h.schema.Operation(one.Operation); unread > 0 && op != nil && op.Resource != nil {
+		likelySubject := Arguments("change_id", ID(one.ChangeID), "kind", op.ResourceName, "limit", "1")
+		if op.Resource.Parent == nil { // an ordered child is written after its siblings, and any other record first
+			likelySubject = append(likelySubject, Arguments("since", "0")...)
+		}
+		if found, err = h.entries(likelySubject); err != nil {
 			return nil, 0, err
 		}
 		entries = append(entries, found.Items...)
@@ -123,38 +127,36 @@ func (h History) wholeOf(one *model.Change) (entries []*model.Change, records in
 	return entries, records, nil
 }
 
-// subjectKind is the resource that a write's operation is about, if it is about one.
-func (h History) subjectKind(e *model.Change) string {
-	if op := h.schema.Operation(e.Operation); op != nil {
-		return op.ResourceName
-	}
-	return ""
-}
-
-// subjectFirst orders a write's entries for showing: the record that the call was about leads those that followed from it.
+// subjectFirst orders a write's entries, given newest first, so that the record that the call was about leads.
 func (h History) subjectFirst(entries []*model.Change) []*model.Change {
-	shown := withoutParents(entries)
-	kind := h.subjectKind(entries[0])
-	var subjects, others []*model.Change
+	shown, op := withoutParents(entries), h.schema.Operation(entries[0].Operation)
+	if op == nil {
+		return shown
+	}
+	var ofItsKind, others []*model.Change
+	subject := 0
 	for _, e := range shown {
-		if e.Kind == kind {
-			subjects = append(subjects, e)
-		} else {
+		if e.Kind != op.ResourceName {
 			others = append(others, e)
+			continue
 		}
+		// It is the first of its kind to be written, but for the siblings that make room for it.
+		if _, moved := e.New[schema.Position]; !op.Verb.Bulk() && (!moved || len(e.New) > 1) {
+			subject = len(ofItsKind)
+		}
+		ofItsKind = append(ofItsKind, e)
 	}
-	// A call about one record writes it before the others of its kind.
-	if last := len(subjects) - 1; last > 0 && !h.schema.Operation(entries[0].Operation).Verb.Bulk() {
-		subjects = append([]*model.Change{subjects[last]}, subjects[:last]...)
+	if subject > 0 {
+		ofItsKind = slices.Concat(ofItsKind[subject:subject+1], ofItsKind[:subject], ofItsKind[subject+1:])
 	}
-	return append(subjects, others...)
+	return append(ofItsKind, others...)
 }
 
 // withoutParents leaves out the entries that only tell a parent of its children's change, unless there is nothing else.
 func withoutParents(entries []*model.Change) []*model.Change {
 	own := slices.DeleteFunc(slices.Clone(entries), func(e *model.Change) bool { return e.Action == history.ChildrenChanged })
 	if len(own) == 0 {
-		return entries
+		return slices.Clone(entries)
 	}
 	return own
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -67,7 +68,7 @@ func (o Operations) Get(resource *schema.Resource, idOrSlug string) (record.Reco
 	key := resource.Key + "_slug"
 	if isID(idOrSlug) {
 		key = resource.Key + "_id"
-	} else if !resource.HasSlug || !wire.IsSlug(idOrSlug) {
+	} else if !resource.HasSlug || !fieldtype.IsSlug(idOrSlug) {
 		return nil, fault.New(fault.NotFound, "There is no "+resource.Label()+" "+fault.Quote(idOrSlug)+".", "Check the link, or search for it.")
 	}
 	return Ask[record.Record](o, schema.Get.OperationID(resource), Arguments(key, idOrSlug))

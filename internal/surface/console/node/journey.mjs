@@ -68,6 +68,7 @@ async function createIntegration() {
   await page.waitForLoadState();
   await showsAsText(`Agent ${markup}`);
   await main.getByRole("radio", { name: "Cursor" }).check();
+  assert.match(await page.locator("[data-client]:visible").innerText(), /profile=tasks[^]*loads at most 40 tools/);
   await main.getByRole("radio", { name: /^portfolio .* tokens/ }).check();
   const server = JSON.parse(await page.locator("[data-client]:visible pre").innerText()).mcpServers["project-apps"];
   assert.equal(server.url, `${origin}/mcp?profile=portfolio`);

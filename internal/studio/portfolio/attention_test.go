@@ -41,7 +41,7 @@ func TestTasksRankByPriorityAndThenByAge(t *testing.T) {
 
 func TestOverdueGoesByTheWorkspaceTimeZone(t *testing.T) {
 	s := newStudio(t)
-	s.caller.Workspace.Timezone = "America/Bogota"
+	s.caller.Workspace.Timezone, s.caller.Reload = "America/Bogota", nil
 	s.product("Run", "next", "healthy")
 	s.create("task", `"title": "Call", "due_at": "2027-01-05", "product_slug": "run"`)
 

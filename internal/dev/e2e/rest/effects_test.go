@@ -228,6 +228,7 @@ func TestAWriteChangesExactlyWhatItsAnswerAndItsDryRunSay(t *testing.T) {
 			callRoute(server.Client, create, w.arguments(create.Input, true))
 		}
 	}
+	w.stored = db.storedRecords()
 	sideEffects := map[string]bool{}
 	for step := 0; step < 500 && !t.Failed(); step++ {
 		op, args := w.next()

@@ -30,7 +30,7 @@ func TestAReferenceShowsOnlyItsTargetsIDAndSlug(t *testing.T) {
 				if secret := leaked(answer.Body, append(secrets, title)); secret != "" {
 					t.Errorf("a %s that refers to %s %v shows %q", r.Name, ref.TargetName, target["id"], secret)
 				}
-				if ref.Target.HasSlug && !answer.Failed {
+				if ref.Target.HasSlug && answer.Get(r.Record.Field(ref.IDField()).Camel).Int() != 0 {
 					answer.Want(r.Record.Field(ref.SlugField()).Camel, target["slug"])
 				}
 			}

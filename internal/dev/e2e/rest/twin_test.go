@@ -187,7 +187,7 @@ func (w *twins) compareExample(t *testing.T, op *schema.Operation) {
 	if !op.Write {
 		return
 	}
-	if difference := w.program.records().difference(w.agent.records(), "created_at", "updated_at", "last_received_at"); difference != "" {
+	if difference := w.program.records().difference(w.agent.records(), "created_at", "updated_at", "edited_at", "last_received_at"); difference != "" {
 		t.Errorf("only one server stored %s", difference)
 	}
 	history := func(owner testbed.Client) string {

@@ -38,7 +38,7 @@ func (Handlers) Open(tx *operation.Tx, in ops.OpenInput) (*model.OpenedRecord, e
 			}
 		}
 		return nil, fault.Invalid("$.ref", fault.Quote(in.Ref)+" is not a link to a record.",
-			"Write kind:id or kind:slug, such as task:7. The kinds are: "+strings.Join(kinds, ", ")+".")
+			"Write kind:id or kind:slug, such as "+strings.Join(tx.Engine.Schema.ExampleRefs, " or ")+". The kinds are: "+strings.Join(kinds, ", ")+".")
 	}
 	if err := tx.RefuseRaw(resource); err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func Open(ctx context.Context, config Config) (*DB, error) {
 		opened, err := openPostgres(ctx, config, shares)
 		return &DB{Postgres, opened, shares, os.TempDir()}, err
 	}
-	readers := max(8, 2*runtime.GOMAXPROCS(0))
+	readers := min(max(8, 2*runtime.GOMAXPROCS(0)), 16) // each takes memory
 	opened, err := openSQLite(ctx, config, readers)
 	return &DB{SQLite, opened, newShares(readers), config.DataDir}, err
 }

@@ -54,6 +54,7 @@ func (a *App) start(ctx context.Context) error {
 	a.registerPortfolio()
 	a.registerMetrics()
 	a.registerContent()
+	a.registerErasure()
 	a.registerEndpoints()
 	a.registerCatalog()
 	return a.openAccounts(ctx)

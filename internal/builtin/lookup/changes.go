@@ -3,6 +3,9 @@ package lookup
 import (
 	"cmp"
 	"encoding/json"
+	"fmt"
+	"hash/crc32"
+	"maps"
 	"math"
 	"slices"
 	"strconv"
@@ -14,16 +17,26 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
-// A cursor is one of these letters and an entry's id.
+// A cursor is one of these letters and an entry's id. Going backwards, a dot and the filters' fingerprint follow.
 const (
 	olderThan = "b"
 	newerThan = "a"
 )
 
-// CursorBefore is the cursor that goes on with the changes older than one.
+// CursorBefore is the cursor that goes on with the changes older than one, under any filters.
 func CursorBefore(changeID int64) string { return olderThan + strconv.FormatInt(changeID, 10) }
+
+// pageBytes is about the most that a page of changes holds, unless its one entry is longer.
+const pageBytes = 4_000_000
+
+// weightOf counts an entry's bytes, and more for each item of a list, which takes far more room decoded than as text.
+func weightOf(e history.Entry) int {
+	const perItem = 16
+	return len(e.Old) + len(e.New) + perItem*(strings.Count(e.Old, `",`)+strings.Count(e.New, `",`))
+}
 
 // ListChanges reads history backwards or, with since, forwards.
 func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.Changes, error) {
@@ -31,7 +44,7 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 	if err != nil {
 		return nil, err
 	}
-	direction, from, err := startOf(tx, in)
+	direction, from, err := startOf(tx, in, filter)
 	if err != nil {
 		return nil, err
 	}
@@ -39,24 +52,31 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 	if direction == newerThan {
 		read, countFrom = filter.Since, from
 	}
-	entries, err := read(tx.SQL(), from, in.Limit+1)
-	if err != nil {
-		return nil, err
-	}
-	answer := &model.Changes{Omitted: omitted}
-	for _, entry := range entries[:min(len(entries), int(in.Limit))] {
-		change, err := describe(tx, entry)
+	answer, weight, more := &model.Changes{Omitted: omitted}, 0, false
+	for entry, err := range read(tx.SQL(), from, in.Limit+1) {
 		if err != nil {
 			return nil, err
 		}
-		if tx.Agent() && filter.ChangeID == 0 && abridge(change) {
-			answer.Hint = "Long values are cut. Ask with an entry's change_id to read them whole."
+		weight += weightOf(entry)
+		if more = len(answer.Items) == int(in.Limit) || len(answer.Items) > 0 && weight > pageBytes; more {
+			break
+		}
+		change, err := describe(tx.Engine.Schema, entry)
+		if err != nil {
+			return nil, err
+		}
+		if tx.Agent() && filter.ChangeID == 0 {
+			if oldCut, newCut := change.Old.Abridge(), change.New.Abridge(); oldCut || newCut {
+				answer.Hint = "Long values are cut. Ask with an entry's change_id to read them whole."
+			}
 		}
 		answer.Items, from = append(answer.Items, change), entry.ID
 	}
-	// A follower needs a cursor even when nothing more has happened yet.
-	if len(entries) > int(in.Limit) || direction == newerThan {
-		answer.NextCursor = new(direction + strconv.FormatInt(from, 10))
+	switch {
+	case direction == newerThan: // a follower needs a cursor even when nothing more has happened yet
+		answer.NextCursor = new(newerThan + strconv.FormatInt(from, 10))
+	case more:
+		answer.NextCursor = new(CursorBefore(from) + "." + fingerprint(filter))
 	}
 	if in.Count {
 		answer.Total = new(int64)
@@ -65,19 +85,41 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 	return answer, err
 }
 
+// fingerprint tells one list from another, in which its cursor would skip entries unnoticed.
+func fingerprint(f history.Filter) string {
+	asked := fmt.Appendln(nil, f.Kind, f.RecordID, f.ChangeID, f.User, f.Credential, f.From, f.To)
+	return strconv.FormatUint(uint64(crc32.ChecksumIEEE(asked)), 36)
+}
+
+// KindInHistory takes the name of a resource in any spelling, or that of another kind that history has entries of.
+func KindInHistory(s *schema.Schema, typed string) (string, error) {
+	kinds := slices.Concat(
+		record.Map(s.Resources, func(r *schema.Resource) string { return r.Name }),
+		record.Map(accountKinds, func(k accountKind) string { return k.name }))
+	if kind := kindName(s, typed); slices.Contains(kinds, kind) {
+		return kind, nil
+	}
+	return "", fault.Invalid("$.kind", "History has no kind "+fault.Quote(typed)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
+}
+
 func changeFilter(tx *operation.Tx, in ops.ListChangesInput) (filter history.Filter, omitted []string, err error) {
 	s := tx.Engine.Schema
 	filter = history.Filter{
-		WorkspaceID: tx.WorkspaceID(), Kind: kindName(s, in.Kind), User: in.User, Credential: in.Credential, From: in.From, To: in.To,
+		WorkspaceID: tx.WorkspaceID(), User: in.User, Credential: in.Credential, From: in.From, To: in.To,
 		RecordID: *cmp.Or(in.RecordID, new(int64)), ChangeID: *cmp.Or(in.ChangeID, new(int64)),
 	}
-	if filter.RecordID != 0 && filter.Kind == "" {
-		return filter, nil, fault.Invalid("$.kind", "A record's id means nothing without its kind.", "Send kind too, such as task.")
+	switch {
+	case in.Kind != "":
+		filter.Kind, err = KindInHistory(s, in.Kind)
+	case filter.RecordID != 0:
+		err = fault.Invalid("$.kind", "A record's id means nothing without its kind.", "Send kind too, such as "+s.ExampleKind().Name+".")
+	}
+	if err != nil {
+		return filter, nil, err
 	}
 	filter.HiddenFamilies = slices.DeleteFunc(s.ScopeFamilies(), tx.Caller.CanRead)
-	var kinds []string
 	for _, r := range s.Resources {
-		if kinds = append(kinds, r.Name); r.Raw && tx.Agent() {
+		if r.Raw && tx.Agent() {
 			filter.HiddenKinds = append(filter.HiddenKinds, r.Name)
 		}
 		withheld := slices.ContainsFunc(r.Scopes, func(family string) bool { return !tx.Caller.CanRead(family) })
@@ -86,15 +128,11 @@ func changeFilter(tx *operation.Tx, in ops.ListChangesInput) (filter history.Fil
 		}
 	}
 	for _, kind := range accountKinds {
-		kinds = append(kinds, kind.name)
 		if withheld := kind.guard(tx, &filter); withheld && (filter.Kind == "" || filter.Kind == kind.name) {
 			omitted = append(omitted, kind.name)
 		}
 	}
-	if filter.Kind != "" && !slices.Contains(kinds, filter.Kind) {
-		err = fault.Invalid("$.kind", "History has no kind "+fault.Quote(in.Kind)+".", "Use one of: "+strings.Join(kinds, ", ")+".").OneOf(kinds)
-	}
-	return filter, omitted, err
+	return filter, omitted, nil
 }
 
 // accountKind is a kind in history that is no resource.
@@ -128,7 +166,7 @@ func (k accountKind) guard(tx *operation.Tx, filter *history.Filter) (withheld b
 }
 
 // startOf reads cursor or since, which is a cursor or a change's id.
-func startOf(tx *operation.Tx, in ops.ListChangesInput) (direction string, id int64, err error) {
+func startOf(tx *operation.Tx, in ops.ListChangesInput, filter history.Filter) (direction string, id int64, err error) {
 	start := cmp.Or(in.Cursor, in.Since)
 	if start == "" {
 		return olderThan, math.MaxInt64, nil
@@ -137,9 +175,11 @@ func startOf(tx *operation.Tx, in ops.ListChangesInput) (direction string, id in
 		id, err = history.LastOf(tx.SQL(), tx.WorkspaceID(), changeID)
 		return newerThan, id, err
 	}
+	position, madeFor, bound := strings.Cut(start[1:], ".")
 	direction = start[:1]
-	id, err = strconv.ParseInt(start[1:], 10, 64)
+	id, err = strconv.ParseInt(position, 10, 64)
 	switch {
+	case bound && in.Cursor != "" && madeFor != fingerprint(filter):
 	case err == nil && (direction == newerThan || direction == olderThan && in.Since == ""):
 		return direction, id, nil
 	case in.Cursor == "":
@@ -149,16 +189,27 @@ func startOf(tx *operation.Tx, in ops.ListChangesInput) (direction string, id in
 	return "", 0, operation.BrokenCursor()
 }
 
-func describe(tx *operation.Tx, e history.Entry) (*model.Change, error) {
+func describe(s *schema.Schema, e history.Entry) (*model.Change, error) {
 	change := &model.Change{
 		ChangeID: e.ChangeID, CreatedAt: e.CreatedAt, Operation: e.Operation, Via: e.Via, User: e.User, Credential: e.Credential,
-		CredentialName: e.CredentialName, Kind: e.Kind, RecordID: e.RecordID, Title: e.Title, Action: e.Action,
+		CredentialName: e.CredentialName, Kind: e.Kind, RecordID: e.RecordID, Title: e.Title, Action: e.Action, Erased: e.Erased,
 	}
-	stands, err := history.Stands(tx.SQL(), e)
-	if !stands {
+	if e.Reverted {
 		change.RevertedBy = &e.RevertedBy
 	}
-	return change, cmp.Or(err, decode(e.Old, &change.Old), decode(e.New, &change.New))
+	if err := cmp.Or(decode(e.Old, &change.Old), decode(e.New, &change.New)); err != nil {
+		return nil, err
+	}
+	if r := s.Resource(e.Kind); r != nil {
+		for _, f := range r.Record.Fields {
+			if f.Private { // it is stored all the same, so that a deletion can be reverted
+				isPrivate := func(name string, _ any) bool { return name == f.Name || name == f.RenamedFrom }
+				maps.DeleteFunc(change.Old, isPrivate)
+				maps.DeleteFunc(change.New, isPrivate)
+			}
+		}
+	}
+	return change, nil
 }
 
 func decode(values string, into *record.Values) error {
@@ -178,7 +229,7 @@ func (Handlers) RevertChanges(tx *operation.Tx, in ops.RevertChangesInput) (*mod
 	answer := &model.Reverted{RevertedChangeIDs: slices.Sorted(slices.Values(in.ChangeIDs)), RecordCount: int64(len(links))}
 	slices.Reverse(answer.RevertedChangeIDs)
 	for _, link := range links {
-		if resource := tx.Engine.Schema.Resource(link.Kind); len(answer.Records) < mostNamed && (resource == nil || tx.CanRead(link.Kind)) {
+		if len(answer.Records) < mostNamed && tx.CanRead(link.Kind) {
 			answer.Records = append(answer.Records, &model.RecordLink{Kind: link.Kind, ID: link.ID, Title: link.Title})
 		}
 	}

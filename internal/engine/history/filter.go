@@ -1,11 +1,18 @@
 package history
 
 import (
+	"iter"
+	"math"
 	"strings"
+
+	"gorm.io/gorm"
 
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
+
+// NoLimit stands for a limit that lets every entry through.
+const NoLimit = -1
 
 // Filter selects entries. Empty fields select everything.
 type Filter struct {
@@ -13,10 +20,14 @@ type Filter struct {
 	Kind        string
 	RecordID    int64
 	ChangeID    int64
+	Action      string
 	User        string
 	// Credential is a credential's name, its identifier, or the part of that after the colon.
 	Credential string
 	From, To   record.Time
+	// Holding is a piece of JSON text that the old or new values contain, outside their long values.
+	Holding    string
+	OnlyErased bool
 
 	HiddenFamilies []string
 	HiddenKinds    []string
@@ -25,57 +36,74 @@ type Filter struct {
 	Reader       string
 }
 
-func (f Filter) where() (string, []any) {
-	conditions, args := []string{"workspace_id = ?"}, []any{f.WorkspaceID}
-	add := func(wanted bool, condition string, values ...any) {
+func (f Filter) query(c *store.Conn) *gorm.DB {
+	query := c.ORM().Model(&row{})
+	where := func(wanted bool, condition string, values ...any) {
 		if wanted {
-			conditions, args = append(conditions, condition), append(args, values...)
+			query = query.Where(condition, values...)
 		}
 	}
-	if f.ChangeID != 0 {
-		conditions[0] = "workspace_id + 0 = ?" // keeps SQLite off the workspace's index, which would scan it all
-	}
-	add(f.ChangeID != 0, partOfChange, f.ChangeID, f.ChangeID, f.ChangeID)
-	add(f.Kind != "", "kind = ?", f.Kind)
-	add(f.RecordID != 0, "record_id = ?", f.RecordID)
-	add(f.User != "", "user_email = ?", strings.ToLower(f.User))
-	add(f.Credential != "", "(credential_name = ? OR credential IN (?, ?))", f.Credential, f.Credential, "key:"+strings.TrimPrefix(f.Credential, "cak_"))
-	add(f.From != "", "created_at >= ?", string(f.From))
-	add(f.To != "", "created_at <= ?", string(f.To))
-	for _, family := range f.HiddenFamilies {
-		add(true, "family <> ?", family)
-	}
-	for _, kind := range f.HiddenKinds {
-		add(true, "kind <> ?", kind)
-	}
-	for _, kind := range f.PrivateKinds {
-		add(true, "(kind <> ? OR user_email = ?)", kind, f.Reader)
-	}
-	return strings.Join(conditions, " AND "), args
+	where(f.ChangeID == 0, "workspace_id = ?", f.WorkspaceID)
+	// Adding 0 keeps SQLite off the workspace's index, where it would read every entry to find those of one change.
+	where(f.ChangeID != 0, "workspace_id + 0 = ?", f.WorkspaceID)
+	where(f.ChangeID != 0, "id IN (SELECT CAST(? AS BIGINT) UNION ALL SELECT id FROM changes WHERE part_of = ?)", f.ChangeID, f.ChangeID)
+	where(f.ChangeID != 0, "coalesce(part_of, id) = ?", f.ChangeID)
+	where(f.Kind != "", "kind = ?", f.Kind)
+	where(f.RecordID != 0, "record_id = ?", f.RecordID)
+	where(f.Action != "", "action = ?", f.Action)
+	where(f.User != "", "user_email = ?", strings.ToLower(f.User))
+	where(f.Credential != "", "credential_name = ? OR credential IN (?, ?)", f.Credential, f.Credential, "key:"+strings.TrimPrefix(f.Credential, "cak_"))
+	where(f.From != "", "created_at >= ?", string(f.From))
+	where(f.To != "", "created_at <= ?", string(f.To))
+	where(f.Holding != "", "replace(old_values, ?, '') <> old_values OR replace(new_values, ?, '') <> new_values", f.Holding, f.Holding)
+	where(f.OnlyErased, "erased")
+	where(len(f.HiddenFamilies) > 0, "family NOT IN ?", f.HiddenFamilies)
+	where(len(f.HiddenKinds) > 0, "kind NOT IN ?", f.HiddenKinds)
+	where(len(f.PrivateKinds) > 0, "kind NOT IN ? OR user_email = ?", f.PrivateKinds, f.Reader)
+	return query
 }
 
-// Before returns up to limit entries older than the one with the id, newest first.
-func (f Filter) Before(c *store.Conn, id, limit int64) ([]Entry, error) {
-	where, args := f.where()
-	return read(c, "''", where+" AND id < ? ORDER BY id DESC LIMIT ?", append(args, id, limit)...)
+// All yields every entry, oldest first.
+func (f Filter) All(c *store.Conn) iter.Seq2[Entry, error] { return f.Since(c, 0, NoLimit) }
+
+// Before yields up to limit entries older than the one with the id, newest first.
+func (f Filter) Before(c *store.Conn, id, limit int64) iter.Seq2[Entry, error] {
+	return read(c, f.query(c).Where("id < ?", id).Order("id DESC").Limit(int(limit)))
 }
 
-// Since returns up to limit entries newer than the one with the id, oldest first. A workspace's writes
+// Since yields up to limit entries newer than the one with the id, oldest first. A workspace's writes
 // commit in the order of their ids, so a reader that follows on from the last one misses none.
-func (f Filter) Since(c *store.Conn, id, limit int64) ([]Entry, error) {
-	where, args := f.where()
-	return read(c, "''", where+" AND id > ? ORDER BY id LIMIT ?", append(args, id, limit)...)
+func (f Filter) Since(c *store.Conn, id, limit int64) iter.Seq2[Entry, error] {
+	return read(c, f.query(c).Where("id > ?", id).Order("id").Limit(int(limit)))
+}
+
+// Between yields the entries that lie between two others, newest first.
+func (f Filter) Between(c *store.Conn, olderID, newerID int64) iter.Seq2[Entry, error] {
+	return read(c, f.query(c).Where("id > ? AND id < ?", olderID, newerID).Order("id DESC"))
+}
+
+// Last is the newest entry, or an empty one if there is none.
+func (f Filter) Last(c *store.Conn) (last Entry, err error) {
+	for entry, problem := range f.Before(c, math.MaxInt64, 1) {
+		last, err = entry, problem
+	}
+	return last, err
 }
 
 // Count counts the entries newer than the one with the id.
 func (f Filter) Count(c *store.Conn, id int64) (count int64, err error) {
-	where, args := f.where()
-	err = c.Row("SELECT count(*) FROM changes WHERE "+where+" AND id > ?", append(args, id)...).Scan(&count)
+	err = f.query(c).Where("id > ?", id).Count(&count).Error
 	return count, err
 }
 
 // LastOf is the id of a change's last entry, or the change's own id when it has just one.
 func LastOf(c *store.Conn, workspaceID, changeID int64) (id int64, err error) {
-	err = c.Row("SELECT coalesce(max(id), ?) FROM changes WHERE part_of = ? AND workspace_id + 0 = ?", changeID, changeID, workspaceID).Scan(&id)
+	err = c.ORM().Model(&row{}).Where("part_of = ? AND workspace_id + 0 = ?", changeID, workspaceID).Select("coalesce(max(id), ?)", changeID).Scan(&id).Error
 	return id, err
+}
+
+// ChangeIDs lists, in order, the changes that the entries belong to.
+func (f Filter) ChangeIDs(c *store.Conn) (ids []int64, err error) {
+	err = f.query(c).Select("DISTINCT coalesce(part_of, id)").Order("1").Find(&ids).Error
+	return ids, err
 }

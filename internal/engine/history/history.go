@@ -2,8 +2,7 @@
 package history
 
 import (
-	"database/sql"
-	"slices"
+	"cmp"
 
 	"github.com/tidwall/gjson"
 
@@ -18,21 +17,23 @@ const (
 	Delete = "delete"
 	// ChildrenChanged tells a parent's history that its children changed; they have entries of their own.
 	ChildrenChanged = "children-changed"
+	// Erase says that the record's earlier entries have lost their values.
+	Erase = "erase"
 )
 
 // Entry is what one write did to one record.
 type Entry struct {
 	ID int64
 	// ChangeID is shared by the entries of one write. It is the first one's ID.
-	ChangeID    int64
+	ChangeID    int64 `gorm:"-"`
 	WorkspaceID int64
 
 	Operation      string
 	Via            string
-	User           string
+	User           string `gorm:"column:user_email"`
 	Credential     string
 	CredentialName string
-	CreatedAt      record.Time
+	CreatedAt      record.Time `gorm:"autoCreateTime:false"`
 
 	Kind string
 	// Family is the scope that guards the entry.
@@ -41,78 +42,58 @@ type Entry struct {
 	Title    string
 	Action   string
 	// Old and New are JSON objects of the fields that changed, or empty. They never hold a secret.
-	Old, New string
+	Old string `gorm:"column:old_values"`
+	New string `gorm:"column:new_values"`
 	// Undo is what else reverting needs. It is never shown.
 	Undo string
+
 	// RevertedBy is the last change that undid this one, which may have been undone itself.
-	RevertedBy int64
+	RevertedBy int64 `gorm:"<-:update"`
+	// Reverted is true while that revert is in force.
+	Reverted bool `gorm:"-"`
+	// Erased entries have no title, values or undo data, and cannot be reverted.
+	Erased bool `gorm:"<-:update"`
 }
+
+// row is an entry as it is stored.
+type row struct {
+	Entry
+	// PartOf is the change's id, and nil in the change's first entry.
+	PartOf       *int64
+	Patches      string `gorm:"<-:update"`
+	PatchedBytes int64  `gorm:"<-:update"`
+}
+
+func (row) TableName() string { return "changes" }
 
 // Append stores an entry and fills in its ids. An entry without a ChangeID starts a new change.
-func Append(c *store.Conn, e *Entry) (err error) {
-	e.ID, err = c.Insert(`INSERT INTO changes (part_of, workspace_id, operation, via, user_email, credential, credential_name,
-		created_at, kind, family, record_id, title, action, old_values, new_values, undo) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		orNull(e.ChangeID), e.WorkspaceID, e.Operation, e.Via, e.User, e.Credential, e.CredentialName,
-		string(e.CreatedAt), e.Kind, e.Family, e.RecordID, e.Title, e.Action, orNull(e.Old), orNull(e.New), orNull(e.Undo))
-	if e.ChangeID == 0 {
-		e.ChangeID = e.ID
+func Append(c *store.Conn, e *Entry) error {
+	stored := &row{Entry: *e}
+	if e.ChangeID != 0 {
+		stored.PartOf = &stored.ChangeID
 	}
-	return err
-}
-
-func orNull[T comparable](value T) any {
-	var zero T
-	if value == zero {
+	if err := stored.shrink(c); err != nil {
+		return err
+	}
+	if err := c.Create(stored); err != nil {
+		return err
+	}
+	e.ID, e.ChangeID = stored.ID, cmp.Or(e.ChangeID, stored.ID)
+	if stored.Patches == "" {
 		return nil
 	}
-	return value
-}
-
-const partOfChange = "id IN (SELECT CAST(? AS BIGINT) UNION ALL SELECT id FROM changes WHERE part_of = ?) AND coalesce(part_of, id) = ?"
-
-// OfChange returns a change's entries, newest first, with what undoing them needs.
-func OfChange(c *store.Conn, workspaceID, changeID int64) ([]Entry, error) {
-	return read(c, "coalesce(undo, '')", partOfChange+" AND workspace_id + 0 = ? ORDER BY id DESC", changeID, changeID, changeID, workspaceID)
-}
-
-// After returns the later entries about the same record, oldest first.
-func After(c *store.Conn, e Entry) ([]Entry, error) {
-	return read(c, "coalesce(undo, '')", "workspace_id = ? AND kind = ? AND record_id = ? AND id > ? ORDER BY id", e.WorkspaceID, e.Kind, e.RecordID, e.ID)
+	return c.ORM().Select("patches", "patched_bytes").Updates(stored).Error
 }
 
 // EverHad reports whether an update took a text value away from a record's field.
 func EverHad(c *store.Conn, workspaceID int64, kind string, recordID int64, field, value string) (bool, error) {
-	entries, err := After(c, Entry{WorkspaceID: workspaceID, Kind: kind, RecordID: recordID})
-	return slices.ContainsFunc(entries, func(e Entry) bool { return value != "" && gjson.Get(e.Old, field).Str == value }), err
-}
-
-// MarkReverted notes that one change undid another.
-func MarkReverted(c *store.Conn, changeID, revertedBy int64) error {
-	_, err := c.Exec("UPDATE changes SET reverted_by = ? WHERE "+partOfChange, revertedBy, changeID, changeID, changeID)
-	return err
-}
-
-// Stands reports whether an entry is in force: never reverted, or reverted by a change that was reverted.
-func Stands(c *store.Conn, e Entry) (bool, error) {
-	stands := true
-	for next := e.RevertedBy; next != 0; stands = !stands {
-		if err := c.Row("SELECT coalesce(reverted_by, 0) FROM changes WHERE id = ?", next).Scan(&next); err != nil {
-			return false, err
+	if value == "" || recordID == 0 {
+		return false, nil
+	}
+	for e, err := range (Filter{WorkspaceID: workspaceID, Kind: kind, RecordID: recordID}).All(c) {
+		if err != nil || gjson.Get(e.Old, field).Str == value {
+			return err == nil, err
 		}
 	}
-	return stands, nil
-}
-
-func read(c *store.Conn, undo, where string, args ...any) (entries []Entry, err error) {
-	query := `SELECT id, coalesce(part_of, id), workspace_id, operation, via, user_email, credential, credential_name, created_at,
-		kind, family, record_id, title, action, coalesce(old_values, ''), coalesce(new_values, ''), ` + undo + `, coalesce(reverted_by, 0)
-		FROM changes WHERE ` + where
-	err = c.Each(query, args, func(rows *sql.Rows) error {
-		var e Entry
-		err := rows.Scan(&e.ID, &e.ChangeID, &e.WorkspaceID, &e.Operation, &e.Via, &e.User, &e.Credential, &e.CredentialName, &e.CreatedAt,
-			&e.Kind, &e.Family, &e.RecordID, &e.Title, &e.Action, &e.Old, &e.New, &e.Undo, &e.RevertedBy)
-		entries = append(entries, e)
-		return err
-	})
-	return entries, err
+	return false, nil
 }

@@ -9,7 +9,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"math"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -102,13 +101,12 @@ func (k *idempotencyKey) noteUndoing(result *Result) (err error) {
 		return err
 	}
 	if subject, isRecord := result.Value.(record.Record); isRecord && result.RevertedBy == 0 {
-		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.Base().ID}.
-			Before(k.tx.SQL(), math.MaxInt64, 1)
+		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.Base().ID}.Last(k.tx.SQL())
 		if err != nil {
 			return err
 		}
-		if len(newest) > 0 && newest[0].Action == history.Delete {
-			result.RevertedBy = newest[0].ChangeID
+		if newest.Action == history.Delete {
+			result.RevertedBy = newest.ChangeID
 		}
 	}
 	if result.RevertedBy != 0 {

@@ -1,9 +1,9 @@
 package operation
 
 import (
-	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -24,21 +24,14 @@ func undoOf(entry history.Entry) (more undo) {
 
 // decodeValues reads an entry's values into a record, and lists the fields among them that still exist.
 func decodeValues(t *table, values string) (record.Record, []*schema.Field, error) {
-	var present map[string]json.RawMessage
-	if err := json.Unmarshal([]byte(cmp.Or(values, "{}")), &present); err != nil {
-		return nil, nil, err
-	}
 	r := t.newRecord()
 	var fields []*schema.Field
 	for _, f := range t.content {
-		value, there := present[f.Name]
-		if !there {
-			value, there = present[f.RenamedFrom]
-		}
-		if !there || f.Storage == schema.RefSlug {
+		_, value := history.ValueOf(values, f)
+		if !value.Exists() || f.Storage == schema.RefSlug {
 			continue
 		}
-		if err := json.Unmarshal(value, r.Field(f.Name)); err != nil {
+		if err := json.Unmarshal([]byte(value.Raw), r.Field(f.Name)); err != nil {
 			return nil, nil, err
 		}
 		fields = append(fields, f)
@@ -46,7 +39,7 @@ func decodeValues(t *table, values string) (record.Record, []*schema.Field, erro
 	return r, fields, nil
 }
 
-// refuseObstacles lets an entry be undone only if nothing that still stands has changed its fields since.
+// refuseObstacles lets an entry be undone only if no change that is still in force has changed its fields since.
 // A creation's fields are all of them.
 func (r *reverter) refuseObstacles(t *table, entry history.Entry, current record.Record) error {
 	link := Link{Kind: entry.Kind, ID: entry.RecordID, Title: entry.Title}
@@ -68,10 +61,10 @@ func (r *reverter) refuseObstacles(t *table, entry history.Entry, current record
 		}
 		return slices.Contains(fields, f)
 	}
-	if err := r.refuseLaterEntries(t, entry, link, guarded); err != nil {
+	if err := r.refuseLaterEdits(t, entry, link, guarded); err != nil {
 		return err
 	}
-	// Some writes, such as an import of metrics, have no entry for each record.
+	// A rule that writes in bulk may leave no entry for each record, so the values are compared too.
 	for _, f := range t.content {
 		derived := f.Storage == schema.Names || f.Name == schema.Position || f.Storage == schema.Column && f.Ref != "" && len(t.RefOf(f).Follows) > 0
 		was := record.Get(written, f.Name)
@@ -85,34 +78,84 @@ func (r *reverter) refuseObstacles(t *table, entry history.Entry, current record
 	return nil
 }
 
-func (r *reverter) refuseLaterEntries(t *table, entry history.Entry, link Link, guarded func(*schema.Field) bool) error {
-	later, err := history.After(r.SQL(), entry)
-	if err != nil {
-		return err
+// laterEdits is what has happened to one record since the entry that is being undone. Entries are undone newest
+// first, so it grows backwards in time, and each entry of history is read for it once.
+type laterEdits struct {
+	// readBackTo is the oldest entry taken in so far.
+	readBackTo int64
+	// inForce lists, newest first, the changes that edited a field and are not being reverted.
+	inForce map[fieldEdit][]int64
+	// cancelling has the reverts of later changes. Such a revert and its change leave the record as they found it.
+	cancelling map[int64]bool
+}
+
+type fieldEdit struct {
+	field *schema.Field
+	cause cause
+}
+
+func (r *reverter) refuseLaterEdits(t *table, entry history.Entry, link Link, guarded func(*schema.Field) bool) error {
+	key := recordKey{t, entry.RecordID}
+	later := r.later[key]
+	if later == nil {
+		later = &laterEdits{readBackTo: math.MaxInt64}
+		r.later[key] = later
 	}
-	// A revert of a later change only cancels it, and Stands accounts for the two.
-	cancelling := map[int64]bool{}
-	for _, other := range later {
-		cancelling[other.RevertedBy] = true
-	}
-	for _, other := range later {
-		own := other.ChangeID == r.changeID || slices.Contains(r.changeIDs, other.ChangeID)
-		if own || other.Action != history.Update || cancelling[other.ChangeID] || undoOf(other).Cause == sideEffect && undoOf(entry).Cause == asked {
-			continue
-		}
-		_, changed, err := decodeValues(t, other.New)
+	ofRecord := history.Filter{WorkspaceID: r.tx.WorkspaceID(), Kind: entry.Kind, RecordID: entry.RecordID}
+	for other, err := range ofRecord.Between(r.tx.SQL(), entry.ID, later.readBackTo) {
 		if err != nil {
 			return err
 		}
-		at := slices.IndexFunc(changed, guarded)
-		if at < 0 {
-			continue
+		later.noteRevertOf(other)
+		if other.Action == history.Update && !other.Reverted && other.ChangeID != r.tx.changeID && !slices.Contains(r.changeIDs, other.ChangeID) {
+			later.noteEdit(t, other)
 		}
-		if stands, err := history.Stands(r.SQL(), other); err != nil {
-			return err
-		} else if stands {
-			return conflict("Change %d has changed %s of the %s since.", other.ChangeID, changed[at].Name, link)
+	}
+	defer later.noteRevertOf(entry) // it is a later entry only to those that are undone next
+	later.readBackTo = entry.ID
+
+	// A side effect stands in the way only of another side effect.
+	causes := []cause{asked, undoOf(entry).Cause}
+	for _, f := range t.content {
+		for _, why := range causes {
+			if changeID := later.oldest(fieldEdit{f, why}); changeID != 0 && guarded(f) {
+				return conflict("Change %d has changed %s of the %s since.", changeID, f.Name, link)
+			}
 		}
 	}
 	return nil
+}
+
+func (l *laterEdits) noteRevertOf(entry history.Entry) {
+	if entry.RevertedBy == 0 {
+		return
+	}
+	if l.cancelling == nil {
+		l.cancelling = map[int64]bool{}
+	}
+	l.cancelling[entry.RevertedBy] = true
+}
+
+func (l *laterEdits) noteEdit(t *table, entry history.Entry) {
+	if l.inForce == nil {
+		l.inForce = map[fieldEdit][]int64{}
+	}
+	why := undoOf(entry).Cause
+	for _, f := range t.content {
+		if _, edited := history.ValueOf(entry.New, f); edited.Exists() && f.Storage != schema.RefSlug {
+			l.inForce[fieldEdit{f, why}] = append(l.inForce[fieldEdit{f, why}], entry.ChangeID)
+		}
+	}
+}
+
+// oldest is the first change that made such an edit, or 0.
+func (l *laterEdits) oldest(edit fieldEdit) int64 {
+	for changes := l.inForce[edit]; len(changes) > 0; changes = l.inForce[edit] {
+		last := len(changes) - 1
+		if !l.cancelling[changes[last]] {
+			return changes[last]
+		}
+		l.inForce[edit] = changes[:last]
+	}
+	return 0
 }

@@ -14,21 +14,24 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// Revert undoes changes, newest first, and names the records that it touched.
+// Revert undoes changes, newest first, and names the records that it changed.
 func Revert(tx *Tx, changeIDs []int64) ([]Link, error) {
-	r := &reverter{Tx: tx, changeIDs: changeIDs, before: map[recordKey]record.Record{}, comesOrGoes: map[recordKey]bool{}}
-	entries, err := r.gatherEntries()
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		if entry.Action == history.Create || entry.Action == history.Delete {
-			r.comesOrGoes[recordKey{tx.Engine.table(entry.Kind), entry.RecordID}] = true
+	r := &reverter{tx: tx, changeIDs: changeIDs, before: map[recordKey]*snapshot{}, later: map[recordKey]*laterEdits{}}
+	for i := range changeIDs {
+		if err := r.refuseChange(i); err != nil {
+			return nil, err
 		}
 	}
-	for _, entry := range entries {
+	var err error
+	if r.versionFloor, err = tx.SQL().VersionFloor(); err != nil {
+		return nil, err
+	}
+	for entry, err := range history.OfChanges(tx.SQL(), tx.WorkspaceID(), changeIDs) {
+		if err = cmp.Or(err, tx.Ctx.Err()); err != nil {
+			return nil, err
+		}
 		if err := r.undo(entry); err != nil {
-			return nil, asConflict(err, entry)
+			return nil, asConflict(err, entry.ChangeID)
 		}
 	}
 	// Leaders come first, so that their followers settle against final values.
@@ -37,62 +40,68 @@ func Revert(tx *Tx, changeIDs []int64) ([]Link, error) {
 	})
 	for _, key := range r.touched {
 		if err := r.reconcile(key); err != nil {
-			return nil, asConflict(err, entries[0])
+			return nil, asConflict(err, slices.Max(changeIDs))
 		}
 	}
 	if err := tx.trees.finish(tx); err != nil {
 		return nil, err
 	}
 	for _, id := range changeIDs {
-		if err := history.MarkReverted(tx.SQL(), id, tx.changeID); err != nil {
+		if err := history.MarkReverted(tx.SQL(), tx.WorkspaceID(), id, tx.changeID); err != nil {
 			return nil, err
 		}
 	}
-	return r.links, nil
+	return slices.DeleteFunc(r.links, func(link Link) bool { return !tx.Changed(link.Kind, link.ID) }), nil
 }
 
 type reverter struct {
-	*Tx
+	tx        *Tx
 	changeIDs []int64
 	touched   []recordKey
 	// before holds each touched record as it was before the revert, or nil if it did not exist.
-	before map[recordKey]record.Record
+	before map[recordKey]*snapshot
+	later  map[recordKey]*laterEdits
 	links  []Link
-	// comesOrGoes has the records that the revert brings back or takes away.
-	comesOrGoes map[recordKey]bool
+	// versionFloor is above the versions that were given out before a backup was restored.
+	versionFloor int64
 }
 
-func (r *reverter) gatherEntries() (all []history.Entry, err error) {
-	for i, id := range r.changeIDs {
-		path := fmt.Sprintf("$.change_ids[%d]", i)
-		entries, err := history.OfChange(r.SQL(), r.WorkspaceID(), id)
-		switch {
-		case err != nil:
-			return nil, err
-		case len(entries) == 0:
-			return nil, fault.New(fault.NotFound, fmt.Sprintf("There is no change %d.", id), "Use a change_id from a write's answer or from the history.").At(path)
-		case slices.Contains(r.changeIDs[:i], id):
-			return nil, fault.Invalid(path, fmt.Sprintf("The change %d is listed twice.", id), "List each change once.")
-		}
-		for _, entry := range entries {
-			if err := r.Caller.Require(true, entry.Family); err != nil {
-				return nil, err
-			}
-			if !r.Engine.Revertible(entry.Kind, entry.Action) {
-				return nil, fault.New(fault.InvalidOperation, fmt.Sprintf("Change %d cannot be reverted: changes to %s are final.", id, naming.Words(entry.Kind)+"s"),
-					"Make the opposite change by hand.").At(path)
-			}
-		}
-		if stands, err := history.Stands(r.SQL(), entries[0]); err != nil {
-			return nil, err
-		} else if !stands {
-			return nil, fault.New(fault.Conflict, fmt.Sprintf("Change %d was already reverted, by change %d.", id, entries[0].RevertedBy),
-				"Leave it out; to bring it back, revert that change.").At(path)
-		}
-		all = append(all, entries...)
+// refuseChange refuses one of the listed changes if it cannot be reverted, whatever has happened to its records since.
+func (r *reverter) refuseChange(index int) error {
+	id, path := r.changeIDs[index], fmt.Sprintf("$.change_ids[%d]", index)
+	outline, err := history.Outline(r.tx.SQL(), r.tx.WorkspaceID(), id)
+	switch {
+	case err != nil:
+		return err
+	case len(outline) == 0:
+		return fault.New(fault.NotFound, fmt.Sprintf("There is no change %d.", id), "Use a change_id from a write's answer or from the history.").At(path)
+	case slices.Contains(r.changeIDs[:index], id):
+		return fault.Invalid(path, fmt.Sprintf("The change %d is listed twice.", id), "List each change once.")
 	}
-	slices.SortFunc(all, func(a, b history.Entry) int { return cmp.Compare(b.ID, a.ID) })
-	return all, nil
+	final := func(reason string) error {
+		return fault.New(fault.InvalidOperation, fmt.Sprintf("Change %d cannot be reverted: %s.", id, reason), "Make the opposite change by hand.").At(path)
+	}
+	for _, entry := range outline {
+		if err := r.tx.Caller.Require(true, entry.Family); err != nil {
+			return err
+		}
+		switch t := r.tx.Engine.tables[entry.Kind]; {
+		case t != nil && t.Raw && r.tx.Agent():
+			return fault.New(fault.Forbidden, fmt.Sprintf("Change %d was to %s, which are raw rows and not open to agents.", id, naming.Words(t.Plural)),
+				"Do not retry. Ask the person to undo it.").At(path)
+		case entry.Action == history.Erase:
+			return final("an erasure is for good")
+		case entry.Erased:
+			return final(fmt.Sprintf("what it did to the %s has been erased", Link{Kind: entry.Kind, ID: entry.RecordID}))
+		case !r.tx.Engine.Revertible(entry.Kind, entry.Action):
+			return final("changes to " + naming.Words(entry.Kind) + "s are final")
+		}
+	}
+	if outline[0].Reverted {
+		return fault.New(fault.Conflict, fmt.Sprintf("Change %d was already reverted, by change %d.", id, outline[0].RevertedBy),
+			"Leave it out; to bring it back, revert that change.").At(path)
+	}
+	return nil
 }
 
 // Revertible reports whether an entry of history is of a kind that can be undone.
@@ -102,25 +111,23 @@ func (e *Engine) Revertible(kind, action string) bool {
 }
 
 // asConflict rewords a refusal that speaks of arguments, which a revert does not have.
-func asConflict(err error, entry history.Entry) error {
+func asConflict(err error, changeID int64) error {
 	refusal, ok := errors.AsType[*fault.Error](err)
 	if !ok || refusal.Code == fault.Forbidden || refusal.Code == fault.InternalError {
 		return err
 	}
-	return fault.New(fault.Conflict, fmt.Sprintf("Change %d cannot be reverted. %s", entry.ChangeID, refusal.Message),
+	return fault.New(fault.Conflict, fmt.Sprintf("Change %d cannot be reverted. %s", changeID, refusal.Message),
 		"Revert the later changes in the same call, or edit the record by hand.").At("$.change_ids")
 }
 
 func (r *reverter) undo(entry history.Entry) error {
-	link := Link{Kind: entry.Kind, ID: entry.RecordID, Title: entry.Title}
-	if custom := r.Engine.undoers[entry.Action]; custom != nil {
-		r.links = append(r.links, link)
-		return custom(r.Tx, entry)
+	if custom := r.tx.Engine.undoers[entry.Action]; custom != nil {
+		return custom(r.tx, entry)
 	}
 	if entry.Action == history.ChildrenChanged {
 		return nil
 	}
-	records := r.reader(entry.Kind)
+	records := r.tx.reader(entry.Kind)
 	t := records.table
 	current, err := records.byID(entry.RecordID)
 	if err != nil {
@@ -128,33 +135,43 @@ func (r *reverter) undo(entry history.Entry) error {
 	}
 	if err := r.refuseObstacles(t, entry, current); err != nil {
 		if fault.Is(err, fault.Conflict) && undoOf(entry).Cause == sideEffect {
-			return nil // what has happened to the record since stands, and reconciling keeps it consistent
+			return nil // what has happened to the record since stays, and reconciling keeps it consistent
 		}
 		return err
 	}
 	key := recordKey{t, entry.RecordID}
 	if _, known := r.before[key]; !known {
-		r.before[key], r.touched, r.links = current, append(r.touched, key), append(r.links, link)
-		r.Claim(entry.Kind, entry.RecordID)
+		r.before[key], r.touched = snapshotOf(t, current), append(r.touched, key)
+		r.links = append(r.links, Link{Kind: entry.Kind, ID: entry.RecordID, Title: entry.Title})
+		r.tx.Claim(entry.Kind, entry.RecordID)
 	}
+	r.before[key].noteUndone(entry)
 	if entry.Action != history.Create {
 		return r.restore(t, entry, current)
 	}
-	if err := cmp.Or(r.permitAuthored(t, current, schema.Delete), constraints{records}.refuseInUse(current, true)); err != nil {
+	if err := cmp.Or(r.permitAuthored(t, entry, current, schema.Delete), constraints{records}.refuseInUse(current, true)); err != nil {
 		return err
 	}
 	return persister{records}.remove(current)
 }
 
 // permitAuthored keeps a revert from doing to an authored record what its caller could not do directly. Anyone
-// may take one away or bring it back together with its owner.
-func (r *reverter) permitAuthored(t *table, subject record.Record, verb schema.Verb) error {
+// may undo its creation or deletion if the same change did that to its owner too.
+func (r *reverter) permitAuthored(t *table, entry history.Entry, subject record.Record, verb schema.Verb) error {
+	refusal := r.tx.Engine.PermitAuthored(r.tx.Caller, subject, verb)
+	if refusal == nil || verb == schema.Update {
+		return refusal
+	}
 	for _, ref := range t.Refs {
-		if owner := (recordKey{r.Engine.table(ref.TargetName), record.Int(subject, ref.IDField())}); ref.Owner && verb != schema.Update && r.comesOrGoes[owner] {
-			return nil
+		owner := history.Filter{WorkspaceID: r.tx.WorkspaceID(), Kind: ref.TargetName, RecordID: record.Int(subject, ref.IDField()), Action: entry.Action}
+		if !ref.Owner || owner.RecordID == 0 {
+			continue
+		}
+		if changes, err := owner.ChangeIDs(r.tx.SQL()); err != nil || slices.Contains(changes, entry.ChangeID) {
+			return err
 		}
 	}
-	return r.Engine.PermitAuthored(r.Caller, subject, verb)
+	return refusal
 }
 
 // restore puts an entry's old values back, into a record of its own when current is nil.
@@ -163,12 +180,12 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if err != nil {
 		return err
 	}
-	more, records, verb := undoOf(entry), reader{t, r.Tx}, schema.Update
+	more, records, verb := undoOf(entry), reader{t, r.tx}, schema.Update
 	d := draft{Old: current, New: t.newRecord(), Args: &wire.Object{}}
 	if current != nil {
 		d.New = record.Clone(current)
 	} else {
-		*d.New.Base() = record.Meta{ID: entry.RecordID, Version: more.Version, CreatedAt: more.CreatedAt}
+		*d.New.Base() = record.Meta{ID: entry.RecordID, Version: max(more.Version, r.versionFloor), CreatedAt: more.CreatedAt}
 		verb, err = schema.Create, writer{records}.setDefaults(d.New) // for the fields that the spec has gained since
 	}
 	for _, f := range fields {
@@ -177,7 +194,7 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if err != nil {
 		return err
 	}
-	if err := cmp.Or(r.permitAuthored(t, d.New, verb), constraints{records}.ensureUnique(d)); err != nil {
+	if err := cmp.Or(r.permitAuthored(t, entry, d.New, verb), constraints{records}.ensureUnique(d)); err != nil {
 		return err
 	}
 	return persister{records}.persist(d.Old, d.New, more.Cause)
@@ -195,7 +212,7 @@ func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.R
 	targets := make([]record.Record, len(ids))
 	for i, id := range ids {
 		var err error
-		targets[i], err = r.Records(ref.TargetName).Find(id, "")
+		targets[i], err = r.tx.Records(ref.TargetName).Find(id, "")
 		// A link that follows another is filled in again from that one.
 		follows := slices.ContainsFunc(ref.Follows, func(leader string) bool { return record.Int(former, leader+"_id") != 0 })
 		if err != nil && (!follows || !fault.Is(err, fault.NotFound)) {
@@ -210,10 +227,14 @@ func (r *reverter) restoreField(t *table, f *schema.Field, into, former record.R
 
 // reconcile holds a reverted record to today's links and rules, and takes its followers along.
 func (r *reverter) reconcile(key recordKey) error {
-	t, before := key.t, r.before[key]
-	links := linker{reader{t, r.Tx}}
+	t := key.t
+	links := linker{reader{t, r.tx}}
 	current, err := links.byID(key.id)
 	if err != nil || current == nil {
+		return err
+	}
+	before, err := r.before[key].whole(r.tx.SQL(), t, current)
+	if err != nil {
 		return err
 	}
 	restored := func(ref *schema.Ref) bool {
@@ -224,7 +245,7 @@ func (r *reverter) reconcile(key recordKey) error {
 		return err
 	}
 	if ref != nil && restored(ref) && !restored(leaderRef) {
-		return conflict("The %s now has a %s that belongs to another %s.", r.Engine.LinkTo(current), leaderRef.Target.Label(), ref.Target.Label())
+		return conflict("The %s now has a %s that belongs to another %s.", r.tx.Engine.LinkTo(current), leaderRef.Target.Label(), ref.Target.Label())
 	}
 	if err := constraints(links).check(draft{Old: before, New: record.Clone(current), Args: &wire.Object{}}); err != nil {
 		return err

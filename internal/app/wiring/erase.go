@@ -1,0 +1,13 @@
+package wiring
+
+import (
+	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/builtin/erase"
+	"github.com/project-apps/project-apps/internal/studio/files"
+	"github.com/project-apps/project-apps/internal/studio/metrics"
+)
+
+// Eraser knows every place where the product keeps a record's past.
+var Eraser = erase.Eraser{Hooks: []erase.Hook{files.EraseContent, metrics.EraseBatches}}
+
+func (a *App) registerErasure() { ops.HandleErasure(a.Engine, Eraser) }

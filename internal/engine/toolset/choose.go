@@ -147,7 +147,8 @@ func (s *Slice) refuse(message string) *fault.Error {
 			profiles = append(profiles, profile.Name)
 		}
 	}
-	hint := "Choose a profile (" + cmp.Or(strings.Join(profiles, ", "), "there are none") + "), or list families with commas (" + strings.Join(s.families, ", ") + ")."
+	hint := "Choose a profile (" + cmp.Or(strings.Join(profiles, ", "), "there are none") +
+		"), or list families with commas (" + strings.Join(s.families, ", ") + ")."
 	choices := slices.Concat(profiles, slices.DeleteFunc(slices.Clone(s.families), func(f string) bool { return slices.Contains(profiles, f) }))
 	return fault.New(fault.InvalidArgument, message, hint).OneOf(choices)
 }

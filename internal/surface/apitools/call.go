@@ -107,7 +107,8 @@ func addFlat(query url.Values, argument string, object json.RawMessage) error {
 	if object == nil || string(object) == "[]" {
 		return nil
 	}
-	notFlat := fault.Invalid("$."+argument, argument+" must be a flat object here.", `Send single values or lists of them, such as {"status": ["open", "blocked"]}.`)
+	notFlat := fault.Invalid("$."+argument, argument+" must be a flat object here.",
+		`Send single values or lists of them, such as {"status": ["open", "blocked"]}.`)
 	members, err := wire.ParseObject(object)
 	if err != nil {
 		return notFlat

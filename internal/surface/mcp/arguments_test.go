@@ -81,7 +81,10 @@ func FuzzArgumentExtraction(f *testing.F) {
 			t.Fatalf("as text it is %s, want %s", quick, quoted)
 		}
 		for _, value := range []any{object, string(sent)} {
-			positions := []wire.Member{{Name: "_meta", Value: wire.Members{{Name: "arguments", Value: value}}}, {Name: "_meta", Value: wire.Members{{Name: "input", Value: value}}}}
+			positions := []wire.Member{
+				{Name: "_meta", Value: wire.Members{{Name: "arguments", Value: value}}},
+				{Name: "_meta", Value: wire.Members{{Name: "input", Value: value}}},
+			}
 			for _, carrier := range carriers {
 				positions = append(positions, wire.Member{Name: carrier, Value: value})
 			}

@@ -89,5 +89,6 @@ func TestAStdioSubscriptionIsAcknowledgedAndEnds(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := "[" + strings.ReplaceAll(strings.TrimSpace(stdout), "\n", ",") + "]"
-	wantTexts(t, gjson.Get(lines, "[0.method,1.result.resultType,2.result.structuredContent.role]"), "notifications/subscriptions/acknowledged", "complete", "owner")
+	wantTexts(t, gjson.Get(lines, "[0.method,1.result.resultType,2.result.structuredContent.role]"),
+		"notifications/subscriptions/acknowledged", "complete", "owner")
 }

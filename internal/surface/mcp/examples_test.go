@@ -21,22 +21,35 @@ var establishedCalls = []struct {
 }{
 	{"overview", `{}`, map[string]string{`by_direction.#(name=="fitness").name`: "fitness"}},
 	{"attention", `{"limit":2}`, map[string]string{"items.#": "2"}},
-	{"product_search", `{"direction_slug":"fitness","slug":"push-ups","status":"core","query":"отжимания"}`, map[string]string{"items.#.slug": `["push-ups"]`}},
+	{"product_search", `{"direction_slug":"fitness","slug":"push-ups","status":"core",` +
+		`"query":"отжимания"}`, map[string]string{"items.#.slug": `["push-ups"]`}},
 	{"canon", `{"status":"active","limit":10}`, map[string]string{"items.0.status": "active"}},
 	{"canon", `{"status":"active","limit":1}`, map[string]string{"items.#": "1"}},
-	{"update_product", `{"product_slug":"push-ups","health_summary":"Актуальный паспорт здоровья после ревью.","portfolio_status":"core","next_step":"Согласовать рост канала."}`,
+	{"update_product", `{"product_slug":"push-ups","health_summary":"Актуальный паспорт здоровья после ревью.","portfolio_status":"core",` +
+		`"next_step":"Согласовать рост канала."}`,
 		map[string]string{"slug": "push-ups", "applied_field_keys": `["health_summary","portfolio_status","next_step"]`}},
-	{"create_product", `{"direction_slug":"fitness","name":"Бег","portfolio_status":"next","product_focus":"assess-development","summary":"Кандидат в новый фитнес-продукт.","next_step":"Проверить app map и economics."}`, nil},
-	{"update_product", `{"product_slug":"push-ups","portfolio_status":"core","product_focus":"scale","is_revenue_generating":true,"is_favorite":true,"health_summary":"Экономика подтверждена, продукт можно усиливать."}`, nil},
-	{"record_decision", `{"product_slug":"push-ups","title":"Масштабировать после подтверждения stores","decision_type":"scale","owner":"Growth","decision":"Не масштабировать без store truth.","review_at":"2026-04-30","tasks":[{"title":"Проверить store truth по Отжиманиям","owner":"Growth","priority":"high"}]}`,
+	{"create_product", `{"direction_slug":"fitness","name":"Бег","portfolio_status":"next","product_focus":"assess-development",` +
+		`"summary":"Кандидат в новый фитнес-продукт.","next_step":"Проверить app map и economics."}`, nil},
+	{"update_product", `{"product_slug":"push-ups","portfolio_status":"core","product_focus":"scale",` +
+		`"is_revenue_generating":true,"is_favorite":true,"health_summary":"Экономика подтверждена, продукт можно усиливать."}`, nil},
+	{"record_decision", `{"product_slug":"push-ups","title":"Масштабировать после подтверждения stores","decision_type":"scale","owner":"Growth",` +
+		`"decision":"Не масштабировать без store truth.","review_at":"2026-04-30","tasks":[{"title":"Проверить store truth по Отжиманиям",` +
+		`"owner":"Growth","priority":"high"}]}`,
 		map[string]string{"direction_slug": "fitness", "tasks.#.priority": `["high"]`, "tasks.0.product_slug": "push-ups"}},
-	{"create_app", `{"product_slug":"push-ups","name":"Отжимания Android","platform":"Android","implementation_status":"building","store_url":"https://play.google.com/store/apps/details?id=org.farmchel.pushups.android","bundle_id":"org.farmchel.pushups.android","package_id":"org.farmchel.pushups.android"}`,
+	{"create_app", `{"product_slug":"push-ups","name":"Отжимания Android","platform":"Android","implementation_status":"building",` +
+		`"store_url":"https://play.google.com/store/apps/details?id=org.farmchel.pushups.android","bundle_id":"org.farmchel.pushups.android",` +
+		`"package_id":"org.farmchel.pushups.android"}`,
 		map[string]string{"product_binding_status": "bound"}},
-	{"create_app", `{"direction_slug":"fitness","name":"Quit Alcohol Android","platform":"Android","implementation_status":"building","product_binding_status":"product-candidate","product_candidate_name":"Quit Alcohol","package_id":"org.farmchel.quit.alcohol"}`, nil},
-	{"create_task", `{"product_slug":"push-ups","title":"Собрать store links по Отжиманиям","owner":"Operations","status":"open","priority":"high","due_at":"2026-04-20"}`, nil},
-	{"create_canon_rule", `{"title":"Один продукт может иметь несколько приложений","rule_type":"summary-contract","body":"Продукт не равен одному приложению, если смысл общий и решения принимаются на уровне продукта."}`, nil},
-	{"create_product", `{"direction_slug":"fitness","name":"Ходьба","portfolio_status":"next","product_focus":"assess-development","summary":"Создание через params.input."}`, nil},
-	{"update_app", `{"mobile_app_slug":"push-ups-ios","store_url":"https://apps.apple.com/app/id000000000","implementation_status":"implemented","bundle_id":"org.farmchel.pushups.ios"}`,
+	{"create_app", `{"direction_slug":"fitness","name":"Quit Alcohol Android","platform":"Android","implementation_status":"building",` +
+		`"product_binding_status":"product-candidate","product_candidate_name":"Quit Alcohol","package_id":"org.farmchel.quit.alcohol"}`, nil},
+	{"create_task", `{"product_slug":"push-ups","title":"Собрать store links по Отжиманиям","owner":"Operations","status":"open","priority":"high",` +
+		`"due_at":"2026-04-20"}`, nil},
+	{"create_canon_rule", `{"title":"Один продукт может иметь несколько приложений","rule_type":"summary-contract",` +
+		`"body":"Продукт не равен одному приложению, если смысл общий и решения принимаются на уровне продукта."}`, nil},
+	{"create_product", `{"direction_slug":"fitness","name":"Ходьба","portfolio_status":"next","product_focus":"assess-development",` +
+		`"summary":"Создание через params.input."}`, nil},
+	{"update_app", `{"mobile_app_slug":"push-ups-ios","store_url":"https://apps.apple.com/app/id000000000","implementation_status":"implemented",` +
+		`"bundle_id":"org.farmchel.pushups.ios"}`,
 		map[string]string{"slug": "push-ups-ios", "applied_field_keys": `["store_url","implementation_status","bundle_id"]`}},
 	{"update_canon_rule", `{"canon_rule_id":3,"body":"Уточнённая формулировка правила после ревью.","status":"active"}`, map[string]string{"id": "3"}},
 }
@@ -111,7 +124,8 @@ func TestEstablishedResourcesAndPromptWork(t *testing.T) {
 				t.Errorf("%s: %s has no %s: %.600s", transport, uri, path, response.Raw)
 			}
 		}
-		for _, arguments := range []string{`{"direction_slug":"fitness","product_slug":"push-ups"}`, `{"directionSlug":"fitness","productSlug":"push-ups","status":""}`} {
+		for _, arguments := range []string{`{"direction_slug":"fitness","product_slug":"push-ups"}`,
+			`{"directionSlug":"fitness","productSlug":"push-ups","status":""}`} {
 			response := send(message("prompts/get", `{"name":"project_apps_director_brief","arguments":`+arguments+`}`))
 			if !strings.Contains(response.Get("result.messages.0.content.text").String(), "push-ups") {
 				t.Errorf("%s: the brief is %.600s", transport, response.Raw)

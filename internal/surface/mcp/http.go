@@ -175,7 +175,7 @@ func (x *exchange) serveBatch(ctx context.Context, messages []*request) error {
 func (s *Server) viewFor(r *http.Request) (*toolset.View, error) {
 	query, err := url.ParseQuery(r.URL.RawQuery)
 	if err != nil { // a dropped ?profile=readonly would widen the slice
-		return nil, fault.New(fault.InvalidArgument, "The URL's query cannot be read: "+err.Error()+".", "Write it like ?profile=tasks.")
+		return nil, fault.New(fault.InvalidArgument, "The URL's query cannot be read: "+err.Error()+".", "Write it like ?profile=NAME.")
 	}
 	chosen := func(header, parameter string) string {
 		return cmp.Or(strings.Join(r.Header[header], ","), strings.Join(query[parameter], ","))

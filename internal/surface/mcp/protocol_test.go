@@ -44,18 +44,20 @@ func TestBadMessagesAreRefusedAndTheServerGoesOn(t *testing.T) {
 				t.Errorf("%s: %s got %s, want %d", transport, sent, got.Raw, code)
 			}
 		}
-		for title, code := range map[string]string{`"\ud800"`: "InvalidJson", "\"\xff\"": "InvalidJson", strings.Repeat("[", 40) + strings.Repeat("]", 40): "TooLarge"} {
+		tooDeep := strings.Repeat("[", 40) + strings.Repeat("]", 40)
+		for title, code := range map[string]string{`"\ud800"`: "InvalidJson", "\"\xff\"": "InvalidJson", tooDeep: "TooLarge"} {
 			if got := send(toolCall("create_task", `{"title":`+title+`}`)); got.Get("id").Int() != 1 || envelopeIn(got).Get("code").String() != code {
 				t.Errorf("%s: %q got %s", transport, title, got.Raw)
 			}
 		}
 		for _, id := range []string{`"a\"b"`, `9007199254740993`, `0`} {
-			if got := send(strings.Replace(toolCall("list_tasks", `{}`), `"id":1`, `"id":`+id, 1)); got.Get("id").Raw != id || got.Get("result.structuredContent.items").Raw != "[]" {
+			if got := send(withID(id, toolCall("list_tasks", `{}`))); got.Get("id").Raw != id || got.Get("result.structuredContent.items").Raw != "[]" {
 				t.Errorf("%s: id %s got %s", transport, id, got.Raw)
 			}
 		}
 	}
-	huge := `{"method":"tools/call","params":{"name":"project_apps_create_task","arguments":{"id":5,"title":"` + strings.Repeat("x", 5<<20) + `"}},"jsonrpc":"2.0","id":7}`
+	huge := `{"method":"tools/call","params":{"name":"project_apps_create_task","arguments":{"id":5,"title":"` + strings.Repeat("x", 5<<20) +
+		`"}},"jsonrpc":"2.0","id":7}`
 	stdio := overStdio(t, s.Instance, "", "mcp")
 	if got := stdio(huge); got.Get("[id,error.data.code]").Raw != `[7,"TooLarge"]` || !stdio(message("ping", `{}`)).Get("result").Exists() {
 		t.Errorf("an oversized line got %s", got.Raw)

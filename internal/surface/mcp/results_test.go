@@ -42,7 +42,8 @@ func TestEveryToolAnswersItsExampleInTextAndStructure(t *testing.T) {
 				t.Errorf("%s: %.500s", op.Tool, result.Raw)
 			}
 		}
-		if got, want := keysIn(camel.Get("structuredContent")), keysIn(snake.Get("structuredContent")); !op.MayWrite && op.ID != "describe_endpoint" && !slices.Equal(got, camelCased(want)) {
+		got, want := keysIn(camel.Get("structuredContent")), keysIn(snake.Get("structuredContent"))
+		if !op.MayWrite && op.ID != "describe_endpoint" && !slices.Equal(got, camelCased(want)) {
 			t.Errorf("%s has the keys\n%v in camelCase, and\n%v in snake_case", op.Tool, got, want)
 		}
 	}
@@ -67,7 +68,8 @@ func camelCased(names []string) (respelled []string) {
 
 func TestAWriteAnswersWithTheRecordAndWhatItDid(t *testing.T) {
 	s := testbed.Demo(t)
-	created := s.Tool("create_task", `{"title":"Draft","due_at":"2030-01-05"}`).OK().Want("message", "Task created.").Want("tags", []string{}).Want("ignored_field_keys", []string{})
+	created := s.Tool("create_task", `{"title":"Draft","due_at":"2030-01-05"}`).OK().Want("message", "Task created.").
+		Want("tags", []string{}).Want("ignored_field_keys", []string{})
 	if _, err := time.Parse(time.RFC3339, created.Get("created_at").String()); err != nil {
 		t.Errorf("the timestamp has no offset: %v", err)
 	}

@@ -40,13 +40,17 @@ func TestTheLiveCatalogueSuitsEveryClient(t *testing.T) {
 	}
 	for _, profile := range ops.Schema().Profiles {
 		// The portfolio profile's four families and the tools in passing come to 42.
-		most := map[bool]int64{false: 40, true: 42}[profile.Name == "portfolio"]
+		most := int64(40)
+		if profile.Name == "portfolio" {
+			most = 42
+		}
 		if count := s.RPC("tools/list", nil, "X-Mcp-Profile", profile.Name).Get("result.tools.#").Int(); !profile.All && count > most {
 			t.Errorf("%s has %d tools", profile.Name, count)
 		}
 	}
 	handshake := s.RPC("initialize", `{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"test","version":"1"}}`)
-	if length := utf8.RuneCountInString(handshake.Want("result.capabilities.tools.listChanged", false).Get("result.instructions").String()); length == 0 || length >= 2048 {
+	handshake.Want("result.capabilities.tools.listChanged", false)
+	if length := utf8.RuneCountInString(handshake.Get("result.instructions").String()); length == 0 || length >= 2048 {
 		t.Errorf("the instructions have %d characters", length)
 	}
 }
@@ -61,7 +65,8 @@ func checkSchema(t *testing.T, at string, schema gjson.Result, camel bool) {
 			t.Errorf("%s uses %s", at, keyword)
 		}
 	}
-	if enum := schema.Get("enum"); enum.Exists() && (len(enum.Array()) == 0 || slices.ContainsFunc(enum.Array(), func(v gjson.Result) bool { return v.Str == "" })) {
+	if enum := schema.Get("enum"); enum.Exists() &&
+		(len(enum.Array()) == 0 || slices.ContainsFunc(enum.Array(), func(v gjson.Result) bool { return v.Str == "" })) {
 		t.Errorf("%s has the enum %s", at, enum.Raw)
 	}
 	if kind.Str == "array" {

@@ -107,7 +107,9 @@ func TestTheStrongestChoiceOfSliceWins(t *testing.T) {
 	} {
 		s.Do(http.MethodPost, request[0], toolCall("toolsets", `{}`), request[1:]...).Want("result.structuredContent.current.name", want)
 	}
-	for path, says := range map[string]string{"/mcp?profile=form": `"form"`, "/mcp?profile=%D1%84%D0%BE%D1%80%D0%BC%D1%8B": "started without", "/mcp?profile=readonly;x": "query"} {
+	for path, says := range map[string]string{
+		"/mcp?profile=form": `"form"`, "/mcp?profile=%D1%84%D0%BE%D1%80%D0%BC%D1%8B": "started without", "/mcp?profile=readonly;x": "query",
+	} {
 		if refused := s.Do(http.MethodPost, path, message("ping", `{}`)).Refused("InvalidArgument", says); refused.Status != http.StatusBadRequest {
 			t.Errorf("%s: status %d", path, refused.Status)
 		}
@@ -121,7 +123,8 @@ func TestTheStrongestChoiceOfSliceWins(t *testing.T) {
 		t.Errorf("stdio has %s", overStdio.Raw)
 	}
 	for _, command := range [][]string{{"serve", "--addr", "127.0.0.1:0"}, {"mcp"}} {
-		if stdout, stderr, err := i.Try("", append(command, "--profile", "form")...); err == nil || stdout != "" || !strings.Contains(stderr, `"form"`) || !strings.Contains(stderr, "forms") {
+		stdout, stderr, err := i.Try("", append(command, "--profile", "form")...)
+		if err == nil || stdout != "" || !strings.Contains(stderr, `"form"`) || !strings.Contains(stderr, "forms") {
 			t.Errorf("%s started with an unknown profile: %v %s %s", command[0], err, stdout, stderr)
 		}
 	}

@@ -15,7 +15,8 @@ import (
 func TestArgumentsAsModelsAndClientsSendThem(t *testing.T) {
 	s := testbed.Demo(t)
 	s.Tool("create_tag", `{"name":"tolerance"}`).OK()
-	full := `{"title":"t","description":"d","due_at":"2030-01-05","tags":["tolerance"],"product_slug":"push-ups","priority":"high","owner":"Growth","status":"blocked"}`
+	full := `{"title":"t","description":"d","due_at":"2030-01-05","tags":["tolerance"],"product_slug":"push-ups",` +
+		`"priority":"high","owner":"Growth","status":"blocked"}`
 	id := s.Tool("create_task", full).OK().ID()
 	stored := func() string { return s.Tool("get_task", object{"task_id": id}).OK().Body }
 
@@ -67,7 +68,8 @@ func TestArgumentsAsModelsAndClientsSendThem(t *testing.T) {
 	t.Run("what cannot be used changes nothing", func(t *testing.T) {
 		c, before := s.In(t), stored()
 		for says, change := range map[string]object{
-			"push-ups": {"product_slug": "pushups"}, "tolerance": {"tags": []string{"tolernce"}}, "YYYY-MM-DD": {"due_at": "tomorrow"}, "such as 2027": {"due_at": 20270105},
+			"push-ups": {"product_slug": "pushups"}, "tolerance": {"tags": []string{"tolernce"}},
+			"YYYY-MM-DD": {"due_at": "tomorrow"}, "such as 2027": {"due_at": 20270105},
 		} {
 			change["task_id"], change["title"] = id, "changed"
 			if answer := c.Tool("update_task", change); !answer.Failed || !strings.Contains(answer.Get("hint").String(), says) {

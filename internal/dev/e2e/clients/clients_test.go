@@ -62,7 +62,8 @@ var (
 	inBothEras = []string{"tools-list", "resources-list", "prompts-list", "dns-rebinding-protection"}
 	scenarios  = map[string][]string{
 		"2025-11-25": slices.Concat(inBothEras, []string{"server-initialize", "ping"}),
-		"2026-07-28": slices.Concat(inBothEras, []string{"caching", "http-header-validation", "server-sse-multiple-streams", "sep-2164-resource-not-found", "server-stateless"}),
+		"2026-07-28": slices.Concat(inBothEras,
+			[]string{"caching", "http-header-validation", "server-sse-multiple-streams", "sep-2164-resource-not-found", "server-stateless"}),
 	}
 	// needFixtures are the checks that call tools which only the suite's own sample server has.
 	needFixtures = []string{

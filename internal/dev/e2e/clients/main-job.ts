@@ -21,7 +21,9 @@ async function connect() {
     return client;
   }
   const client = new v2.Client(identity, { versionNegotiation: { mode: "auto" } });
-  await client.connect(transport === "http" ? new v2.StreamableHTTPClientTransport(endpoint, { requestInit: { headers } }) : new v2Stdio.StdioClientTransport(command));
+  await client.connect(
+    transport === "http" ? new v2.StreamableHTTPClientTransport(endpoint, { requestInit: { headers } }) : new v2Stdio.StdioClientTransport(command),
+  );
   assert.equal(client.getNegotiatedProtocolVersion(), "2026-07-28");
   return client;
 }

@@ -77,7 +77,7 @@ func testDryRuns(t *testing.T, c testbed.Client) {
 	before := newestChange(c)
 	page := c.REST("POST", "/pages?dry_run=true", `{"title": "Draft", "sections": [{"heading": "One"}]}`)
 	wantHeaders(t, page, 201, "Location", "", "ETag", "", "X-Change-Id", "").Want("dryRun", true).Want("sections.0.heading", "One")
-	page.Want("id", nil).Want("sections.0.id", nil).Want("sections.0.pageId", nil)
+	page.Want("id", 0).Want("sections.0.id", 0).Want("sections.0.pageId", 0)
 	c.REST("PATCH", task, `{"title": "Draft", "dryRun": true}`).OK().Want("dryRun", true)
 	c.REST("DELETE", task, `{"dryRun": true}`).OK().Want("dryRun", true)
 	for _, doubtful := range []string{"?dryRun", "?dryRun=maybe", "?dryrun=true", "?dryRun=false&dry_run=true"} {
@@ -149,7 +149,8 @@ func testRouting(t *testing.T, c testbed.Client) {
 func TestAnUntidyPathGetsTheEnvelopeAndNoRedirect(t *testing.T) {
 	t.Parallel()
 	server := testbed.New(t).Serve()
-	for _, path := range []string{"/api/v1//tasks", "//api/v1/tasks", "/api/v1/./tasks", "/api/v1/tasks//", "/mcp//", "//mcp", "/mcp/tasks", "/mcp/project-apps/x"} {
+	for _, path := range []string{"/api/v1//tasks", "//api/v1/tasks", "/api/v1/./tasks", "/api/v1/tasks//",
+		"/mcp//", "//mcp", "/mcp/tasks", "/mcp/project-apps/x"} {
 		for _, method := range []string{"GET", "POST"} {
 			server.Do(method, path, nil).Refused("NotFound", "no route")
 		}

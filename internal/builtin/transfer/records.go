@@ -39,7 +39,9 @@ func (r recordReader) Import(f *File) (*model.ImportCounts, error) {
 	if err := f.Bind(); err != nil {
 		return nil, err
 	}
-	run := &recordImport{File: f, records: f.Tx.Records(r.Name), rowOf: map[int64]int{}, rowOfID: map[int64]int{}, isNew: map[int64]bool{}}
+	run := &recordImport{
+		File: f, records: f.Tx.Records(r.Name), rowOf: map[int64]int{}, rowOfID: map[int64]int{}, isNew: map[int64]bool{}, storedAs: map[int64]int64{},
+	}
 	err := f.Each(run.store)
 	f.NoteCount(fmt.Sprintf("Rows whose id belongs to another %s here, going by %s, and was not used", r.Label(), createdAt), run.foreign)
 	return &run.counts, err
@@ -52,8 +54,10 @@ type recordImport struct {
 	// rowOf has the row that wrote each record, and rowOfID the row that gave each id.
 	rowOf, rowOfID map[int64]int
 	// isNew marks the records that this import made. The file's ids do not mean them.
-	isNew  map[int64]bool
-	counts model.ImportCounts
+	isNew map[int64]bool
+	// storedAs has the record that the row with each id wrote.
+	storedAs map[int64]int64
+	counts   model.ImportCounts
 	// foreign counts the rows whose ids are another database's.
 	foreign int64
 }
@@ -80,6 +84,9 @@ func (run *recordImport) store(row *Row) error {
 		return run.repeated("$", earlier) // by a natural key
 	}
 	run.rowOf[stored.Base().ID] = row.Number
+	if who.id != 0 {
+		run.storedAs[who.id] = stored.Base().ID
+	}
 	run.count(old, stored.Base())
 	return nil
 }
@@ -143,7 +150,7 @@ func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
-	created, err := run.records.Create(args)
+	created, err := run.records.Create(run.relink(args))
 	if err != nil {
 		return nil, err
 	}
@@ -174,7 +181,17 @@ func (run *recordImport) update(old record.Record, values wire.Members) (record.
 		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", link, old.Base().Version, version),
 			"Export it again, and make your change to what it holds now.").At("$." + schema.Version)
 	}
-	return run.records.Update(old, args)
+	return run.records.Update(old, run.relink(args))
+}
+
+// relink makes a link to an earlier row's id point at that row's record, which may have got another id.
+func (run *recordImport) relink(args *wire.Object) *wire.Object {
+	for _, ref := range run.resource.Refs {
+		if id, known := run.storedAs[wire.Value[int64](args, ref.IDField())]; known && ref.Target == run.resource {
+			args.Set(ref.IDField(), id)
+		}
+	}
+	return args
 }
 
 // clears reports whether an empty cell asks to empty its field. It does not where the server would fill

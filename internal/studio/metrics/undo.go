@@ -135,9 +135,30 @@ func (e *editor) reverse(all []edit) error {
 				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
 					stream.Subject.kind(), e.tx.Engine.LinkTo(subject).Slug, change.Key.Day.date()), "Revert the later change first.")
 			}
+			e.tx.Count(edits[i].effect())
 		}
 	}
 	return e.apply(all)
+}
+
+// effect is how a revert's answer counts the edit.
+func (e edit) effect() record.Effect {
+	effect := record.Effect{Kind: kinds.Metric.String(), Action: history.Update, Count: 1}
+	switch {
+	case e.Old == nil:
+		effect.Action = history.Create
+	case e.New == nil:
+		effect.Action = history.Delete
+	default:
+		changed := e.Old.Figures.differing(e.New.Figures)
+		for m := range measures {
+			if changed.has(m) {
+				effect.Fields = append(effect.Fields, Measures[m])
+			}
+		}
+		slices.Sort(effect.Fields)
+	}
+	return effect
 }
 
 // opposite is possible while the row still has what the edit gave it. Other measures may have changed,

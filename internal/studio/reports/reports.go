@@ -42,8 +42,8 @@ func Register(engine *operation.Engine) {
 }
 
 type handlers struct {
-	// room bounds the bytes of the stored files that are being imported, since an import's memory grows with its
-	// file. Their requests are tiny, so the limit on request bodies does not.
+	// room bounds the bytes of the large stored files that are being imported, since an import's memory grows with
+	// its file. Their requests are tiny, so the limit on request bodies does not.
 	room *semaphore.Weighted
 }
 
@@ -63,10 +63,12 @@ func (h handlers) ImportMetrics(tx *operation.Tx, in ops.ImportMetricsInput) (*m
 	if err != nil {
 		return nil, err
 	}
-	if err := h.waitForRoom(tx.Ctx, file.Size); err != nil {
-		return nil, err
+	if file.Size > schema.MostBodyBytes {
+		if err := h.waitForRoom(tx.Ctx, file.Size); err != nil {
+			return nil, err
+		}
+		defer h.room.Release(file.Size)
 	}
-	defer h.room.Release(file.Size)
 	options.Encoding = in.Encoding // only here: text in JSON is UTF-8 whatever its file was
 	return importAt(tx, "$.file_id", content, options)
 }

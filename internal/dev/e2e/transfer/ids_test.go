@@ -43,6 +43,12 @@ func TestLinksByIDAreTakenOnlyFromThisDatabasesExport(t *testing.T) {
 	s.load("tasks", other.export("tasks"), "Created: 1, updated: 0,", "--ignore-column", "decision_id", "--dry-run")
 	s.load("tasks", strings.Replace(s.export("tasks"), "Start", "Begin", 1)+",Added,,,,,1\n", "Created: 1, updated: 1,")
 	s.get("/tasks?sort=created_at").Want("items.#.title", []string{"Begin", "Added"}).Want("items.#.decisionId", []int{1, 1})
+
+	// A link to an earlier row follows that row, whatever id it gets.
+	other.post("/decisions", obj{"title": "Stop", "decision": "Stop.", "directionSlug": "fitness", "supersedesDecisionId": 1})
+	s.load("decisions", other.export("decisions"), "Created: 2, updated: 0,", "--match-ids")
+	s.get("/decisions/3").Want("supersedesDecisionId", 2)
+	s.get("/decisions/1").Want("status", "active")
 }
 
 func TestAnExportOfTheFirstReleaseIsRecognized(t *testing.T) {

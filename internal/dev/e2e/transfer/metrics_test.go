@@ -99,7 +99,9 @@ func TestAnImportOfMetricsIsOneChangeThatCanBeRevertedAndBroughtBack(t *testing.
 	s.wantExport("metrics", second)
 
 	s.revert(older).Refused("Conflict", "squats-ios", "2026-01-01")
-	s.revert(newer).OK()
+	s.revert(newer).OK().Want("alsoChanged", []obj{
+		{"kind": "metric", "action": "delete", "count": 1}, {"kind": "metric", "action": "update", "fields": []string{"installs"}, "count": 1},
+	})
 	s.wantExport("metrics", first)
 	s.revert(s.lastChange()).OK()
 	s.wantExport("metrics", second)

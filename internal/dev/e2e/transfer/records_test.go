@@ -98,9 +98,10 @@ func TestAnExportImportsAgainUnchangedAndRunsNoFormula(t *testing.T) {
 func TestEveryKindImportsBackUnchangedAndIntoAnEmptyDatabase(t *testing.T) {
 	t.Parallel()
 	s, copied := studio{testbed.Demo(t)}, studio{testbed.New(t).Serve()}
-	change, waiting := s.lastChange(), transfer.Kinds(ops.Schema())
+	change, waiting, exports := s.lastChange(), transfer.Kinds(ops.Schema()), map[string]string{}
 	for _, kind := range waiting {
-		if s.load(kind, s.export(kind), "Created: 0, updated: 0,"); strings.Count(s.export(kind), "\n") < 2 {
+		exports[kind] = s.export(kind)
+		if s.load(kind, exports[kind], "Created: 0, updated: 0,"); strings.Count(exports[kind], "\n") < 2 {
 			t.Errorf("the sample has no %s", kind)
 		}
 	}
@@ -113,8 +114,10 @@ func TestEveryKindImportsBackUnchangedAndIntoAnEmptyDatabase(t *testing.T) {
 	for len(waiting) > 0 {
 		var refusals string
 		refused := slices.DeleteFunc(slices.Clone(waiting), func(kind string) bool {
-			_, stderr, err := copied.Try(s.export(kind), "import", kind, "-", "--match-ids")
-			refusals += stderr
+			_, stderr, err := copied.Try(exports[kind], "import", kind, "-", "--match-ids", "--dry-run") // which uses up no ids
+			if refusals += stderr; err == nil {
+				copied.load(kind, exports[kind], "updated: 0, unchanged: 0.", "--match-ids")
+			}
 			return err == nil
 		})
 		if len(refused) == len(waiting) {
@@ -123,7 +126,7 @@ func TestEveryKindImportsBackUnchangedAndIntoAnEmptyDatabase(t *testing.T) {
 		waiting = refused
 	}
 	for _, kind := range empty {
-		copied.wantExport(kind, s.export(kind))
+		copied.wantExport(kind, exports[kind])
 	}
 }
 

@@ -46,7 +46,7 @@ func (f *File) identityOf(row sheet.Row) (who identity) {
 
 // isOf reports whether the time is a record's own. A spreadsheet may have dropped the milliseconds.
 func (who identity) isOf(r record.Record) bool {
-	stored := r.Base().CreatedAt.Instant()
+	stored := r.RecordMeta().CreatedAt.Instant()
 	return who.created.Equal(stored) || !who.isExported && who.created.Equal(stored.Truncate(time.Second))
 }
 

@@ -80,14 +80,14 @@ func (run *recordImport) store(row *Row) error {
 	if err != nil {
 		return err
 	}
-	if earlier := run.rowOf[stored.Base().ID]; earlier != 0 {
+	if earlier := run.rowOf[stored.RecordMeta().ID]; earlier != 0 {
 		return run.repeated("$", earlier) // by a natural key
 	}
-	run.rowOf[stored.Base().ID] = row.Number
+	run.rowOf[stored.RecordMeta().ID] = row.Number
 	if who.id != 0 {
-		run.storedAs[who.id] = stored.Base().ID
+		run.storedAs[who.id] = stored.RecordMeta().ID
 	}
-	run.count(old, stored.Base())
+	run.count(old, stored.RecordMeta())
 	return nil
 }
 
@@ -95,7 +95,7 @@ func (run *recordImport) store(row *Row) error {
 func (run *recordImport) count(old record.Record, stored *record.Meta) {
 	run.counts.Rows++
 	switch {
-	case old != nil && stored.Version == old.Base().Version, stored.UpdatedAt != record.TimeOf(run.Tx.Now):
+	case old != nil && stored.Version == old.RecordMeta().Version, stored.UpdatedAt != record.TimeOf(run.Tx.Now):
 		run.counts.Unchanged++
 		return
 	case stored.Version == 1:
@@ -128,8 +128,8 @@ func (run *recordImport) match(row *Row, who identity) (old record.Record, err e
 	if slug, given := sent.(string); given && old == nil && run.resource.HasSlug {
 		old, err = run.findBy(schema.Slug, strings.ToLower(slug))
 	}
-	if old != nil && run.rowOf[old.Base().ID] != 0 {
-		return nil, run.repeated("$."+schema.Slug, run.rowOf[old.Base().ID])
+	if old != nil && run.rowOf[old.RecordMeta().ID] != 0 {
+		return nil, run.repeated("$."+schema.Slug, run.rowOf[old.RecordMeta().ID])
 	}
 	return old, err
 }
@@ -156,7 +156,7 @@ func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
 	}
 	// A copy that got its original's id, as in an empty database, is dated like it, so that the file still matches.
 	// Under another id it must not be: records made in one write share their time, and it would pass for its neighbour.
-	if created.Base().ID == who.id && who.isExported && who.created.Unix() > 0 && who.created.Before(run.Tx.Now) {
+	if created.RecordMeta().ID == who.id && who.isExported && who.created.Unix() > 0 && who.created.Before(run.Tx.Now) {
 		err = run.Tx.SQL().ORM().Table(run.resource.Table).Where("id = ?", who.id).Update(createdAt, string(record.TimeOf(who.created))).Error
 	}
 	return created, err
@@ -167,7 +167,7 @@ func (run *recordImport) update(old record.Record, values wire.Members) (record.
 	if op == nil {
 		return nil, fault.New(fault.InvalidOperation, fmt.Sprintf("The %s cannot be changed.", link), "Leave the row as it was exported.")
 	}
-	sent := wire.Members{{Name: run.resource.Key + "_id", Value: old.Base().ID}}
+	sent := wire.Members{{Name: run.resource.Key + "_id", Value: old.RecordMeta().ID}}
 	for _, m := range values {
 		if m.Value != nil || run.clears(old, op.Input.Field(m.Name), values) {
 			sent = append(sent, m)
@@ -177,8 +177,8 @@ func (run *recordImport) update(old record.Record, values wire.Members) (record.
 	if err != nil {
 		return nil, err
 	}
-	if version := cmp.Or(wire.Value[int64](args, schema.Version), old.Base().Version); version != old.Base().Version {
-		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", link, old.Base().Version, version),
+	if version := cmp.Or(wire.Value[int64](args, schema.Version), old.RecordMeta().Version); version != old.RecordMeta().Version {
+		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", link, old.RecordMeta().Version, version),
 			"Export it again, and make your change to what it holds now.").At("$." + schema.Version)
 	}
 	return run.records.Update(old, run.relink(args))

@@ -54,7 +54,7 @@ func (b *bulk) createItem(args *wire.Object, path string) error {
 	if err != nil {
 		return err
 	}
-	if b.written[d.New.Base().ID] {
+	if b.written[d.New.RecordMeta().ID] {
 		return fault.Invalid(path, "An earlier item stands for the same "+b.Label()+", which this one would overwrite.", "Send one item for each "+b.Label()+".")
 	}
 	b.add(d.New)
@@ -73,7 +73,7 @@ func (b *bulk) changeListed(at int, id int64, versions []int64) error {
 		return err
 	case current == nil:
 		return b.notFound(id, "").At(path)
-	case len(versions) > 0 && versions[at] != current.Base().Version:
+	case len(versions) > 0 && versions[at] != current.RecordMeta().Version:
 		return b.stale(current, versions[at]).At(path)
 	case b.Op.Verb == schema.BulkDelete:
 		b.add(current)
@@ -92,7 +92,7 @@ func (b *bulk) changeListed(at int, id int64, versions []int64) error {
 
 // add puts a record in the answer or, once that is full, only its id.
 func (b *bulk) add(r record.Record) {
-	id := r.Base().ID
+	id := r.RecordMeta().ID
 	b.written[id] = true
 	b.tx.Claim(b.Name, id)
 	b.batch.Count++

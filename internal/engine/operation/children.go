@@ -27,7 +27,7 @@ func (l childList) place(d draft) error {
 	if err != nil {
 		return err
 	}
-	siblings = slices.DeleteFunc(siblings, func(r record.Record) bool { return r.Base().ID == d.New.Base().ID })
+	siblings = slices.DeleteFunc(siblings, func(r record.Record) bool { return r.RecordMeta().ID == d.New.RecordMeta().ID })
 	position := int64(len(siblings) + 1)
 	if d.Args.Has(schema.Position) {
 		position = min(position, wire.Value[int64](d.Args, schema.Position))
@@ -97,7 +97,7 @@ func saveChildren(parent reader, d draft, save *treeSave) (err error) {
 }
 
 func (s *treeSave) saveList(children writer, parent draft) error {
-	parentID := parent.New.Base().ID
+	parentID := parent.New.RecordMeta().ID
 	existing, err := childList(children).of(parentID)
 	if err != nil {
 		return err

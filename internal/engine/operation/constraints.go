@@ -73,7 +73,7 @@ func (c constraints) refuseCycle(ref *schema.Ref, d draft) error {
 	if d.Old == nil {
 		return nil
 	}
-	seen := map[int64]bool{d.New.Base().ID: true}
+	seen := map[int64]bool{d.New.RecordMeta().ID: true}
 	for next := record.Int(d.New, ref.IDField()); next != 0; {
 		if seen[next] {
 			return fault.Invalid(d.Args.Path(ref.IDField()), fmt.Sprintf("%s would lead back to this %s.", d.Args.Key(ref.IDField()), c.Label()),
@@ -92,7 +92,7 @@ func (c constraints) refuseCycle(ref *schema.Ref, d draft) error {
 // findByNaturalKey returns nil when no other record has the same key.
 func (c constraints) findByNaturalKey(r record.Record) (same record.Record, err error) {
 	for _, key := range c.NaturalKeys {
-		where := Where("t.id <> ?", r.Base().ID)
+		where := Where("t.id <> ?", r.RecordMeta().ID)
 		for _, name := range key {
 			f := c.Record.Field(name)
 			where = where.And(Where(f.SortExpression()+" = ?", sortValue(f, record.Get(r, name))))
@@ -129,12 +129,12 @@ func (c constraints) ensureUnique(d draft) error {
 		if err != nil {
 			return err
 		}
-		if holder != nil && holder.Base().ID != d.New.Base().ID {
+		if holder != nil && holder.RecordMeta().ID != d.New.RecordMeta().ID {
 			return fault.New(fault.Conflict, fmt.Sprintf("The %s %s is taken by the %s.", f.Name, fault.Quote(value), c.linkTo(holder)),
 				fmt.Sprintf("Choose another %s, or use that %s.", f.Name, c.Label())).At(d.Args.Path(f.Name))
 		}
 	}
-	if d.New.Base().ID == 0 {
+	if d.New.RecordMeta().ID == 0 {
 		return nil // creating has already looked for its natural key
 	}
 	same, err := c.findByNaturalKey(d.New)
@@ -153,7 +153,7 @@ func (c constraints) refuseInUse(r record.Record, countOwned bool) error {
 			continue
 		}
 		source := c.tx.reader(ref.Source.Name)
-		found, err := source.load(source.searchable, referringTo(ref, r.Base().ID, false).followedBy("LIMIT ?", mostNamed+1))
+		found, err := source.load(source.searchable, referringTo(ref, r.RecordMeta().ID, false).followedBy("LIMIT ?", mostNamed+1))
 		if err != nil {
 			return err
 		}

@@ -50,7 +50,7 @@ func (c cursors) fingerprint() string {
 
 // at holds the sort values of the last row sent, so that no later write can shift the next page.
 func (c cursors) at(last record.Record) string {
-	position := []any{last.Base().ID, c.fingerprint()}
+	position := []any{last.RecordMeta().ID, c.fingerprint()}
 	if c.field != nil {
 		position = append(position, record.Get(last, c.field.Name))
 	}

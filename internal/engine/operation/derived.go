@@ -95,7 +95,7 @@ func rebuildSearch(tx *Tx) error {
 				if err := x.loadChildren([]record.Record{root}); err != nil {
 					return err
 				}
-				return x.reindex(root.Base().ID, false, root)
+				return x.reindex(root.RecordMeta().ID, false, root)
 			})
 		})
 	})

@@ -131,6 +131,6 @@ func (r *replacements) add(t *table, d draft) error {
 		r.bytes += len(key) + len(`{"ids":[],"previous":},`)
 	}
 	group := &r.groups[r.groupOf[key]]
-	group.IDs = append(group.IDs, d.Old.Base().ID)
+	group.IDs = append(group.IDs, d.Old.RecordMeta().ID)
 	return err
 }

@@ -101,7 +101,7 @@ func (k *idempotencyKey) noteUndoing(result *Result) (err error) {
 		return err
 	}
 	if subject, isRecord := result.Value.(record.Record); isRecord && result.RevertedBy == 0 {
-		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.Base().ID}.Last(k.tx.SQL())
+		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.RecordMeta().ID}.Last(k.tx.SQL())
 		if err != nil {
 			return err
 		}

@@ -82,7 +82,7 @@ func (l linker) isFormerSlug(ref *schema.Ref, d draft) (bool, error) {
 func setRef(r record.Record, ref *schema.Ref, target record.Record) error {
 	var id, slug any
 	if target != nil {
-		id, slug = target.Base().ID, record.Get(target, schema.Slug)
+		id, slug = target.RecordMeta().ID, record.Get(target, schema.Slug)
 	}
 	return setRefTo(r, ref, id, slug)
 }

@@ -96,7 +96,7 @@ func (l lister) targetIDs(ref *schema.Ref, filter *schema.Field) ([]int64, error
 	if err != nil {
 		return nil, err
 	}
-	return []int64{target.Base().ID}, nil
+	return []int64{target.RecordMeta().ID}, nil
 }
 
 // anyOf matches an enum's values, each of which may be the name of a group of them.

@@ -41,7 +41,7 @@ func (p persister) persist(old, now record.Record, why cause) error {
 	if old != nil && len(fields) == 0 {
 		return nil
 	}
-	meta := now.Base()
+	meta := now.RecordMeta()
 	meta.Version, meta.UpdatedAt = meta.Version+1, record.TimeOf(p.tx.Now)
 	if err := foldNames(now, fields); err != nil {
 		return err
@@ -63,7 +63,7 @@ func (p persister) persist(old, now record.Record, why cause) error {
 }
 
 func (p persister) insertRow(r record.Record) error {
-	meta := r.Base()
+	meta := r.RecordMeta()
 	meta.WorkspaceID = p.tx.WorkspaceID()
 	if meta.CreatedAt == "" {
 		meta.CreatedAt = meta.UpdatedAt
@@ -103,7 +103,7 @@ func (p persister) remove(r record.Record) error {
 	if err := p.tx.SQL().ORM().Delete(r).Error; err != nil {
 		return fmt.Errorf("delete a %s: %w", p.Name, err)
 	}
-	return p.wrote(history.Delete, r, nil, fields, undo{links, r.Base().Version, r.Base().CreatedAt, asked})
+	return p.wrote(history.Delete, r, nil, fields, undo{links, r.RecordMeta().Version, r.RecordMeta().CreatedAt, asked})
 }
 
 // relink rewrites the join tables of the fields that are lists of names, and returns their former targets.
@@ -118,7 +118,7 @@ func (p persister) relink(old, now record.Record, fields []*schema.Field) (forme
 				former = map[string][]int64{}
 			}
 			query := fmt.Sprintf("DELETE FROM %q WHERE record_id = ? RETURNING target_id", ref.JoinTable)
-			if former[f.Name], err = store.Column[int64](p.tx.SQL(), query, old.Base().ID); err != nil {
+			if former[f.Name], err = store.Column[int64](p.tx.SQL(), query, old.RecordMeta().ID); err != nil {
 				return nil, err
 			}
 		}
@@ -140,7 +140,7 @@ func (p persister) link(ref *schema.Ref, r record.Record) error {
 			return err
 		}
 		insert := fmt.Sprintf("INSERT INTO %q (record_id, target_id) VALUES (?, ?)", ref.JoinTable)
-		if _, err := p.tx.SQL().Exec(insert, r.Base().ID, target.Base().ID); err != nil {
+		if _, err := p.tx.SQL().Exec(insert, r.RecordMeta().ID, target.RecordMeta().ID); err != nil {
 			return err
 		}
 	}
@@ -153,7 +153,7 @@ func (p persister) wrote(action string, old, now record.Record, fields []*schema
 	if action != history.Create {
 		p.tx.seen.forget(p.table)
 	}
-	p.tx.effects.note(recordKey{p.table, subject.Base().ID}, action, fields)
+	p.tx.effects.note(recordKey{p.table, subject.RecordMeta().ID}, action, fields)
 	for _, stored := range p.hooks.stored {
 		if err := stored(p.tx, old, now); err != nil {
 			return err
@@ -182,11 +182,11 @@ func (p persister) wrote(action string, old, now record.Record, fields []*schema
 	if old != nil && now != nil && !slices.ContainsFunc(fields, func(f *schema.Field) bool { return f.Search }) {
 		return nil
 	}
-	return indexer{p.reader}.reindex(subject.Base().ID, old != nil, now)
+	return indexer{p.reader}.reindex(subject.RecordMeta().ID, old != nil, now)
 }
 
 func (t *table) entryFor(r record.Record, action string) history.Entry {
-	return history.Entry{Kind: t.Name, Family: t.familyOf(r), RecordID: r.Base().ID, Title: t.linkTo(r).Title, Action: action}
+	return history.Entry{Kind: t.Name, Family: t.familyOf(r), RecordID: r.RecordMeta().ID, Title: t.linkTo(r).Title, Action: action}
 }
 
 func encode(value any) (string, error) {

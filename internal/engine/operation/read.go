@@ -64,7 +64,7 @@ func (r reader) loadWithin(room *budget, fields selection, where Condition) (rec
 
 func (r reader) recordOf(fields []*schema.Field, values []any, room *budget) (record.Record, error) {
 	made := r.newRecord()
-	made.Base().WorkspaceID = r.tx.WorkspaceID()
+	made.RecordMeta().WorkspaceID = r.tx.WorkspaceID()
 	for i, f := range fields {
 		if values[i] == nil {
 			continue
@@ -104,7 +104,7 @@ func (r reader) each(where Condition, visit func(record.Record) error) error {
 		if err = cmp.Or(err, r.tx.Ctx.Err()); err != nil || len(batch) == 0 {
 			return err
 		}
-		after = batch[len(batch)-1].Base().ID
+		after = batch[len(batch)-1].RecordMeta().ID
 		if err := each(batch, visit); err != nil || len(batch) < size && !room.usedUp() {
 			return err
 		}
@@ -133,7 +133,7 @@ func (r reader) loadChildren(parents []record.Record) error {
 			byParent[id] = append(byParent[id], child)
 		}
 		for _, parent := range parents {
-			record.SetChildren(parent, ref.ChildList, byParent[parent.Base().ID])
+			record.SetChildren(parent, ref.ChildList, byParent[parent.RecordMeta().ID])
 		}
 	}
 	return nil

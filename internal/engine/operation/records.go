@@ -128,5 +128,5 @@ func (l Link) String() string {
 func (e *Engine) LinkTo(r record.Record) Link { return e.table(r.Resource()).linkTo(r) }
 
 func (t *table) linkTo(r record.Record) Link {
-	return Link{t.Name, r.Base().ID, record.Text(r, schema.Slug), search.Shorten(record.Text(r, t.TitleField))}
+	return Link{t.Name, r.RecordMeta().ID, record.Text(r, schema.Slug), search.Shorten(record.Text(r, t.TitleField))}
 }

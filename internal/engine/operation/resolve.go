@@ -28,7 +28,7 @@ func (s *seenRecords) remember(t *table, key any, found record.Record) {
 	if (*s)[t] == nil || len((*s)[t]) > mostRemembered {
 		(*s)[t] = map[any]record.Record{}
 	}
-	(*s)[t][key], (*s)[t][found.Base().ID] = found, found
+	(*s)[t][key], (*s)[t][found.RecordMeta().ID] = found, found
 }
 
 // forget drops what is remembered of a table, and of the records that show its slugs or names.

@@ -185,7 +185,7 @@ func (r *reverter) restore(t *table, entry history.Entry, current record.Record)
 	if current != nil {
 		d.New = record.Clone(current)
 	} else {
-		*d.New.Base() = record.Meta{ID: entry.RecordID, Version: max(more.Version, r.versionFloor), CreatedAt: more.CreatedAt}
+		*d.New.RecordMeta() = record.Meta{ID: entry.RecordID, Version: max(more.Version, r.versionFloor), CreatedAt: more.CreatedAt}
 		verb, err = schema.Create, writer{records}.setDefaults(d.New) // for the fields that the spec has gained since
 	}
 	for _, f := range fields {

@@ -168,7 +168,7 @@ func (c Call) write(tx *Tx, contentHash string, result *Result) (err error) {
 		return err
 	}
 	if subject, isRecord := result.Value.(record.Record); isRecord {
-		tx.Claim(subject.Resource(), subject.Base().ID)
+		tx.Claim(subject.Resource(), subject.RecordMeta().ID)
 	}
 	if result.AlsoChanged, err = tx.AlsoChanged(); err != nil {
 		return err

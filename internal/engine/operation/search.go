@@ -135,12 +135,12 @@ func (s *searcher) addHits(t *table, keys []int64) error {
 					return err
 				}
 			}
-			s.seen, s.hits = append(s.seen, search.Key(t.kind, r.Base().ID)), append(s.hits, s.hit(x, r))
+			s.seen, s.hits = append(s.seen, search.Key(t.kind, r.RecordMeta().ID)), append(s.hits, s.hit(x, r))
 		}
 		if !room.usedUp() {
 			break
 		}
-		ids = ids[slices.Index(ids, records[len(records)-1].Base().ID)+1:]
+		ids = ids[slices.Index(ids, records[len(records)-1].RecordMeta().ID)+1:]
 	}
 	return nil
 }

@@ -31,7 +31,7 @@ type growth struct {
 
 func rootOf(r reader, child record.Record) (recordKey, error) {
 	if r.Parent == nil {
-		return recordKey{r.table, child.Base().ID}, nil
+		return recordKey{r.table, child.RecordMeta().ID}, nil
 	}
 	parents, parentID := r.tx.reader(r.Parent.TargetName), record.Int(child, r.Parent.IDField())
 	if parents.Parent == nil {
@@ -120,7 +120,7 @@ func finishTree(r reader, id int64, grown *growth) error {
 		return fault.New(fault.TooLarge, message, "Put the rest in another "+r.Label()+".")
 	}
 	if !grown.hasNewVersion {
-		root.Base().Version, root.Base().UpdatedAt = root.Base().Version+1, record.TimeOf(r.tx.Now)
+		root.RecordMeta().Version, root.RecordMeta().UpdatedAt = root.RecordMeta().Version+1, record.TimeOf(r.tx.Now)
 		if err := (persister{r}).updateRow(root, nil); err != nil {
 			return err
 		}

@@ -87,7 +87,7 @@ func (v verb) runOnExisting() (record.Record, error) {
 }
 
 func (v verb) checkVersion(current record.Record) error {
-	field, version := v.versionField(), current.Base().Version
+	field, version := v.versionField(), current.RecordMeta().Version
 	savesWhole := v.Op.Verb == schema.Save || slices.ContainsFunc(v.Children, func(ref *schema.Ref) bool { return v.Args.Has(ref.ChildList) })
 	switch expected := wire.Value[int64](v.Args, field); {
 	case slices.Contains(v.NotVersions, version):
@@ -113,7 +113,7 @@ func (v verb) versionField() string {
 }
 
 func (t *table) stale(current record.Record, expected int64) *fault.Error {
-	meta := current.Base()
+	meta := current.RecordMeta()
 	message := fmt.Sprintf("%s %d is at version %d, not %d: it changed after you read it.", naming.Sentence(t.Name), meta.ID, meta.Version, expected)
 	return fault.New(fault.Conflict, message, "Read it again, make your change to what it holds now, and send its new version.").Because(ErrStale)
 }
@@ -125,7 +125,7 @@ func (v verb) answerWith(d draft) (record.Record, error) {
 	}
 	written, err := d.New, v.tx.trees.finish(v.tx)
 	if err == nil && v.inTree() {
-		written, err = v.byID(written.Base().ID)
+		written, err = v.byID(written.RecordMeta().ID)
 	}
 	if err != nil {
 		return nil, err

@@ -14,8 +14,8 @@ type Record interface {
 	Resource() string
 	// TableName is its table.
 	TableName() string
-	// Base gives the fields that every record has.
-	Base() *Meta
+	// RecordMeta gives the fields that every record has.
+	RecordMeta() *Meta
 	// Field returns a pointer to the named field, or nil.
 	Field(name string) any
 }
@@ -29,8 +29,8 @@ type Meta struct {
 	UpdatedAt   Time  `json:"updated_at" gorm:"column:updated_at;autoUpdateTime:false"`
 }
 
-// Base implements Record.
-func (m *Meta) Base() *Meta { return m }
+// RecordMeta implements Record.
+func (m *Meta) RecordMeta() *Meta { return m }
 
 // Field implements Record for the common fields.
 func (m *Meta) Field(name string) any {
@@ -192,7 +192,7 @@ func As[T Record](records []Record) []T {
 func IDs[T Record](records []T) []int64 {
 	ids := slices.Grow([]int64(nil), len(records))
 	for _, r := range records {
-		ids = append(ids, r.Base().ID)
+		ids = append(ids, r.RecordMeta().ID)
 	}
 	return ids
 }

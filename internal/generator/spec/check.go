@@ -22,7 +22,7 @@ var (
 	toolPattern   = regexp.MustCompile(`^[a-z][a-z0-9_]{0,39}$`)
 	enumPattern   = regexp.MustCompile(`^-?[\pL\pN][\pL\pN_. -]*$`)
 	// reservedFields would collide with a model's own column or methods.
-	reservedFields = []string{"workspace_id", "meta", "base", "field", "resource", "table_name"}
+	reservedFields = []string{"workspace_id", "meta", "record_meta", "field", "resource", "table_name"}
 )
 
 // check looks at the expanded schema for what no single declaration shows.

@@ -44,7 +44,7 @@ func (f *figures) store(tx *operation.Tx, today record.Date) error {
 		}
 		for age := daysOfFigures; age > today.DaysSince(tx.Today()); age-- {
 			row := s.measures(age)
-			row.MobileAppID, row.SourceID, row.Date = &app.Base().ID, source.Base().ID, today.AddDays(-age)
+			row.MobileAppID, row.SourceID, row.Date = &app.RecordMeta().ID, source.RecordMeta().ID, today.AddDays(-age)
 			rows = append(rows, row)
 		}
 	}

@@ -110,7 +110,7 @@ func (s *studio) run(tx *operation.Tx, op *schema.Operation, call map[string]any
 		written, err = tx.Records(written.Resource()).Update(written, args)
 	}
 	if err == nil {
-		s.ids[name] = written.Base().ID
+		s.ids[name] = written.RecordMeta().ID
 	}
 	return err
 }

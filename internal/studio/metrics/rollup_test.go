@@ -157,11 +157,11 @@ func BenchmarkPortfolio(b *testing.B) {
 			if err != nil {
 				return err
 			}
-			ids = append(ids, product.Base().ID)
+			ids = append(ids, product.RecordMeta().ID)
 			var rows []*model.Metric
 			for j := range int64(1000) {
 				rows = append(rows, &model.Metric{
-					ProductID: &product.Base().ID, SourceID: 1 + j%5, Date: today.AddDays(-int(j / 5)), Installs: new(i + j), ActiveUsers: new(9*i + j),
+					ProductID: &product.RecordMeta().ID, SourceID: 1 + j%5, Date: today.AddDays(-int(j / 5)), Installs: new(i + j), ActiveUsers: new(9*i + j),
 					Revenue: new(record.Decimal(j * 1e6)), Rating: new(4.5), CrashFree: new(99.5),
 				})
 			}

@@ -131,7 +131,7 @@ func filterID(tx *operation.Tx, kind operation.Kind, id int64, slug string) (int
 	if err != nil {
 		return 0, err
 	}
-	return found.Base().ID, nil
+	return found.RecordMeta().ID, nil
 }
 
 // narrowedTo matches every record when the id is 0.

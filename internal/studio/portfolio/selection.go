@@ -86,7 +86,7 @@ func idOf(tx *operation.Tx, kind operation.Kind, slug string) (int64, error) {
 	if err != nil {
 		return 0, err
 	}
-	return found.Base().ID, nil
+	return found.RecordMeta().ID, nil
 }
 
 func (s *selection) whole() bool { return s.directionID == 0 && s.productID == 0 && s.status == "" }

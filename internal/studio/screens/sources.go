@@ -33,7 +33,7 @@ func (page sourcesPage) render(r *console.Request) error {
 	for i, cells := range r.Tables.Of(sources, found.Items).Rows {
 		source := found.Items[i]
 		page.Rows = append(page.Rows, console.Row{Cells: cells, Tools: r.Buttons.For(ops.CreateWebhookSecret, console.Action{
-			Label: "New webhook secret", URL: sourcesPath + "/" + console.ID(source.Base().ID) + "/secret",
+			Label: "New webhook secret", URL: sourcesPath + "/" + console.ID(source.RecordMeta().ID) + "/secret",
 			Confirm: "Make a new webhook secret for “" + r.Links.To(source).Title + "”? Any earlier one stops working.",
 		})})
 	}

@@ -39,13 +39,13 @@ func (b Buttons) Add(ref *schema.Ref, target record.Record) []Action {
 	if !b.ops.May(ref.Source, schema.Create) || ref.JoinTable != "" {
 		return nil
 	}
-	return []Action{{Label: "Add " + ref.Source.Label(), Icon: "add", URL: WithQuery(NewPath(ref.Source), ref.IDField(), ID(target.Base().ID))}}
+	return []Action{{Label: "Add " + ref.Source.Label(), Icon: "add", URL: WithQuery(NewPath(ref.Source), ref.IDField(), ID(target.RecordMeta().ID))}}
 }
 
 // Of is a record's Edit and Delete. A record with an author is edited only by them, and deleted by them or an admin.
 func (b Buttons) Of(r record.Record) (buttons []Action) {
 	resource := b.schema.Resource(r.Resource())
-	path := recordPath(resource, r.Base().ID, "")
+	path := recordPath(resource, r.RecordMeta().ID, "")
 	may := func(verb schema.Verb) bool {
 		return b.ops.May(resource, verb) && b.ops.engine.PermitAuthored(b.ops.caller, r, verb) == nil
 	}
@@ -54,7 +54,7 @@ func (b Buttons) Of(r record.Record) (buttons []Action) {
 	}
 	if may(schema.Delete) {
 		buttons = append(buttons, Action{
-			Label: "Delete", Icon: "delete", Class: "danger", Post: true, URL: WithQuery(path+"/delete", schema.Version, ID(r.Base().Version)),
+			Label: "Delete", Icon: "delete", Class: "danger", Post: true, URL: WithQuery(path+"/delete", schema.Version, ID(r.RecordMeta().Version)),
 			Confirm: "Delete the " + resource.Label() + " “" + b.links.To(r).Title + "”? You can undo this in Activity.",
 		})
 	}
@@ -66,7 +66,7 @@ func (b Buttons) OfChild(r record.Record, siblings int) (buttons []Action) {
 	resource, position := b.schema.Resource(r.Resource()), record.Int(r, schema.Position)
 	offer := func(icon string, to int64) {
 		if to >= 1 && to <= int64(siblings) && b.ops.May(resource, schema.Update) {
-			path := WithQuery(recordPath(resource, r.Base().ID, "")+"/move", schema.Position, ID(to), schema.Version, ID(r.Base().Version))
+			path := WithQuery(recordPath(resource, r.RecordMeta().ID, "")+"/move", schema.Position, ID(to), schema.Version, ID(r.RecordMeta().Version))
 			buttons = append(buttons, Action{Label: "Move " + icon, Icon: icon, Post: true, URL: path})
 		}
 	}

@@ -24,7 +24,7 @@ type remark struct {
 }
 
 func threadOf(r *Request, ref *schema.Ref, subject record.Record) (*thread, error) {
-	comments, id := ref.Source, ID(subject.Base().ID)
+	comments, id := ref.Source, ID(subject.RecordMeta().ID)
 	found, err := r.Ops.List(comments, Arguments(ref.IDField(), id, "limit", ID(PageSize)))
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func threadOf(r *Request, ref *schema.Ref, subject record.Record) (*thread, erro
 	for _, comment := range slices.Backward(found.Items) {
 		t.Remarks = append(t.Remarks, remark{
 			Anchor: AnchorOf(comment), Author: record.Text(comment, authorField(comments)), Body: record.Text(comment, comments.TitleField),
-			When: r.Values.Moment(comment.Base().CreatedAt), Edited: r.Values.Moment(record.Time(record.Text(comment, "edited_at"))),
+			When: r.Values.Moment(comment.RecordMeta().CreatedAt), Edited: r.Values.Moment(record.Time(record.Text(comment, "edited_at"))),
 			Tools: r.Buttons.Of(comment),
 		})
 	}

@@ -15,7 +15,7 @@ import (
 // atShownVersion names a record, at the version that the page showed.
 func atShownVersion(r *Request, resource *schema.Resource, current record.Record) wire.Members {
 	return wire.Members{
-		{Name: resource.Key + "_id", Value: ID(current.Base().ID)}, {Name: schema.ExpectedVersion, Value: r.HTTP.FormValue(schema.Version)},
+		{Name: resource.Key + "_id", Value: ID(current.RecordMeta().ID)}, {Name: schema.ExpectedVersion, Value: r.HTTP.FormValue(schema.Version)},
 	}
 }
 
@@ -45,7 +45,7 @@ func update(r *Request, resource *schema.Resource) error {
 	overtaken := false
 	if result != nil {
 		saved, _ := result.Value.(record.Record)
-		if overtaken = result.Replayed && saved.Base().Version < current.Base().Version; !overtaken {
+		if overtaken = result.Replayed && saved.RecordMeta().Version < current.RecordMeta().Version; !overtaken {
 			current = saved
 		}
 	}
@@ -78,7 +78,7 @@ func showEdit(r *Request, resource *schema.Resource) error {
 	}
 	stored := form.stored(current)
 	page := FormPage{
-		Action: recordPath(resource, current.Base().ID, "") + "/edit", Submit: "Save", Cancel: at.home, Version: current.Base().Version,
+		Action: recordPath(resource, current.RecordMeta().ID, "") + "/edit", Submit: "Save", Cancel: at.home, Version: current.RecordMeta().Version,
 		Theirs: form.clashes(stored, func(f *schema.Field) Fact { return r.Values.fact(current, f) }),
 	}
 	if page.Controls, err = form.controls(stored, form.edited(stored)); err != nil {

@@ -104,7 +104,7 @@ func (p picker) optionsOf(records []record.Record) []option {
 		uses[p.links.To(r).Title]++
 	}
 	return record.Map(records, func(r record.Record) option {
-		o := option{Value: ID(r.Base().ID), Label: p.links.To(r).Title}
+		o := option{Value: ID(r.RecordMeta().ID), Label: p.links.To(r).Title}
 		if p.byName {
 			o.Value = record.Text(r, p.target.TitleField)
 		} else if uses[o.Label] > 1 {
@@ -123,7 +123,7 @@ func sendOptions(r *Request, resource *schema.Resource) error {
 		return err
 	}
 	if exact, err := r.Ops.Get(resource, strings.TrimPrefix(query, "#")); err == nil {
-		found = slices.DeleteFunc(found, func(other record.Record) bool { return other.Base().ID == exact.Base().ID })
+		found = slices.DeleteFunc(found, func(other record.Record) bool { return other.RecordMeta().ID == exact.RecordMeta().ID })
 		found = slices.Insert(found, 0, exact)
 	} else if err := unlessMissing(err); err != nil {
 		return err

@@ -25,7 +25,7 @@ func recordPath(r *schema.Resource, id int64, slug string) string {
 }
 
 // AnchorOf is the id of a record's place on its owner's page.
-func AnchorOf(r record.Record) string { return r.Resource() + "-" + ID(r.Base().ID) }
+func AnchorOf(r record.Record) string { return r.Resource() + "-" + ID(r.RecordMeta().ID) }
 
 // ID spells a number for an address or an argument.
 func ID(number int64) string { return strconv.FormatInt(number, 10) }

@@ -151,7 +151,7 @@ func (page *RecordPage) addPanels(r *Request, resource *schema.Resource) error {
 }
 
 func (page *RecordPage) addPanel(r *Request, ref *schema.Ref) error {
-	name, text := ref.IDField(), ID(page.Record.Base().ID)
+	name, text := ref.IDField(), ID(page.Record.RecordMeta().ID)
 	var filter any = text
 	if ref.JoinTable != "" {
 		name, text = ref.Name, record.Text(page.Record, ref.Target.TitleField)
@@ -179,7 +179,7 @@ func (page *RecordPage) addPanel(r *Request, ref *schema.Ref) error {
 }
 
 func (page *RecordPage) addHistory(r *Request) (err error) {
-	kind, id := page.Record.Resource(), page.Record.Base().ID
+	kind, id := page.Record.Resource(), page.Record.RecordMeta().ID
 	page.HistoryURL, page.EraseURL = WithQuery(activityPath, "kind", kind, "record_id", ID(id)), r.Buttons.eraseURL(kind, id)
 	page.History, err = r.History.Recent(Arguments("kind", kind, "record_id", ID(id)))
 	for _, c := range page.History {

@@ -82,7 +82,7 @@ func (x *Exchange) readIf(call operation.Call, match condition) (*operation.Resu
 	if err != nil || match.versions == nil {
 		return result, err
 	}
-	if stored, isRecord := result.Value.(record.Record); !isRecord || !slices.Contains(match.versions, stored.Base().Version) {
+	if stored, isRecord := result.Value.(record.Record); !isRecord || !slices.Contains(match.versions, stored.RecordMeta().Version) {
 		return nil, conditionFailed()
 	}
 	return result, nil

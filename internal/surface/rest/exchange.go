@@ -111,7 +111,7 @@ func (x *Exchange) present(result *operation.Result) any {
 		header.Set(ReplayedHeader, "true")
 	}
 	if stored, isRecord := result.Value.(record.Record); isRecord && x.Op.Verb != schema.Delete && result.RevertedBy == 0 {
-		header["Etag"] = []string{`"` + strconv.FormatInt(stored.Base().Version, 10) + `"`}
+		header["Etag"] = []string{`"` + strconv.FormatInt(stored.RecordMeta().Version, 10) + `"`}
 		if x.Op.Route.Status == http.StatusCreated {
 			x.locate(stored)
 		}
@@ -122,6 +122,6 @@ func (x *Exchange) present(result *operation.Result) any {
 func (x *Exchange) locate(created record.Record) {
 	s := x.api.engine.Schema
 	if get := s.OperationOn(s.Resource(created.Resource()), schema.Get); get != nil {
-		x.W.Header().Set("Location", strings.Replace(x.api.PathOf(get), "{id}", strconv.FormatInt(created.Base().ID, 10), 1))
+		x.W.Header().Set("Location", strings.Replace(x.api.PathOf(get), "{id}", strconv.FormatInt(created.RecordMeta().ID, 10), 1))
 	}
 }

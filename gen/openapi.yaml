@@ -47,6 +47,8 @@ tags:
     description: Where metrics come from.
   - name: Metrics
     description: One day's figures for a product or app from one source.
+  - name: Exchange rates
+    description: How many of the quote currency one of the base currency buys.
   - name: Tags
     description: A label for tasks.
   - name: Tasks
@@ -513,6 +515,9 @@ paths:
                     decisionType: scale
                     owner: Growth
                     reviewAt: "2030-04-30"
+                    decidedAt: null
+                    targetMeasure: null
+                    targetChangePercent: null
                     status: active
                     supersedesDecisionId: null
                     version: 1
@@ -1007,6 +1012,18 @@ paths:
           schema:
             type: string
             format: date
+        - name: decidedAtFrom
+          in: query
+          description: Only those whose decidedAt is this or later.
+          schema:
+            type: string
+            format: date
+        - name: decidedAtTo
+          in: query
+          description: Only those whose decidedAt is this or earlier.
+          schema:
+            type: string
+            format: date
         - name: status
           in: query
           description: Only those whose status is one of these.
@@ -1022,7 +1039,7 @@ paths:
           description: The field to order by, with - for descending. Newest first by default.
           schema:
             type: string
-            enum: [review_at, -review_at, created_at, -created_at, updated_at, -updated_at]
+            enum: [review_at, -review_at, decided_at, -decided_at, created_at, -created_at, updated_at, -updated_at]
         - $ref: '#/components/parameters/Limit'
         - $ref: '#/components/parameters/Cursor'
         - $ref: '#/components/parameters/Count'
@@ -1048,6 +1065,9 @@ paths:
                     rationale: null
                     owner: Growth
                     reviewAt: "2030-04-30"
+                    decidedAt: null
+                    targetMeasure: null
+                    targetChangePercent: null
                     status: active
                     supersedesDecisionId: null
                     version: 1
@@ -1115,6 +1135,9 @@ paths:
                 rationale: null
                 owner: Growth
                 reviewAt: "2030-04-30"
+                decidedAt: null
+                targetMeasure: null
+                targetChangePercent: null
                 status: active
                 supersedesDecisionId: null
                 tasks:
@@ -1177,6 +1200,214 @@ paths:
                 rationale: null
                 owner: Growth
                 reviewAt: "2030-04-30"
+                decidedAt: null
+                targetMeasure: null
+                targetChangePercent: null
+                outcome:
+                  before:
+                    from: "2030-04-20"
+                    to: "2030-04-20"
+                  after:
+                    from: "2030-04-20"
+                    to: "2030-04-20"
+                  currency: USD
+                  figures:
+                    record:
+                      kind: task
+                      id: 1
+                      slug: collect-store-links
+                      title: Collect store links
+                    installs:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    activeUsers:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    revenue:
+                      current: "129.9"
+                      previous: "129.9"
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    rating:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    crashFree:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    adSpend:
+                      current: "129.9"
+                      previous: "129.9"
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    uninstalls:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    crashes:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    profit:
+                      current: "129.9"
+                      previous: "129.9"
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                  verdict: too-early
+                  summary: Installs rose 12.5%, against a target of 10%.
                 status: active
                 supersedesDecisionId: null
                 tasks:
@@ -1251,6 +1482,9 @@ paths:
                 rationale: null
                 owner: Growth
                 reviewAt: "2030-04-30"
+                decidedAt: null
+                targetMeasure: null
+                targetChangePercent: null
                 status: active
                 supersedesDecisionId: null
                 version: 1
@@ -1296,6 +1530,9 @@ paths:
                 rationale: null
                 owner: Growth
                 reviewAt: "2030-04-30"
+                decidedAt: null
+                targetMeasure: null
+                targetChangePercent: null
                 status: active
                 supersedesDecisionId: null
                 version: 1
@@ -3827,7 +4064,7 @@ paths:
             type: array
             items:
               type: string
-              enum: [manual, app-store, google-play, ads, analytics]
+              enum: [manual, app-store, google-play, ads, analytics, direct]
             maxItems: 500
         - $ref: '#/components/parameters/Query'
         - name: sort
@@ -4085,6 +4322,11 @@ paths:
           schema:
             type: string
             format: date
+        - name: currency
+          in: query
+          description: Only those with this currency.
+          schema:
+            type: string
         - name: sort
           in: query
           description: The field to order by, with - for descending. Newest first by default.
@@ -4116,6 +4358,10 @@ paths:
                     revenue: "129.90"
                     rating: null
                     crashFree: null
+                    adSpend: null
+                    uninstalls: null
+                    crashes: null
+                    currency: null
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
@@ -4177,6 +4423,10 @@ paths:
                 revenue: "129.90"
                 rating: null
                 crashFree: null
+                adSpend: null
+                uninstalls: null
+                crashes: null
+                currency: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -4219,6 +4469,11 @@ paths:
                 revenue: "129.90"
                 rating: null
                 crashFree: null
+                adSpend: null
+                uninstalls: null
+                crashes: null
+                currency: null
+                notCounted: <not counted>
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -4272,6 +4527,10 @@ paths:
                 revenue: "129.90"
                 rating: null
                 crashFree: null
+                adSpend: null
+                uninstalls: null
+                crashes: null
+                currency: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -4315,6 +4574,10 @@ paths:
                 revenue: "129.90"
                 rating: null
                 crashFree: null
+                adSpend: null
+                uninstalls: null
+                crashes: null
+                currency: null
                 version: 1
                 createdAt: "2030-04-01T09:30:00.000Z"
                 updatedAt: "2030-04-01T09:30:00.000Z"
@@ -4374,6 +4637,289 @@ paths:
                     revenue: "129.90"
                     rating: null
                     crashFree: null
+                    adSpend: null
+                    uninstalls: null
+                    crashes: null
+                    currency: null
+                    version: 1
+                    createdAt: "2030-04-01T09:30:00.000Z"
+                    updatedAt: "2030-04-01T09:30:00.000Z"
+                count: 1
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+  /api/v1/exchange-rates:
+    get:
+      operationId: listExchangeRates
+      tags: [Exchange rates]
+      summary: List exchange rates
+      description: |-
+        List exchange rates.
+
+        Needs the scope `rates:read`.
+      parameters:
+        - name: dateFrom
+          in: query
+          description: Only those whose date is this or later.
+          schema:
+            type: string
+            format: date
+        - name: dateTo
+          in: query
+          description: Only those whose date is this or earlier.
+          schema:
+            type: string
+            format: date
+        - name: base
+          in: query
+          description: Only those with this base.
+          schema:
+            type: string
+        - name: quote
+          in: query
+          description: Only those with this quote.
+          schema:
+            type: string
+        - name: sort
+          in: query
+          description: The field to order by, with - for descending. Newest first by default.
+          schema:
+            type: string
+            enum: [date, -date, created_at, -created_at, updated_at, -updated_at]
+        - $ref: '#/components/parameters/Limit'
+        - $ref: '#/components/parameters/Cursor'
+        - $ref: '#/components/parameters/Count'
+      responses:
+        "200":
+          description: One page of exchange rates.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRateList'
+              example:
+                items:
+                  - id: 1
+                    date: "2026-01-15"
+                    base: EUR
+                    quote: USD
+                    rate: 1.08
+                    version: 1
+                    createdAt: "2030-04-01T09:30:00.000Z"
+                    updatedAt: "2030-04-01T09:30:00.000Z"
+                nextCursor: null
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+    post:
+      operationId: createExchangeRate
+      tags: [Exchange rates]
+      summary: Create exchange rate
+      description: |-
+        Store a day's exchange rate: one base buys rate quotes.
+
+        Needs the scope `rates:write`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/DryRun'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExchangeRateCreate'
+            example:
+              date: "2026-01-15"
+              base: EUR
+              quote: USD
+              rate: 1.08
+      responses:
+        "201":
+          description: The exchange rate as it is stored.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            Location:
+              $ref: '#/components/headers/Location'
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRate'
+              example:
+                id: 1
+                date: "2026-01-15"
+                base: EUR
+                quote: USD
+                rate: 1.08
+                version: 1
+                createdAt: "2030-04-01T09:30:00.000Z"
+                updatedAt: "2030-04-01T09:30:00.000Z"
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+  /api/v1/exchange-rates/{id}:
+    get:
+      operationId: getExchangeRate
+      tags: [Exchange rates]
+      summary: Get exchange rate
+      description: |-
+        Get an exchange rate.
+
+        Needs the scope `rates:read`.
+      parameters:
+        - $ref: '#/components/parameters/Id'
+      responses:
+        "200":
+          description: The exchange rate as it is stored.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRate'
+              example:
+                id: 1
+                date: "2026-01-15"
+                base: EUR
+                quote: USD
+                rate: 1.08
+                version: 1
+                createdAt: "2030-04-01T09:30:00.000Z"
+                updatedAt: "2030-04-01T09:30:00.000Z"
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+    patch:
+      operationId: updateExchangeRate
+      tags: [Exchange rates]
+      summary: Update exchange rate
+      description: |-
+        Update an exchange rate: only the fields sent change.
+
+        Needs the scope `rates:write`.
+      parameters:
+        - $ref: '#/components/parameters/Id'
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/DryRun'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExchangeRateUpdate'
+            example:
+              rate: 1.08
+      responses:
+        "200":
+          description: The exchange rate as it is stored.
+          headers:
+            ETag:
+              $ref: '#/components/headers/ETag'
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRate'
+              example:
+                id: 1
+                date: "2026-01-15"
+                base: EUR
+                quote: USD
+                rate: 1.08
+                version: 1
+                createdAt: "2030-04-01T09:30:00.000Z"
+                updatedAt: "2030-04-01T09:30:00.000Z"
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+    delete:
+      operationId: deleteExchangeRate
+      tags: [Exchange rates]
+      summary: Delete exchange rate
+      description: |-
+        Delete an exchange rate.
+
+        Needs the scope `rates:write`.
+      parameters:
+        - $ref: '#/components/parameters/Id'
+        - $ref: '#/components/parameters/IfMatch'
+        - $ref: '#/components/parameters/DryRun'
+      responses:
+        "200":
+          description: The exchange rate as it was.
+          headers:
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRate'
+              example:
+                id: 1
+                date: "2026-01-15"
+                base: EUR
+                quote: USD
+                rate: 1.08
+                version: 1
+                createdAt: "2030-04-01T09:30:00.000Z"
+                updatedAt: "2030-04-01T09:30:00.000Z"
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+  /api/v1/exchange-rates/bulk-create:
+    post:
+      operationId: bulkCreateExchangeRates
+      tags: [Exchange rates]
+      summary: Bulk create exchange rates
+      description: |-
+        Create up to 500 exchange rates, all or nothing.
+
+        Needs the scope `rates:write`.
+      parameters:
+        - $ref: '#/components/parameters/IdempotencyKey'
+        - $ref: '#/components/parameters/DryRun'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ExchangeRateBulkCreate'
+            example:
+              exchangeRates:
+                - date: "2026-01-15"
+                  base: EUR
+                  quote: USD
+                  rate: 1.08
+      responses:
+        "201":
+          description: The exchange rates that were written.
+          headers:
+            X-Change-Id:
+              $ref: '#/components/headers/X-Change-Id'
+            Idempotent-Replayed:
+              $ref: '#/components/headers/Idempotent-Replayed'
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ExchangeRateBatch'
+              example:
+                items:
+                  - id: 1
+                    date: "2026-01-15"
+                    base: EUR
+                    quote: USD
+                    rate: 1.08
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
@@ -5529,7 +6075,7 @@ paths:
       operationId: overview
       tags: [Core]
       summary: Overview
-      description: 'Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.'
+      description: 'Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.'
       parameters:
         - name: directionSlug
           in: query
@@ -5588,20 +6134,65 @@ paths:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   activeUsers:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   revenue:
                     current: "129.9"
                     previous: "129.9"
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                 attention:
                   items:
                     - kind: overdue-task
@@ -5616,6 +6207,10 @@ paths:
                       recommendedAction: Call project_apps_update_task to finish it or move its date.
                   total: 1
                   leftOut: 0
+                  byKind:
+                    - name: core
+                      count: 1
+                  nextCursor: <next cursor>
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5642,6 +6237,11 @@ paths:
           schema:
             type: string
             enum: [next, core, maintain, frozen, archived]
+        - name: kind
+          in: query
+          description: Such as overdue-task.
+          schema:
+            type: string
         - name: limit
           in: query
           description: The most items to answer with.
@@ -5651,6 +6251,11 @@ paths:
             minimum: 1
             maximum: 100
             default: 25
+        - name: cursor
+          in: query
+          description: The nextCursor of the page before.
+          schema:
+            type: string
       responses:
         "200":
           description: Attention.
@@ -5672,6 +6277,10 @@ paths:
                     recommendedAction: Call project_apps_update_task to finish it or move its date.
                 total: 1
                 leftOut: 0
+                byKind:
+                  - name: core
+                    count: 1
+                nextCursor: <next cursor>
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -5929,7 +6538,7 @@ paths:
       tags: [Metrics]
       summary: Get metrics summary
       description: |-
-        Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages.
+        Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of changePercent.
 
         Needs the scope `metrics:read`.
       parameters:
@@ -5985,6 +6594,11 @@ paths:
           schema:
             type: string
             format: date
+        - name: sort
+          in: query
+          description: A measure, or one with Change for its change in amount; - puts the greatest first. -installs by default.
+          schema:
+            type: string
         - name: limit
           in: query
           description: The most items to answer with.
@@ -6019,32 +6633,191 @@ paths:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   activeUsers:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   revenue:
                     current: "129.9"
                     previous: "129.9"
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   rating:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                   crashFree:
                     current: 4.5
                     previous: 4.5
                     changePercent: 4.5
+                    dailyChangePercent: 4.5
                     days: 1
                     previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
+                  adSpend:
+                    current: "129.9"
+                    previous: "129.9"
+                    changePercent: 4.5
+                    dailyChangePercent: 4.5
+                    days: 1
+                    previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
+                  uninstalls:
+                    current: 4.5
+                    previous: 4.5
+                    changePercent: 4.5
+                    dailyChangePercent: 4.5
+                    days: 1
+                    previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
+                  crashes:
+                    current: 4.5
+                    previous: 4.5
+                    changePercent: 4.5
+                    dailyChangePercent: 4.5
+                    days: 1
+                    previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
+                  profit:
+                    current: "129.9"
+                    previous: "129.9"
+                    changePercent: 4.5
+                    dailyChangePercent: 4.5
+                    days: 1
+                    previousDays: 1
+                    period:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    previousPeriod:
+                      from: "2030-04-20"
+                      to: "2030-04-20"
+                    gaps:
+                      - sourceSlug: app-store
+                        mobileAppSlug: push-ups-ios
+                        productSlug: push-ups
+                        currency: <currency>
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                    gapsLeftOut: 0
                 items:
                   - record:
                       kind: task
@@ -6055,33 +6828,287 @@ paths:
                       current: 4.5
                       previous: 4.5
                       changePercent: 4.5
+                      dailyChangePercent: 4.5
                       days: 1
                       previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
                     activeUsers:
                       current: 4.5
                       previous: 4.5
                       changePercent: 4.5
+                      dailyChangePercent: 4.5
                       days: 1
                       previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
                     revenue:
                       current: "129.9"
                       previous: "129.9"
                       changePercent: 4.5
+                      dailyChangePercent: 4.5
                       days: 1
                       previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
                     rating:
                       current: 4.5
                       previous: 4.5
                       changePercent: 4.5
+                      dailyChangePercent: 4.5
                       days: 1
                       previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
                     crashFree:
                       current: 4.5
                       previous: 4.5
                       changePercent: 4.5
+                      dailyChangePercent: 4.5
                       days: 1
                       previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    adSpend:
+                      current: "129.9"
+                      previous: "129.9"
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    uninstalls:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    crashes:
+                      current: 4.5
+                      previous: 4.5
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
+                    profit:
+                      current: "129.9"
+                      previous: "129.9"
+                      changePercent: 4.5
+                      dailyChangePercent: 4.5
+                      days: 1
+                      previousDays: 1
+                      period:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      previousPeriod:
+                        from: "2030-04-20"
+                        to: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
+                      gapsLeftOut: 0
                 leftOut: 0
+        4XX:
+          $ref: '#/components/responses/Refused'
+        5XX:
+          $ref: '#/components/responses/Failed'
+  /api/v1/metrics-series:
+    get:
+      operationId: getMetricsSeries
+      tags: [Metrics]
+      summary: Get metrics series
+      description: |-
+        One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval.
+
+        Needs the scope `metrics:read`.
+      parameters:
+        - name: measure
+          in: query
+          schema:
+            type: string
+            enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit]
+            default: installs
+        - name: interval
+          in: query
+          schema:
+            type: string
+            enum: [day, week, month, quarter]
+            default: week
+        - name: groupBy
+          in: query
+          schema:
+            type: string
+            enum: [none, product, app, platform, direction, source]
+        - name: from
+          in: query
+          schema:
+            type: string
+            format: date
+        - name: to
+          in: query
+          schema:
+            type: string
+            format: date
+        - name: directionSlug
+          in: query
+          description: The direction's slug.
+          schema:
+            type: string
+        - name: productSlug
+          in: query
+          description: The product's slug.
+          schema:
+            type: string
+        - name: mobileAppSlug
+          in: query
+          description: The app's slug.
+          schema:
+            type: string
+        - name: productId
+          in: query
+          description: The product's id.
+          schema:
+            type: integer
+            format: int64
+        - name: mobileAppId
+          in: query
+          description: The app's id.
+          schema:
+            type: integer
+            format: int64
+      responses:
+        "200":
+          description: Metrics series.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/MetricsSeries'
+              example:
+                measure: installs
+                interval: week
+                from: "2030-04-20"
+                to: "2030-04-20"
+                currency: <currency>
+                periods: ["2030-04-20"]
+                incomplete: ["2030-04-20"]
+                items:
+                  - name: iOS
+                    values: [4.5]
+                    incomplete: ["2030-04-20"]
+                leftOut: 0
+                gaps:
+                  - sourceSlug: app-store
+                    mobileAppSlug: push-ups-ios
+                    productSlug: push-ups
+                    currency: <currency>
+                    from: "2030-04-20"
+                    to: "2030-04-20"
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6092,7 +7119,7 @@ paths:
       tags: [Metrics]
       summary: Import metrics
       description: |-
-        Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded.
+        Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded.
 
         Needs the scope `metrics:write`.
       parameters:
@@ -6126,6 +7153,7 @@ paths:
                 created: 1
                 updated: 1
                 unchanged: 1
+                notCounted: <not counted>
                 note: <note>
         4XX:
           $ref: '#/components/responses/Refused'
@@ -6203,6 +7231,7 @@ paths:
                 created: 1
                 updated: 1
                 unchanged: 1
+                notCounted: <not counted>
                 note: <note>
         4XX:
           $ref: '#/components/responses/Refused'
@@ -7232,6 +8261,13 @@ components:
         leftOut:
           type: integer
           format: int64
+        byKind:
+          type: array
+          items:
+            $ref: '#/components/schemas/Tally'
+          description: How many items there are of each kind.
+        nextCursor:
+          type: string
         omitted:
           type: array
           items:
@@ -7242,7 +8278,7 @@ components:
       properties:
         kind:
           type: string
-          enum: [overdue-task, blocked-task, decision-review, product-at-risk, product-on-watch, no-next-step, no-app, no-store-link, app-without-product, work-on-frozen-product, stale-source, metric-drop]
+          enum: [overdue-task, blocked-task, decision-review, product-at-risk, product-on-watch, no-next-step, no-app, no-store-link, app-without-product, work-on-frozen-product, stale-source, metric-drop, sustained-decline, app-silent, missing-rate, decision-not-applied]
         severity:
           type: string
           enum: [critical, high, medium, low]
@@ -7659,6 +8695,20 @@ components:
           type: [string, "null"]
           format: date
           examples: ["2030-04-30"]
+        decidedAt:
+          type: [string, "null"]
+          format: date
+          description: Today by default.
+        targetMeasure:
+          type: [string, "null"]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
+        targetChangePercent:
+          type: [number, "null"]
+          format: double
+          description: The change that it should bring.
+        outcome:
+          $ref: '#/components/schemas/Outcome'
+          description: The product's figures before and after; only when one decision is read.
         status:
           type: string
           enum: [active, superseded]
@@ -7710,7 +8760,7 @@ components:
         dryRun:
           type: boolean
           description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
-      required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decision, decisionType, rationale, owner, reviewAt, status, supersedesDecisionId, version, createdAt, updatedAt]
+      required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decision, decisionType, rationale, owner, reviewAt, decidedAt, targetMeasure, targetChangePercent, status, supersedesDecisionId, version, createdAt, updatedAt]
     DecisionCreate:
       type: object
       properties:
@@ -7761,6 +8811,17 @@ components:
           type: [string, "null"]
           format: date
           examples: ["2030-04-30"]
+        decidedAt:
+          type: [string, "null"]
+          format: date
+          description: Today by default.
+        targetMeasure:
+          type: [string, "null"]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
+        targetChangePercent:
+          type: [number, "null"]
+          format: double
+          description: The change that it should bring.
         status:
           type: string
           enum: [active, superseded]
@@ -7833,6 +8894,17 @@ components:
           type: [string, "null"]
           format: date
           examples: ["2030-04-30"]
+        decidedAt:
+          type: [string, "null"]
+          format: date
+          description: Today by default.
+        targetMeasure:
+          type: [string, "null"]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
+        targetChangePercent:
+          type: [number, "null"]
+          format: double
+          description: The change that it should bring.
         status:
           type: string
           enum: [active, superseded]
@@ -7844,7 +8916,7 @@ components:
           type: integer
           format: int64
           description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
-      required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decisionType, owner, reviewAt, status, supersedesDecisionId, version]
+      required: [id, productId, productSlug, directionId, directionSlug, mobileAppId, mobileAppSlug, title, decisionType, owner, reviewAt, decidedAt, targetMeasure, targetChangePercent, status, supersedesDecisionId, version]
     DecisionUpdate:
       type: object
       properties:
@@ -7894,6 +8966,17 @@ components:
           type: [string, "null"]
           format: date
           examples: ["2030-04-30"]
+        decidedAt:
+          type: [string, "null"]
+          format: date
+          description: Today by default.
+        targetMeasure:
+          type: [string, "null"]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
+        targetChangePercent:
+          type: [number, "null"]
+          format: double
+          description: The change that it should bring.
         status:
           type: string
           enum: [active, superseded]
@@ -8070,7 +9153,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
           description: For metric-chart.
         version:
           type: integer
@@ -8166,7 +9249,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
           description: For metric-chart.
       required: [sectionId]
     ElementInput:
@@ -8223,7 +9306,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
           description: For metric-chart.
     ElementUpdate:
       type: object
@@ -8285,7 +9368,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
           description: For metric-chart.
         version:
           type: integer
@@ -8395,6 +9478,168 @@ components:
           type: array
           items:
             type: string
+    ExchangeRate:
+      type: object
+      description: How many of the quote currency one of the base currency buys.
+      properties:
+        id:
+          type: integer
+          format: int64
+        date:
+          type: string
+          format: date
+          examples: ["2026-01-15"]
+        base:
+          type: string
+          examples: [EUR]
+        quote:
+          type: string
+          examples: [USD]
+        rate:
+          type: number
+          format: double
+          minimum: 1e-9
+          maximum: 1000000000
+          examples: [1.08]
+        version:
+          type: integer
+          format: int64
+          description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+        createdAt:
+          type: string
+          format: date-time
+        updatedAt:
+          type: string
+          format: date-time
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
+        dryRun:
+          type: boolean
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+      required: [id, date, base, quote, rate, version, createdAt, updatedAt]
+    ExchangeRateBatch:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExchangeRate'
+        count:
+          type: integer
+          format: int64
+        leftOutIds:
+          type: array
+          items:
+            type: integer
+            format: int64
+          description: The records that were written too, but did not fit in items.
+        alsoChanged:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteEffect'
+          description: The other records that the write changed, each counted once.
+        replaced:
+          type: array
+          items:
+            $ref: '#/components/schemas/WriteReplacement'
+          description: What a bulk write, or a create that matched a stored record, overwrote.
+        replayed:
+          type: boolean
+          description: True when this write was seen before, and was not repeated.
+        revertedBy:
+          type: integer
+          format: int64
+          description: In a replayed answer, the change that has since reverted the write or deleted its record.
+        dryRun:
+          type: boolean
+          description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+      required: [items, count]
+    ExchangeRateBulkCreate:
+      type: object
+      properties:
+        exchangeRates:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExchangeRateCreate'
+          maxItems: 500
+      required: [exchangeRates]
+    ExchangeRateCreate:
+      type: object
+      properties:
+        date:
+          type: string
+          format: date
+          examples: ["2026-01-15"]
+        base:
+          type: string
+          maxLength: 500
+          examples: [EUR]
+        quote:
+          type: string
+          maxLength: 500
+          examples: [USD]
+        rate:
+          type: number
+          format: double
+          minimum: 1e-9
+          maximum: 1000000000
+          examples: [1.08]
+      required: [date, base, quote, rate]
+    ExchangeRateList:
+      type: object
+      properties:
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/ExchangeRate'
+        nextCursor:
+          type: [string, "null"]
+          description: Null on the last page.
+        total:
+          type: integer
+          format: int64
+          description: Only when count is true.
+      required: [items, nextCursor]
+    ExchangeRateUpdate:
+      type: object
+      properties:
+        date:
+          type: string
+          format: date
+          examples: ["2026-01-15"]
+        base:
+          type: string
+          maxLength: 500
+          examples: [EUR]
+        quote:
+          type: string
+          maxLength: 500
+          examples: [USD]
+        rate:
+          type: number
+          format: double
+          minimum: 1e-9
+          maximum: 1000000000
+          examples: [1.08]
+        version:
+          type: integer
+          format: int64
+          description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
     File:
       type: object
       description: An uploaded file.
@@ -9087,6 +10332,28 @@ components:
           type: integer
           format: int64
           description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+    Gap:
+      type: object
+      properties:
+        sourceSlug:
+          type: string
+          examples: [app-store]
+        mobileAppSlug:
+          type: string
+          examples: [push-ups-ios]
+        productSlug:
+          type: string
+          description: For a product's own figures.
+        currency:
+          type: string
+          description: Set when the figures are there but have no exchange rate.
+        from:
+          type: string
+          format: date
+        to:
+          type: string
+          format: date
+      required: [from, to]
     Grant:
       type: object
       properties:
@@ -9212,6 +10479,9 @@ components:
         unchanged:
           type: integer
           format: int64
+        notCounted:
+          type: string
+          description: Says which figures are stored but not counted, and why.
         ignoredColumns:
           type: array
           items:
@@ -9546,7 +10816,7 @@ components:
           type: [string, "null"]
           pattern: ^-?[0-9]+(\.[0-9]+)?$
           examples: ["129.90"]
-          description: In the workspace's currency.
+          description: In the row's currency.
         rating:
           type: [number, "null"]
           format: double
@@ -9558,6 +10828,26 @@ components:
           minimum: 0
           maximum: 100
           description: In percent.
+        adSpend:
+          type: [string, "null"]
+          pattern: ^-?[0-9]+(\.[0-9]+)?$
+          description: In the row's currency.
+        uninstalls:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        crashes:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        currency:
+          type: [string, "null"]
+          description: Of the row's money; the workspace's by default.
+        notCounted:
+          type: string
+          description: In a write's answer, which figures are stored but not counted, and why.
         version:
           type: integer
           format: int64
@@ -9588,7 +10878,7 @@ components:
         dryRun:
           type: boolean
           description: True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
-      required: [id, productId, productSlug, mobileAppId, mobileAppSlug, sourceId, sourceSlug, date, installs, activeUsers, revenue, rating, crashFree, version, createdAt, updatedAt]
+      required: [id, productId, productSlug, mobileAppId, mobileAppSlug, sourceId, sourceSlug, date, installs, activeUsers, revenue, rating, crashFree, adSpend, uninstalls, crashes, currency, version, createdAt, updatedAt]
     MetricBatch:
       type: object
       properties:
@@ -9681,7 +10971,7 @@ components:
           type: [string, "null"]
           pattern: ^-?[0-9]+(\.[0-9]+)?$
           examples: ["129.90"]
-          description: In the workspace's currency.
+          description: In the row's currency.
         rating:
           type: [number, "null"]
           format: double
@@ -9693,6 +10983,24 @@ components:
           minimum: 0
           maximum: 100
           description: In percent.
+        adSpend:
+          type: [string, "null"]
+          pattern: ^-?[0-9]+(\.[0-9]+)?$
+          description: In the row's currency.
+        uninstalls:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        crashes:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        currency:
+          type: [string, "null"]
+          maxLength: 500
+          description: Of the row's money; the workspace's by default.
       required: [date]
     MetricList:
       type: object
@@ -9754,7 +11062,7 @@ components:
           type: [string, "null"]
           pattern: ^-?[0-9]+(\.[0-9]+)?$
           examples: ["129.90"]
-          description: In the workspace's currency.
+          description: In the row's currency.
         rating:
           type: [number, "null"]
           format: double
@@ -9766,6 +11074,24 @@ components:
           minimum: 0
           maximum: 100
           description: In percent.
+        adSpend:
+          type: [string, "null"]
+          pattern: ^-?[0-9]+(\.[0-9]+)?$
+          description: In the row's currency.
+        uninstalls:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        crashes:
+          type: [integer, "null"]
+          format: int64
+          minimum: 0
+          maximum: 1000000000000
+        currency:
+          type: [string, "null"]
+          maxLength: 500
+          description: Of the row's money; the workspace's by default.
         version:
           type: integer
           format: int64
@@ -9785,6 +11111,61 @@ components:
           $ref: '#/components/schemas/Trend'
         crashFree:
           $ref: '#/components/schemas/Trend'
+        adSpend:
+          $ref: '#/components/schemas/MoneyTrend'
+        uninstalls:
+          $ref: '#/components/schemas/Trend'
+        crashes:
+          $ref: '#/components/schemas/Trend'
+        profit:
+          $ref: '#/components/schemas/MoneyTrend'
+          description: Revenue less ad spend.
+    MetricsSeries:
+      type: object
+      properties:
+        measure:
+          type: string
+          examples: [installs]
+        interval:
+          type: string
+          examples: [week]
+        from:
+          type: string
+          format: date
+        to:
+          type: string
+          format: date
+        currency:
+          type: string
+          description: For money.
+        periods:
+          type: array
+          items:
+            type: string
+            format: date
+          description: The first day of each.
+        incomplete:
+          type: array
+          items:
+            type: string
+            format: date
+          description: The periods that from and to cut short, or that are not over.
+        items:
+          type: array
+          items:
+            $ref: '#/components/schemas/SeriesItem'
+        leftOut:
+          type: integer
+          format: int64
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+        omitted:
+          type: array
+          items:
+            type: string
+      required: [measure, interval, from, to, periods, items, leftOut]
     MetricsSummary:
       type: object
       properties:
@@ -9823,10 +11204,27 @@ components:
         changePercent:
           type: number
           format: double
+          description: From previous to current. Absent when there are gaps or previous is not above zero.
+        dailyChangePercent:
+          type: number
+          format: double
+          description: For whole months and quarters, the change in the daily average.
         days:
           type: integer
           format: int64
         previousDays:
+          type: integer
+          format: int64
+        period:
+          $ref: '#/components/schemas/Period'
+          description: The measure's own period, where it differs from the answer's.
+        previousPeriod:
+          $ref: '#/components/schemas/Period'
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+        gapsLeftOut:
           type: integer
           format: int64
       required: [days, previousDays]
@@ -9840,6 +11238,27 @@ components:
           type: object
           additionalProperties: true
       required: [kind, record]
+    Outcome:
+      type: object
+      properties:
+        before:
+          $ref: '#/components/schemas/Period'
+        after:
+          $ref: '#/components/schemas/Period'
+        currency:
+          type: string
+          examples: [USD]
+        figures:
+          $ref: '#/components/schemas/MetricsRow'
+          description: After as current, and before as previous.
+        verdict:
+          type: string
+          enum: [too-early, unknown, met, missed]
+          description: Against the target.
+        summary:
+          type: string
+          examples: ['Installs rose 12.5%, against a target of 10%.']
+      required: [before, after, currency, summary]
     Overview:
       type: object
       properties:
@@ -10594,6 +12013,25 @@ components:
           type: integer
           format: int64
           description: Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+    SeriesItem:
+      type: object
+      properties:
+        name:
+          type: string
+          examples: [iOS]
+        values:
+          type: array
+          items:
+            type: [number, "null"]
+            format: double
+          description: One for each period; null where nothing is known.
+        incomplete:
+          type: array
+          items:
+            type: string
+            format: date
+          description: The periods in which this item has gaps.
+      required: [name, values]
     Source:
       type: object
       description: Where metrics come from.
@@ -10609,7 +12047,7 @@ components:
           description: A short name for addresses, made from the title when it is not given.
         kind:
           type: string
-          enum: [manual, app-store, google-play, ads, analytics]
+          enum: [manual, app-store, google-play, ads, analytics, direct]
           examples: [ads]
         freshnessDays:
           type: [integer, "null"]
@@ -10665,7 +12103,7 @@ components:
           description: A short name for addresses, made from the title when it is not given.
         kind:
           type: string
-          enum: [manual, app-store, google-play, ads, analytics]
+          enum: [manual, app-store, google-play, ads, analytics, direct]
           default: manual
           examples: [ads]
         freshnessDays:
@@ -10704,7 +12142,7 @@ components:
           description: A short name for addresses, made from the title when it is not given.
         kind:
           type: string
-          enum: [manual, app-store, google-play, ads, analytics]
+          enum: [manual, app-store, google-play, ads, analytics, direct]
           examples: [ads]
         freshnessDays:
           type: [integer, "null"]
@@ -11500,19 +12938,35 @@ components:
         current:
           type: number
           format: double
-          description: Absent when no day of the period has a figure.
+          description: Absent when no day of the period is known.
         previous:
           type: number
           format: double
         changePercent:
           type: number
           format: double
-          description: Compares averages over the days covered, since a missing day is not a zero.
+          description: From previous to current. Absent when there are gaps or previous is not above zero.
+        dailyChangePercent:
+          type: number
+          format: double
+          description: For whole months and quarters, the change in the daily average.
         days:
           type: integer
           format: int64
           description: Days of the current period that have a figure.
         previousDays:
+          type: integer
+          format: int64
+        period:
+          $ref: '#/components/schemas/Period'
+          description: The measure's own period, where it differs from the answer's.
+        previousPeriod:
+          $ref: '#/components/schemas/Period'
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+        gapsLeftOut:
           type: integer
           format: int64
       required: [days, previousDays]
@@ -11536,7 +12990,7 @@ components:
         currency:
           type: string
           maxLength: 100000
-          description: An ISO 4217 code. Stored amounts are not converted.
+          description: An ISO 4217 code. Summaries convert money to it.
     UploadFileBody:
       type: object
       properties:

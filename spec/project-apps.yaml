@@ -26,6 +26,7 @@ families:
   decisions: {doc: Decisions and the tasks they start.}
   canon: {doc: The studio's standing rules.}
   metrics: {doc: "Metric sources, summaries and imports."}
+  rates: {doc: Exchange rates.}
   history: {doc: "Who changed what, and undoing it.", unscoped: true}
   sprints: {doc: Sprints.}
   folders: {doc: Folders.}
@@ -61,7 +62,7 @@ console:
   menu:
     Portfolio: [direction, product, app, decision, canon_rule]
     Work: [task, sprint, page, form, file, folder]
-    More: [metric, source, tag]
+    More: [metric, source, exchange_rate, tag]
   labels:
     mobile_app: App
     portfolio_status: Status
@@ -175,6 +176,10 @@ resources:
       rationale: {type: text, search: true}
       owner: {type: string, example: Growth}
       review_at: {type: date, filter: range, sort: true, example: "2030-04-30"}
+      decided_at: {type: date, filter: range, sort: true, doc: Today by default.}
+      target_measure: {measures_of: metric, enum: [profit], optional: true, column: false}
+      target_change_percent: {type: float, doc: The change that it should bring., column: false}
+      outcome: {type: outcome, computed: true, doc: The product's figures before and after; only when one decision is read.}
       status: {enum: [active, superseded], filter: true}
       supersedes_decision: {ref: decision, doc: An earlier decision that this one retires., column: false}
       tasks:
@@ -240,7 +245,7 @@ resources:
       url: {type: string, format: url, doc: For link or image.}
       file: {ref: file, doc: For image.}
       product: {ref: product, doc: For metric-chart or task-list.}
-      measure: {enum: [installs, active_users, revenue, rating, crash_free], optional: true, doc: For metric-chart.}
+      measure: {measures_of: metric, optional: true, doc: For metric-chart.}
 
   sprint:
     family: sprints
@@ -326,7 +331,7 @@ resources:
     slug: true
     fields:
       name: {type: string!, search: true, sort: true, example: Partner network}
-      kind: {enum: [manual, app-store, google-play, ads, analytics], filter: true, example: ads}
+      kind: {enum: [manual, app-store, google-play, ads, analytics, direct], filter: true, example: ads}
       freshness_days: {type: int, min: 1, max: 3650, doc: Days of silence before it is stale., example: 3}
       last_received_at: {type: time, read_only: true}
     sample: app-store
@@ -337,20 +342,42 @@ resources:
     raw: true
     verbs: [list, get, create, update, delete, bulk_create]
     exactly_one: [product, mobile_app]
-    natural_keys: [[product, source, date], [mobile_app, source, date]]
+    natural_keys: [[product, source, date, currency], [mobile_app, source, date, currency]]
     fields:
       product: {ref: product, filter: true, doc: Set on a product's own figures; an app's belong to whichever product has the app.}
       mobile_app: {ref: app, filter: true, example: push-ups-ios}
       source: {ref: source, required: true, filter: true, example: app-store}
       date: {type: date!, filter: range, sort: true, example: "2026-01-15"}
-      installs: {type: int, min: 0, max: 1000000000000, example: 420}
-      active_users: {type: int, min: 0, max: 1000000000000}
-      revenue: {type: decimal, doc: In the workspace's currency., example: "129.90"}
-      rating: {type: float, min: 0, max: 5}
-      crash_free: {type: float, min: 0, max: 100, doc: In percent.}
+      installs: {type: int, measure: sum, min: 0, max: 1000000000000, example: 420}
+      active_users: {type: int, measure: level, min: 0, max: 1000000000000}
+      revenue: {type: decimal, measure: {combine: sum, added_by: [ads, direct]}, doc: In the row's currency., example: "129.90"}
+      rating: {type: float, measure: {combine: average, weighted_by: [active_users, installs]}, min: 0, max: 5}
+      crash_free: {type: float, measure: {combine: average, weighted_by: [active_users, installs]}, min: 0, max: 100, doc: In percent.}
+      ad_spend: {type: decimal, measure: {combine: sum, added_by: [ads], occasional: true}, doc: In the row's currency.}
+      uninstalls: {type: int, measure: sum, min: 0, max: 1000000000000}
+      crashes: {type: int, measure: sum, min: 0, max: 1000000000000}
+      currency: {type: string, format: currency, filter: true, doc: "Of the row's money; the workspace's by default."}
+      not_counted: {type: string, computed: true, doc: "In a write's answer, which figures are stored but not counted, and why."}
     operations:
       create: {doc: "Store a day's figures. Sending the same subject, source and date again replaces only the measures sent."}
       bulk_create: {family: metrics, doc: "Store many days' figures, all or nothing."}
+
+  exchange_rate:
+    family: rates
+    doc: how many of the quote currency one of the base currency buys
+    verbs: [list, get, create, update, delete, bulk_create]
+    natural_keys: [[date, base, quote]]
+    fields:
+      date: {type: date!, filter: range, sort: true, example: "2026-01-15"}
+      base: {type: string!, format: currency, filter: true, example: EUR}
+      quote: {type: string!, format: currency, filter: true, example: USD}
+      rate: {type: float!, min: 0.000000001, max: 1000000000, example: 1.08}
+    operations:
+      create: {destructive: true, doc: "Store a day's exchange rate: one base buys rate quotes."}
+      get: {tool: none}
+      update: {tool: none}
+      delete: {tool: none}
+      bulk_create: {tool: none}
 
   tag:
     family: tags
@@ -406,19 +433,37 @@ types:
     slug: string
     title: {type: string!, example: Collect store links}
 
+  gap:
+    source_slug: {type: string, example: app-store}
+    mobile_app_slug: {type: string, example: push-ups-ios}
+    product_slug: {type: string, doc: For a product's own figures.}
+    currency: {type: string, doc: Set when the figures are there but have no exchange rate.}
+    from: date!
+    to: date!
+
   trend:
-    current: {type: float, doc: Absent when no day of the period has a figure.}
+    current: {type: float, doc: Absent when no day of the period is known.}
     previous: float
-    change_percent: {type: float, doc: "Compares averages over the days covered, since a missing day is not a zero."}
+    change_percent: &change_percent {type: float, doc: From previous to current. Absent when there are gaps or previous is not above zero.}
+    daily_change_percent: &daily_change_percent {type: float, doc: "For whole months and quarters, the change in the daily average."}
     days: {type: int!, doc: Days of the current period that have a figure.}
     previous_days: int!
+    period: &own_period {type: period, doc: "The measure's own period, where it differs from the answer's."}
+    previous_period: period
+    gaps: gap[]
+    gaps_left_out: int
 
   money_trend:
     current: decimal
     previous: decimal
-    change_percent: float
+    change_percent: *change_percent
+    daily_change_percent: *daily_change_percent
     days: int!
     previous_days: int!
+    period: *own_period
+    previous_period: period
+    gaps: gap[]
+    gaps_left_out: int
 
   growth:
     from: date!
@@ -441,11 +486,34 @@ types:
 
   metrics_row:
     record: record_link
-    installs: trend
-    active_users: trend
-    revenue: money_trend
-    rating: trend
-    crash_free: trend
+    measures: {each_measure: metric, type: trend, decimal_type: money_trend}
+    profit: {type: money_trend, doc: Revenue less ad spend.}
+
+  series_item:
+    name: {type: string!, example: iOS}
+    values: {type: "float[]!", sparse: true, doc: One for each period; null where nothing is known.}
+    incomplete: {type: "date[]", doc: The periods in which this item has gaps.}
+
+  metrics_series:
+    measure: {type: string!, example: installs}
+    interval: {type: string!, example: week}
+    from: date!
+    to: date!
+    currency: {type: string, doc: For money.}
+    periods: {type: "date[]!", doc: The first day of each.}
+    incomplete: {type: "date[]", doc: "The periods that from and to cut short, or that are not over."}
+    items: series_item[]!
+    left_out: int!
+    gaps: gap[]
+    omitted: string[]
+
+  outcome:
+    before: period!
+    after: period!
+    currency: {type: string!, example: USD}
+    figures: {type: metrics_row, doc: "After as current, and before as previous."}
+    verdict: {enum: [too-early, unknown, met, missed], doc: Against the target.}
+    summary: {type: string!, example: "Installs rose 12.5%, against a target of 10%."}
 
   metrics_summary:
     period: period!
@@ -461,12 +529,13 @@ types:
     created: {type: int!, doc: "Records, as are updated and unchanged. Several rows may add up to one."}
     updated: int!
     unchanged: int!
+    not_counted: {type: string, doc: "Says which figures are stored but not counted, and why."}
     ignored_columns: {type: "string[]", doc: Columns of the file that were not stored.}
     note: {type: string, doc: What was skipped or rounded.}
 
   attention_item:
     kind:
-      enum: [overdue-task, blocked-task, decision-review, product-at-risk, product-on-watch, no-next-step, no-app, no-store-link, app-without-product, work-on-frozen-product, stale-source, metric-drop]
+      enum: [overdue-task, blocked-task, decision-review, product-at-risk, product-on-watch, no-next-step, no-app, no-store-link, app-without-product, work-on-frozen-product, stale-source, metric-drop, sustained-decline, app-silent, missing-rate, decision-not-applied]
       required: true
     severity: {enum: [critical, high, medium, low], required: true}
     record: record_link!
@@ -478,6 +547,8 @@ types:
     items: attention_item[]!
     total: int!
     left_out: int!
+    by_kind: {type: "tally[]", doc: How many items there are of each kind.}
+    next_cursor: string
     omitted: string[]
 
   tally:
@@ -782,7 +853,7 @@ operations:
   overview:
     family: core
     handler: portfolio
-    doc: "Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items."
+    doc: "Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items."
     http: GET /overview
     input: &portfolio_filter
       direction_slug: *direction_slug
@@ -800,7 +871,9 @@ operations:
       direction_slug: *direction_slug
       product_slug: *product_slug
       status: *portfolio_status
+      kind: {type: string, doc: Such as overdue-task.}
       limit: {type: int, min: 1, max: 100, default: 25}
+      cursor: string
     output: attention
     example: {product_slug: push-ups}
 
@@ -890,7 +963,7 @@ operations:
   get_metrics_summary:
     family: metrics
     handler: metrics
-    doc: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. change_percent compares daily averages.
+    doc: Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of change_percent.
     http: GET /metrics-summary
     input:
       direction_slug: *direction_slug
@@ -903,16 +976,36 @@ operations:
       to: date
       previous_from: date
       previous_to: date
+      sort: {type: string, doc: "A measure, or one with _change for its change in amount; - puts the greatest first. -installs by default."}
       limit: {type: int, min: 1, max: 50, default: 25}
     output: metrics_summary
     example: {product_slug: push-ups}
+
+  get_metrics_series:
+    family: metrics
+    handler: metrics
+    doc: One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval.
+    http: GET /metrics-series
+    input:
+      measure: {measures_of: metric, enum: [profit], default: installs}
+      interval: {enum: [day, week, month, quarter], default: week}
+      group_by: {enum: [none, product, app, platform, direction, source]}
+      from: date
+      to: date
+      direction_slug: *direction_slug
+      product_slug: *product_slug
+      mobile_app_slug: {type: string, slug_of: app}
+      product_id: {type: int, id_of: product, unlisted: true}
+      mobile_app_id: {type: int, id_of: app, unlisted: true}
+    output: metrics_series
+    example: {measure: installs, interval: week, group_by: platform}
 
   import_metrics:
     family: metrics
     handler: imports
     write: destructive
     idempotent: true
-    doc: "Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, installs, active_users, revenue, rating, crash_free. Google Play reports work as downloaded."
+    doc: "Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded."
     http: POST /metrics/import
     input:
       csv: {type: text, format: document}
@@ -1122,7 +1215,7 @@ operations:
     input:
       name: string
       timezone: {type: string, doc: An IANA name., hint: Such as Europe/Berlin. It decides when a day ends.}
-      currency: {type: string, doc: An ISO 4217 code. Stored amounts are not converted.}
+      currency: {type: string, doc: An ISO 4217 code. Summaries convert money to it.}
     output: workspace
     example: {timezone: America/Bogota}
 

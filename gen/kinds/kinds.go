@@ -156,6 +156,10 @@ var Decision = struct {
 	Rationale            operation.Field[*model.Decision, string]
 	Owner                operation.Field[*model.Decision, string]
 	ReviewAt             operation.Field[*model.Decision, record.Date]
+	DecidedAt            operation.Field[*model.Decision, record.Date]
+	TargetMeasure        operation.Enum[*model.Decision]
+	TargetChangePercent  operation.Field[*model.Decision, float64]
+	Outcome              operation.Field[*model.Decision, *model.Outcome]
 	Status               operation.Enum[*model.Decision]
 	SupersedesDecisionID operation.Field[*model.Decision, int64]
 	Tasks                operation.Field[*model.Decision, []*model.Task]
@@ -179,6 +183,10 @@ var Decision = struct {
 	Rationale:            "rationale",
 	Owner:                "owner",
 	ReviewAt:             "review_at",
+	DecidedAt:            "decided_at",
+	TargetMeasure:        operation.Enum[*model.Decision]{Field: "target_measure", Values: []string{"installs", "active_users", "revenue", "rating", "crash_free", "ad_spend", "uninstalls", "crashes", "profit"}, Rank: "\"target_measure\""},
+	TargetChangePercent:  "target_change_percent",
+	Outcome:              "outcome",
 	Status:               operation.Enum[*model.Decision]{Field: "status", Values: []string{"active", "superseded"}, Rank: "\"status\""},
 	SupersedesDecisionID: "supersedes_decision_id",
 	Tasks:                "tasks",
@@ -303,7 +311,7 @@ var Element = struct {
 	FileID:      "file_id",
 	ProductID:   "product_id",
 	ProductSlug: "product_slug",
-	Measure:     operation.Enum[*model.Element]{Field: "measure", Values: []string{"installs", "active_users", "revenue", "rating", "crash_free"}, Rank: "\"measure\""},
+	Measure:     operation.Enum[*model.Element]{Field: "measure", Values: []string{"installs", "active_users", "revenue", "rating", "crash_free", "ad_spend", "uninstalls", "crashes"}, Rank: "\"measure\""},
 	Version:     "version",
 	CreatedAt:   "created_at",
 	UpdatedAt:   "updated_at",
@@ -494,7 +502,7 @@ var Source = struct {
 	ID:             "id",
 	Name:           "name",
 	Slug:           "slug",
-	Kind:           operation.Enum[*model.Source]{Field: "kind", Values: []string{"manual", "app-store", "google-play", "ads", "analytics"}, Rank: "\"kind\""},
+	Kind:           operation.Enum[*model.Source]{Field: "kind", Values: []string{"manual", "app-store", "google-play", "ads", "analytics", "direct"}, Rank: "\"kind\""},
 	FreshnessDays:  "freshness_days",
 	LastReceivedAt: "last_received_at",
 	Version:        "version",
@@ -518,6 +526,11 @@ var Metric = struct {
 	Revenue       operation.Field[*model.Metric, record.Decimal]
 	Rating        operation.Field[*model.Metric, float64]
 	CrashFree     operation.Field[*model.Metric, float64]
+	AdSpend       operation.Field[*model.Metric, record.Decimal]
+	Uninstalls    operation.Field[*model.Metric, int64]
+	Crashes       operation.Field[*model.Metric, int64]
+	Currency      operation.Field[*model.Metric, string]
+	NotCounted    operation.Field[*model.Metric, string]
 	Version       operation.Field[*model.Metric, int64]
 	CreatedAt     operation.Field[*model.Metric, record.Time]
 	UpdatedAt     operation.Field[*model.Metric, record.Time]
@@ -536,9 +549,37 @@ var Metric = struct {
 	Revenue:       "revenue",
 	Rating:        "rating",
 	CrashFree:     "crash_free",
+	AdSpend:       "ad_spend",
+	Uninstalls:    "uninstalls",
+	Crashes:       "crashes",
+	Currency:      "currency",
+	NotCounted:    "not_counted",
 	Version:       "version",
 	CreatedAt:     "created_at",
 	UpdatedAt:     "updated_at",
+}
+
+// ExchangeRate is how many of the quote currency one of the base currency buys.
+var ExchangeRate = struct {
+	operation.Resource[*model.ExchangeRate]
+	ID        operation.Field[*model.ExchangeRate, int64]
+	Date      operation.Field[*model.ExchangeRate, record.Date]
+	Base      operation.Field[*model.ExchangeRate, string]
+	Quote     operation.Field[*model.ExchangeRate, string]
+	Rate      operation.Field[*model.ExchangeRate, float64]
+	Version   operation.Field[*model.ExchangeRate, int64]
+	CreatedAt operation.Field[*model.ExchangeRate, record.Time]
+	UpdatedAt operation.Field[*model.ExchangeRate, record.Time]
+}{
+	Resource:  "exchange_rate",
+	ID:        "id",
+	Date:      "date",
+	Base:      "base",
+	Quote:     "quote",
+	Rate:      "rate",
+	Version:   "version",
+	CreatedAt: "created_at",
+	UpdatedAt: "updated_at",
 }
 
 // Tag is a label for tasks.

@@ -79,6 +79,19 @@ const (
 	DecisionDecisionTypeKill     = "kill"
 )
 
+// The values of decision.target_measure.
+const (
+	DecisionTargetMeasureInstalls    = "installs"
+	DecisionTargetMeasureActiveUsers = "active_users"
+	DecisionTargetMeasureRevenue     = "revenue"
+	DecisionTargetMeasureRating      = "rating"
+	DecisionTargetMeasureCrashFree   = "crash_free"
+	DecisionTargetMeasureAdSpend     = "ad_spend"
+	DecisionTargetMeasureUninstalls  = "uninstalls"
+	DecisionTargetMeasureCrashes     = "crashes"
+	DecisionTargetMeasureProfit      = "profit"
+)
+
 // The values of decision.status.
 const (
 	DecisionStatusActive     = "active"
@@ -144,6 +157,9 @@ const (
 	ElementMeasureRevenue     = "revenue"
 	ElementMeasureRating      = "rating"
 	ElementMeasureCrashFree   = "crash_free"
+	ElementMeasureAdSpend     = "ad_spend"
+	ElementMeasureUninstalls  = "uninstalls"
+	ElementMeasureCrashes     = "crashes"
 )
 
 // The values of sprint.status.
@@ -176,6 +192,7 @@ const (
 	SourceKindGooglePlay = "google-play"
 	SourceKindAds        = "ads"
 	SourceKindAnalytics  = "analytics"
+	SourceKindDirect     = "direct"
 )
 
 // The values of task.status.
@@ -198,6 +215,14 @@ const (
 	TaskPriorityCritical = "critical"
 )
 
+// The values of outcome.verdict.
+const (
+	OutcomeVerdictTooEarly = "too-early"
+	OutcomeVerdictUnknown  = "unknown"
+	OutcomeVerdictMet      = "met"
+	OutcomeVerdictMissed   = "missed"
+)
+
 // The values of attention_item.kind.
 const (
 	AttentionItemKindOverdueTask         = "overdue-task"
@@ -212,6 +237,10 @@ const (
 	AttentionItemKindWorkOnFrozenProduct = "work-on-frozen-product"
 	AttentionItemKindStaleSource         = "stale-source"
 	AttentionItemKindMetricDrop          = "metric-drop"
+	AttentionItemKindSustainedDecline    = "sustained-decline"
+	AttentionItemKindAppSilent           = "app-silent"
+	AttentionItemKindMissingRate         = "missing-rate"
+	AttentionItemKindDecisionNotApplied  = "decision-not-applied"
 )
 
 // The values of attention_item.severity.
@@ -277,6 +306,37 @@ const (
 const (
 	GetMetricsSummaryGroupByProduct = "product"
 	GetMetricsSummaryGroupByApp     = "app"
+)
+
+// The values of get_metrics_series.measure.
+const (
+	GetMetricsSeriesMeasureInstalls    = "installs"
+	GetMetricsSeriesMeasureActiveUsers = "active_users"
+	GetMetricsSeriesMeasureRevenue     = "revenue"
+	GetMetricsSeriesMeasureRating      = "rating"
+	GetMetricsSeriesMeasureCrashFree   = "crash_free"
+	GetMetricsSeriesMeasureAdSpend     = "ad_spend"
+	GetMetricsSeriesMeasureUninstalls  = "uninstalls"
+	GetMetricsSeriesMeasureCrashes     = "crashes"
+	GetMetricsSeriesMeasureProfit      = "profit"
+)
+
+// The values of get_metrics_series.interval.
+const (
+	GetMetricsSeriesIntervalDay     = "day"
+	GetMetricsSeriesIntervalWeek    = "week"
+	GetMetricsSeriesIntervalMonth   = "month"
+	GetMetricsSeriesIntervalQuarter = "quarter"
+)
+
+// The values of get_metrics_series.group_by.
+const (
+	GetMetricsSeriesGroupByNone      = "none"
+	GetMetricsSeriesGroupByProduct   = "product"
+	GetMetricsSeriesGroupByApp       = "app"
+	GetMetricsSeriesGroupByPlatform  = "platform"
+	GetMetricsSeriesGroupByDirection = "direction"
+	GetMetricsSeriesGroupBySource    = "source"
 )
 
 // The values of import_metrics.date_order.

@@ -47,6 +47,8 @@ func New(resource string) record.Record {
 		return &Source{}
 	case "metric":
 		return &Metric{}
+	case "exchange_rate":
+		return &ExchangeRate{}
 	case "tag":
 		return &Tag{}
 	case "task":
@@ -258,6 +260,10 @@ type Decision struct {
 	Rationale            *string      `json:"rationale,omitzero" gorm:"column:rationale"`
 	Owner                *string      `json:"owner,omitzero" gorm:"column:owner"`
 	ReviewAt             *record.Date `json:"review_at,omitzero" gorm:"column:review_at"`
+	DecidedAt            *record.Date `json:"decided_at,omitzero" gorm:"column:decided_at"`
+	TargetMeasure        *string      `json:"target_measure,omitzero" gorm:"column:target_measure"`
+	TargetChangePercent  *float64     `json:"target_change_percent,omitzero" gorm:"column:target_change_percent"`
+	Outcome              *Outcome     `json:"outcome,omitzero" gorm:"-"`
 	Status               string       `json:"status,omitzero" gorm:"column:status"`
 	SupersedesDecisionID *int64       `json:"supersedes_decision_id,omitzero" gorm:"column:supersedes_decision_id"`
 	Tasks                []*Task      `json:"tasks,omitzero" gorm:"-"`
@@ -298,6 +304,14 @@ func (m *Decision) Field(name string) any {
 		return &m.Owner
 	case "review_at":
 		return &m.ReviewAt
+	case "decided_at":
+		return &m.DecidedAt
+	case "target_measure":
+		return &m.TargetMeasure
+	case "target_change_percent":
+		return &m.TargetChangePercent
+	case "outcome":
+		return &m.Outcome
 	case "status":
 		return &m.Status
 	case "supersedes_decision_id":
@@ -765,7 +779,15 @@ type Metric struct {
 	Revenue       *record.Decimal `json:"revenue,omitzero" gorm:"column:revenue"`
 	Rating        *float64        `json:"rating,omitzero" gorm:"column:rating"`
 	CrashFree     *float64        `json:"crash_free,omitzero" gorm:"column:crash_free"`
+	AdSpend       *record.Decimal `json:"ad_spend,omitzero" gorm:"column:ad_spend"`
+	Uninstalls    *int64          `json:"uninstalls,omitzero" gorm:"column:uninstalls"`
+	Crashes       *int64          `json:"crashes,omitzero" gorm:"column:crashes"`
+	Currency      *string         `json:"currency,omitzero" gorm:"column:currency"`
+	NotCounted    string          `json:"not_counted,omitzero" gorm:"-"`
 }
+
+// MetricMeasures is how many of its fields are measures.
+const MetricMeasures = 8
 
 // TableName implements GORM's Tabler.
 func (*Metric) TableName() string { return "metrics" }
@@ -800,6 +822,46 @@ func (m *Metric) Field(name string) any {
 		return &m.Rating
 	case "crash_free":
 		return &m.CrashFree
+	case "ad_spend":
+		return &m.AdSpend
+	case "uninstalls":
+		return &m.Uninstalls
+	case "crashes":
+		return &m.Crashes
+	case "currency":
+		return &m.Currency
+	case "not_counted":
+		return &m.NotCounted
+	}
+	return m.Meta.Field(name)
+}
+
+// ExchangeRate is how many of the quote currency one of the base currency buys.
+type ExchangeRate struct {
+	record.Meta
+	Date  record.Date `json:"date,omitzero" gorm:"column:date"`
+	Base  string      `json:"base,omitzero" gorm:"column:base"`
+	Quote string      `json:"quote,omitzero" gorm:"column:quote"`
+	Rate  float64     `json:"rate,omitzero" gorm:"column:rate"`
+}
+
+// TableName implements GORM's Tabler.
+func (*ExchangeRate) TableName() string { return "exchange_rates" }
+
+// Resource implements record.Record.
+func (*ExchangeRate) Resource() string { return "exchange_rate" }
+
+// Field implements record.Record.
+func (m *ExchangeRate) Field(name string) any {
+	switch name {
+	case "date":
+		return &m.Date
+	case "base":
+		return &m.Base
+	case "quote":
+		return &m.Quote
+	case "rate":
+		return &m.Rate
 	}
 	return m.Meta.Field(name)
 }

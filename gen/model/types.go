@@ -27,22 +27,42 @@ type RecordLink struct {
 	Title string `json:"title,omitzero"`
 }
 
+// Gap is the spec's type gap.
+type Gap struct {
+	SourceSlug    string      `json:"source_slug,omitzero"`
+	MobileAppSlug string      `json:"mobile_app_slug,omitzero"`
+	ProductSlug   string      `json:"product_slug,omitzero"` // For a product's own figures.
+	Currency      string      `json:"currency,omitzero"`     // Set when the figures are there but have no exchange rate.
+	From          record.Date `json:"from,omitzero"`
+	To            record.Date `json:"to,omitzero"`
+}
+
 // Trend is the spec's type trend.
 type Trend struct {
-	Current       *float64 `json:"current,omitzero"` // Absent when no day of the period has a figure.
-	Previous      *float64 `json:"previous,omitzero"`
-	ChangePercent *float64 `json:"change_percent,omitzero"` // Compares averages over the days covered, since a missing day is not a zero.
-	Days          int64    `json:"days,omitzero"`           // Days of the current period that have a figure.
-	PreviousDays  int64    `json:"previous_days,omitzero"`
+	Current            *float64 `json:"current,omitzero"` // Absent when no day of the period is known.
+	Previous           *float64 `json:"previous,omitzero"`
+	ChangePercent      *float64 `json:"change_percent,omitzero"`       // From previous to current. Absent when there are gaps or previous is not above zero.
+	DailyChangePercent *float64 `json:"daily_change_percent,omitzero"` // For whole months and quarters, the change in the daily average.
+	Days               int64    `json:"days,omitzero"`                 // Days of the current period that have a figure.
+	PreviousDays       int64    `json:"previous_days,omitzero"`
+	Period             *Period  `json:"period,omitzero"` // The measure's own period, where it differs from the answer's.
+	PreviousPeriod     *Period  `json:"previous_period,omitzero"`
+	Gaps               []*Gap   `json:"gaps,omitzero"`
+	GapsLeftOut        *int64   `json:"gaps_left_out,omitzero"`
 }
 
 // MoneyTrend is the spec's type money_trend.
 type MoneyTrend struct {
-	Current       *record.Decimal `json:"current,omitzero"`
-	Previous      *record.Decimal `json:"previous,omitzero"`
-	ChangePercent *float64        `json:"change_percent,omitzero"`
-	Days          int64           `json:"days,omitzero"`
-	PreviousDays  int64           `json:"previous_days,omitzero"`
+	Current            *record.Decimal `json:"current,omitzero"`
+	Previous           *record.Decimal `json:"previous,omitzero"`
+	ChangePercent      *float64        `json:"change_percent,omitzero"`       // From previous to current. Absent when there are gaps or previous is not above zero.
+	DailyChangePercent *float64        `json:"daily_change_percent,omitzero"` // For whole months and quarters, the change in the daily average.
+	Days               int64           `json:"days,omitzero"`
+	PreviousDays       int64           `json:"previous_days,omitzero"`
+	Period             *Period         `json:"period,omitzero"` // The measure's own period, where it differs from the answer's.
+	PreviousPeriod     *Period         `json:"previous_period,omitzero"`
+	Gaps               []*Gap          `json:"gaps,omitzero"`
+	GapsLeftOut        *int64          `json:"gaps_left_out,omitzero"`
 }
 
 // Growth is the spec's type growth.
@@ -78,6 +98,69 @@ type MetricsRow struct {
 	Revenue     *MoneyTrend `json:"revenue,omitzero"`
 	Rating      *Trend      `json:"rating,omitzero"`
 	CrashFree   *Trend      `json:"crash_free,omitzero"`
+	AdSpend     *MoneyTrend `json:"ad_spend,omitzero"`
+	Uninstalls  *Trend      `json:"uninstalls,omitzero"`
+	Crashes     *Trend      `json:"crashes,omitzero"`
+	Profit      *MoneyTrend `json:"profit,omitzero"` // Revenue less ad spend.
+}
+
+// Field returns a pointer to the named field, or nil.
+func (m *MetricsRow) Field(name string) any {
+	switch name {
+	case "record":
+		return &m.Record
+	case "installs":
+		return &m.Installs
+	case "active_users":
+		return &m.ActiveUsers
+	case "revenue":
+		return &m.Revenue
+	case "rating":
+		return &m.Rating
+	case "crash_free":
+		return &m.CrashFree
+	case "ad_spend":
+		return &m.AdSpend
+	case "uninstalls":
+		return &m.Uninstalls
+	case "crashes":
+		return &m.Crashes
+	case "profit":
+		return &m.Profit
+	}
+	return nil
+}
+
+// SeriesItem is the spec's type series_item.
+type SeriesItem struct {
+	Name       string        `json:"name,omitzero"`
+	Values     []*float64    `json:"values,omitzero"`     // One for each period; null where nothing is known.
+	Incomplete []record.Date `json:"incomplete,omitzero"` // The periods in which this item has gaps.
+}
+
+// MetricsSeries is the spec's type metrics_series.
+type MetricsSeries struct {
+	Measure    string        `json:"measure,omitzero"`
+	Interval   string        `json:"interval,omitzero"`
+	From       record.Date   `json:"from,omitzero"`
+	To         record.Date   `json:"to,omitzero"`
+	Currency   string        `json:"currency,omitzero"`   // For money.
+	Periods    []record.Date `json:"periods,omitzero"`    // The first day of each.
+	Incomplete []record.Date `json:"incomplete,omitzero"` // The periods that from and to cut short, or that are not over.
+	Items      []*SeriesItem `json:"items,omitzero"`
+	LeftOut    int64         `json:"left_out,omitzero"`
+	Gaps       []*Gap        `json:"gaps,omitzero"`
+	Omitted    []string      `json:"omitted,omitzero"`
+}
+
+// Outcome is the spec's type outcome.
+type Outcome struct {
+	Before   *Period     `json:"before,omitzero"`
+	After    *Period     `json:"after,omitzero"`
+	Currency string      `json:"currency,omitzero"`
+	Figures  *MetricsRow `json:"figures,omitzero"` // After as current, and before as previous.
+	Verdict  string      `json:"verdict,omitzero"` // Against the target.
+	Summary  string      `json:"summary,omitzero"`
 }
 
 // MetricsSummary is the spec's type metrics_summary.
@@ -97,6 +180,7 @@ type ImportCounts struct {
 	Created        int64    `json:"created,omitzero"` // Records, as are updated and unchanged. Several rows may add up to one.
 	Updated        int64    `json:"updated,omitzero"`
 	Unchanged      int64    `json:"unchanged,omitzero"`
+	NotCounted     string   `json:"not_counted,omitzero"`     // Says which figures are stored but not counted, and why.
 	IgnoredColumns []string `json:"ignored_columns,omitzero"` // Columns of the file that were not stored.
 	Note           string   `json:"note,omitzero"`            // What was skipped or rounded.
 }
@@ -113,10 +197,12 @@ type AttentionItem struct {
 
 // Attention is the spec's type attention.
 type Attention struct {
-	Items   []*AttentionItem `json:"items,omitzero"`
-	Total   int64            `json:"total,omitzero"`
-	LeftOut int64            `json:"left_out,omitzero"`
-	Omitted []string         `json:"omitted,omitzero"`
+	Items      []*AttentionItem `json:"items,omitzero"`
+	Total      int64            `json:"total,omitzero"`
+	LeftOut    int64            `json:"left_out,omitzero"`
+	ByKind     []*Tally         `json:"by_kind,omitzero"` // How many items there are of each kind.
+	NextCursor string           `json:"next_cursor,omitzero"`
+	Omitted    []string         `json:"omitted,omitzero"`
 }
 
 // Tally is the spec's type tally.

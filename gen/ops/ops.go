@@ -28,141 +28,148 @@ var Schema = sync.OnceValue(func() *schema.Schema { return schema.MustLoad(encod
 
 // The operations' ids.
 const (
-	ListDirections        = "list_directions"
-	GetDirection          = "get_direction"
-	CreateDirection       = "create_direction"
-	UpdateDirection       = "update_direction"
-	DeleteDirection       = "delete_direction"
-	ListProducts          = "list_products"
-	GetProduct            = "get_product"
-	CreateProduct         = "create_product"
-	UpdateProduct         = "update_product"
-	DeleteProduct         = "delete_product"
-	ListApps              = "list_apps"
-	GetApp                = "get_app"
-	CreateApp             = "create_app"
-	UpdateApp             = "update_app"
-	DeleteApp             = "delete_app"
-	ListDecisions         = "list_decisions"
-	GetDecision           = "get_decision"
-	CreateDecision        = "create_decision"
-	UpdateDecision        = "update_decision"
-	DeleteDecision        = "delete_decision"
-	ListCanonRules        = "list_canon_rules"
-	GetCanonRule          = "get_canon_rule"
-	CreateCanonRule       = "create_canon_rule"
-	UpdateCanonRule       = "update_canon_rule"
-	DeleteCanonRule       = "delete_canon_rule"
-	ListPages             = "list_pages"
-	GetPage               = "get_page"
-	CreatePage            = "create_page"
-	SavePage              = "save_page"
-	UpdatePage            = "update_page"
-	DeletePage            = "delete_page"
-	GetSection            = "get_section"
-	CreateSection         = "create_section"
-	UpdateSection         = "update_section"
-	DeleteSection         = "delete_section"
-	GetElement            = "get_element"
-	CreateElement         = "create_element"
-	UpdateElement         = "update_element"
-	DeleteElement         = "delete_element"
-	ListSprints           = "list_sprints"
-	GetSprint             = "get_sprint"
-	CreateSprint          = "create_sprint"
-	UpdateSprint          = "update_sprint"
-	DeleteSprint          = "delete_sprint"
-	ListFolders           = "list_folders"
-	GetFolder             = "get_folder"
-	CreateFolder          = "create_folder"
-	UpdateFolder          = "update_folder"
-	DeleteFolder          = "delete_folder"
-	ListForms             = "list_forms"
-	GetForm               = "get_form"
-	CreateForm            = "create_form"
-	SaveForm              = "save_form"
-	UpdateForm            = "update_form"
-	DeleteForm            = "delete_form"
-	GetFormField          = "get_form_field"
-	CreateFormField       = "create_form_field"
-	UpdateFormField       = "update_form_field"
-	DeleteFormField       = "delete_form_field"
-	ListFormResponses     = "list_form_responses"
-	GetFormResponse       = "get_form_response"
-	DeleteFormResponse    = "delete_form_response"
-	ListFiles             = "list_files"
-	GetFile               = "get_file"
-	UpdateFile            = "update_file"
-	DeleteFile            = "delete_file"
-	ListSources           = "list_sources"
-	GetSource             = "get_source"
-	CreateSource          = "create_source"
-	UpdateSource          = "update_source"
-	DeleteSource          = "delete_source"
-	ListMetrics           = "list_metrics"
-	GetMetric             = "get_metric"
-	CreateMetric          = "create_metric"
-	UpdateMetric          = "update_metric"
-	DeleteMetric          = "delete_metric"
-	BulkCreateMetrics     = "bulk_create_metrics"
-	ListTags              = "list_tags"
-	GetTag                = "get_tag"
-	CreateTag             = "create_tag"
-	UpdateTag             = "update_tag"
-	DeleteTag             = "delete_tag"
-	ListTasks             = "list_tasks"
-	GetTask               = "get_task"
-	CreateTask            = "create_task"
-	UpdateTask            = "update_task"
-	DeleteTask            = "delete_task"
-	BulkCreateTasks       = "bulk_create_tasks"
-	BulkUpdateTasks       = "bulk_update_tasks"
-	BulkDeleteTasks       = "bulk_delete_tasks"
-	ListComments          = "list_comments"
-	GetComment            = "get_comment"
-	CreateComment         = "create_comment"
-	UpdateComment         = "update_comment"
-	DeleteComment         = "delete_comment"
-	Whoami                = "whoami"
-	Search                = "search"
-	Open                  = "open"
-	Tree                  = "tree"
-	Overview              = "overview"
-	Attention             = "attention"
-	Toolsets              = "toolsets"
-	GetPortfolio          = "get_portfolio"
-	GetContext            = "get_context"
-	DirectorBrief         = "director_brief"
-	ListChanges           = "list_changes"
-	RevertChanges         = "revert_changes"
-	EraseRecord           = "erase_record"
-	GetMetricsSummary     = "get_metrics_summary"
-	ImportMetrics         = "import_metrics"
-	CreateWebhookSecret   = "create_webhook_secret"
-	ReceiveMetrics        = "receive_metrics"
-	DescribePageBuilder   = "describe_page_builder"
-	GetFormStats          = "get_form_stats"
-	SubmitFormResponse    = "submit_form_response"
-	UploadFile            = "upload_file"
-	DownloadFile          = "download_file"
-	ReadFile              = "read_file"
-	ListMembers           = "list_members"
-	UpdateMember          = "update_member"
-	RemoveMember          = "remove_member"
-	InviteMember          = "invite_member"
-	ListInvitations       = "list_invitations"
-	CancelInvitation      = "cancel_invitation"
-	UpdateWorkspace       = "update_workspace"
-	Login                 = "login"
-	ListIntegrations      = "list_integrations"
-	CreateIntegration     = "create_integration"
-	RegenerateIntegration = "regenerate_integration"
-	RevokeIntegration     = "revoke_integration"
-	ListGrants            = "list_grants"
-	RevokeGrant           = "revoke_grant"
-	ListEndpoints         = "list_endpoints"
-	DescribeEndpoint      = "describe_endpoint"
-	APICall               = "api_call"
+	ListDirections          = "list_directions"
+	GetDirection            = "get_direction"
+	CreateDirection         = "create_direction"
+	UpdateDirection         = "update_direction"
+	DeleteDirection         = "delete_direction"
+	ListProducts            = "list_products"
+	GetProduct              = "get_product"
+	CreateProduct           = "create_product"
+	UpdateProduct           = "update_product"
+	DeleteProduct           = "delete_product"
+	ListApps                = "list_apps"
+	GetApp                  = "get_app"
+	CreateApp               = "create_app"
+	UpdateApp               = "update_app"
+	DeleteApp               = "delete_app"
+	ListDecisions           = "list_decisions"
+	GetDecision             = "get_decision"
+	CreateDecision          = "create_decision"
+	UpdateDecision          = "update_decision"
+	DeleteDecision          = "delete_decision"
+	ListCanonRules          = "list_canon_rules"
+	GetCanonRule            = "get_canon_rule"
+	CreateCanonRule         = "create_canon_rule"
+	UpdateCanonRule         = "update_canon_rule"
+	DeleteCanonRule         = "delete_canon_rule"
+	ListPages               = "list_pages"
+	GetPage                 = "get_page"
+	CreatePage              = "create_page"
+	SavePage                = "save_page"
+	UpdatePage              = "update_page"
+	DeletePage              = "delete_page"
+	GetSection              = "get_section"
+	CreateSection           = "create_section"
+	UpdateSection           = "update_section"
+	DeleteSection           = "delete_section"
+	GetElement              = "get_element"
+	CreateElement           = "create_element"
+	UpdateElement           = "update_element"
+	DeleteElement           = "delete_element"
+	ListSprints             = "list_sprints"
+	GetSprint               = "get_sprint"
+	CreateSprint            = "create_sprint"
+	UpdateSprint            = "update_sprint"
+	DeleteSprint            = "delete_sprint"
+	ListFolders             = "list_folders"
+	GetFolder               = "get_folder"
+	CreateFolder            = "create_folder"
+	UpdateFolder            = "update_folder"
+	DeleteFolder            = "delete_folder"
+	ListForms               = "list_forms"
+	GetForm                 = "get_form"
+	CreateForm              = "create_form"
+	SaveForm                = "save_form"
+	UpdateForm              = "update_form"
+	DeleteForm              = "delete_form"
+	GetFormField            = "get_form_field"
+	CreateFormField         = "create_form_field"
+	UpdateFormField         = "update_form_field"
+	DeleteFormField         = "delete_form_field"
+	ListFormResponses       = "list_form_responses"
+	GetFormResponse         = "get_form_response"
+	DeleteFormResponse      = "delete_form_response"
+	ListFiles               = "list_files"
+	GetFile                 = "get_file"
+	UpdateFile              = "update_file"
+	DeleteFile              = "delete_file"
+	ListSources             = "list_sources"
+	GetSource               = "get_source"
+	CreateSource            = "create_source"
+	UpdateSource            = "update_source"
+	DeleteSource            = "delete_source"
+	ListMetrics             = "list_metrics"
+	GetMetric               = "get_metric"
+	CreateMetric            = "create_metric"
+	UpdateMetric            = "update_metric"
+	DeleteMetric            = "delete_metric"
+	BulkCreateMetrics       = "bulk_create_metrics"
+	ListExchangeRates       = "list_exchange_rates"
+	GetExchangeRate         = "get_exchange_rate"
+	CreateExchangeRate      = "create_exchange_rate"
+	UpdateExchangeRate      = "update_exchange_rate"
+	DeleteExchangeRate      = "delete_exchange_rate"
+	BulkCreateExchangeRates = "bulk_create_exchange_rates"
+	ListTags                = "list_tags"
+	GetTag                  = "get_tag"
+	CreateTag               = "create_tag"
+	UpdateTag               = "update_tag"
+	DeleteTag               = "delete_tag"
+	ListTasks               = "list_tasks"
+	GetTask                 = "get_task"
+	CreateTask              = "create_task"
+	UpdateTask              = "update_task"
+	DeleteTask              = "delete_task"
+	BulkCreateTasks         = "bulk_create_tasks"
+	BulkUpdateTasks         = "bulk_update_tasks"
+	BulkDeleteTasks         = "bulk_delete_tasks"
+	ListComments            = "list_comments"
+	GetComment              = "get_comment"
+	CreateComment           = "create_comment"
+	UpdateComment           = "update_comment"
+	DeleteComment           = "delete_comment"
+	Whoami                  = "whoami"
+	Search                  = "search"
+	Open                    = "open"
+	Tree                    = "tree"
+	Overview                = "overview"
+	Attention               = "attention"
+	Toolsets                = "toolsets"
+	GetPortfolio            = "get_portfolio"
+	GetContext              = "get_context"
+	DirectorBrief           = "director_brief"
+	ListChanges             = "list_changes"
+	RevertChanges           = "revert_changes"
+	EraseRecord             = "erase_record"
+	GetMetricsSummary       = "get_metrics_summary"
+	GetMetricsSeries        = "get_metrics_series"
+	ImportMetrics           = "import_metrics"
+	CreateWebhookSecret     = "create_webhook_secret"
+	ReceiveMetrics          = "receive_metrics"
+	DescribePageBuilder     = "describe_page_builder"
+	GetFormStats            = "get_form_stats"
+	SubmitFormResponse      = "submit_form_response"
+	UploadFile              = "upload_file"
+	DownloadFile            = "download_file"
+	ReadFile                = "read_file"
+	ListMembers             = "list_members"
+	UpdateMember            = "update_member"
+	RemoveMember            = "remove_member"
+	InviteMember            = "invite_member"
+	ListInvitations         = "list_invitations"
+	CancelInvitation        = "cancel_invitation"
+	UpdateWorkspace         = "update_workspace"
+	Login                   = "login"
+	ListIntegrations        = "list_integrations"
+	CreateIntegration       = "create_integration"
+	RegenerateIntegration   = "regenerate_integration"
+	RevokeIntegration       = "revoke_integration"
+	ListGrants              = "list_grants"
+	RevokeGrant             = "revoke_grant"
+	ListEndpoints           = "list_endpoints"
+	DescribeEndpoint        = "describe_endpoint"
+	APICall                 = "api_call"
 )
 
 // AccountsHandlers runs the operations whose handler is accounts.
@@ -525,7 +532,7 @@ type RevokeGrantInput struct {
 
 // ImportsHandlers runs the operations whose handler is imports.
 type ImportsHandlers interface {
-	// ImportMetrics: Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, installs, active_users, revenue, rating, crash_free. Google Play reports work as downloaded.
+	// ImportMetrics: Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, product_slug or mobile_app_slug, source_slug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded.
 	ImportMetrics(tx *operation.Tx, in ImportMetricsInput) (*model.ImportCounts, error)
 }
 
@@ -561,8 +568,10 @@ type ImportMetricsInput struct {
 
 // MetricsHandlers runs the operations whose handler is metrics.
 type MetricsHandlers interface {
-	// GetMetricsSummary: Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. change_percent compares daily averages.
+	// GetMetricsSummary: Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of change_percent.
 	GetMetricsSummary(tx *operation.Tx, in GetMetricsSummaryInput) (*model.MetricsSummary, error)
+	// GetMetricsSeries: One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval.
+	GetMetricsSeries(tx *operation.Tx, in GetMetricsSeriesInput) (*model.MetricsSeries, error)
 }
 
 // HandleMetrics gives the engine its MetricsHandlers.
@@ -579,7 +588,22 @@ func HandleMetrics(engine *operation.Engine, handlers MetricsHandlers) {
 			To:            wire.Value[record.Date](args, "to"),
 			PreviousFrom:  wire.Value[record.Date](args, "previous_from"),
 			PreviousTo:    wire.Value[record.Date](args, "previous_to"),
+			Sort:          wire.Value[string](args, "sort"),
 			Limit:         wire.Value[int64](args, "limit"),
+		})
+	})
+	operation.Handle(engine, "get_metrics_series", func(tx *operation.Tx, args *wire.Object) (*model.MetricsSeries, error) {
+		return handlers.GetMetricsSeries(tx, GetMetricsSeriesInput{
+			Measure:       wire.Value[string](args, "measure"),
+			Interval:      wire.Value[string](args, "interval"),
+			GroupBy:       wire.Value[string](args, "group_by"),
+			From:          wire.Value[record.Date](args, "from"),
+			To:            wire.Value[record.Date](args, "to"),
+			DirectionSlug: wire.Value[string](args, "direction_slug"),
+			ProductSlug:   wire.Value[string](args, "product_slug"),
+			MobileAppSlug: wire.Value[string](args, "mobile_app_slug"),
+			ProductID:     wire.Value[int64](args, "product_id"),
+			MobileAppID:   wire.Value[int64](args, "mobile_app_id"),
 		})
 	})
 }
@@ -596,7 +620,22 @@ type GetMetricsSummaryInput struct {
 	To            record.Date
 	PreviousFrom  record.Date
 	PreviousTo    record.Date
+	Sort          string
 	Limit         int64
+}
+
+// GetMetricsSeriesInput holds the checked arguments of get_metrics_series.
+type GetMetricsSeriesInput struct {
+	Measure       string
+	Interval      string
+	GroupBy       string
+	From          record.Date
+	To            record.Date
+	DirectionSlug string
+	ProductSlug   string
+	MobileAppSlug string
+	ProductID     int64
+	MobileAppID   int64
 }
 
 // PagesHandlers runs the operations whose handler is pages.
@@ -616,7 +655,7 @@ func HandlePages(engine *operation.Engine, handlers PagesHandlers) {
 type PortfolioHandlers interface {
 	// Tree: The map of directions > products > apps, sprints, folders and pages.
 	Tree(tx *operation.Tx, in TreeInput) (*model.Tree, error)
-	// Overview: Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
+	// Overview: Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
 	Overview(tx *operation.Tx, in OverviewInput) (*model.Overview, error)
 	// Attention: What needs action now, most urgent first, each with the tool to call.
 	Attention(tx *operation.Tx, in AttentionInput) (*model.Attention, error)
@@ -648,7 +687,9 @@ func HandlePortfolio(engine *operation.Engine, handlers PortfolioHandlers) {
 			DirectionSlug: wire.Value[string](args, "direction_slug"),
 			ProductSlug:   wire.Value[string](args, "product_slug"),
 			Status:        wire.Value[string](args, "status"),
+			Kind:          wire.Value[string](args, "kind"),
 			Limit:         wire.Value[int64](args, "limit"),
+			Cursor:        wire.Value[string](args, "cursor"),
 		})
 	})
 	operation.Handle(engine, "get_portfolio", func(tx *operation.Tx, args *wire.Object) (*model.Tree, error) {
@@ -684,7 +725,9 @@ type AttentionInput struct {
 	DirectionSlug string
 	ProductSlug   string
 	Status        string
+	Kind          string
 	Limit         int64
+	Cursor        string
 }
 
 // DirectorBriefInput holds the checked arguments of director_brief.

@@ -78,6 +78,12 @@ func Convert(shape string, value any) any {
 		return toMetricList(value.(*record.List))
 	case "metric_batch":
 		return toMetricBatch(value.(*record.Batch))
+	case "exchange_rate":
+		return toExchangeRate(value.(*model.ExchangeRate))
+	case "exchange_rate_list":
+		return toExchangeRateList(value.(*record.List))
+	case "exchange_rate_batch":
+		return toExchangeRateBatch(value.(*record.Batch))
 	case "tag":
 		return toTag(value.(*model.Tag))
 	case "tag_list":
@@ -98,6 +104,8 @@ func Convert(shape string, value any) any {
 		return toChecklistItem(value.(*model.ChecklistItem))
 	case "record_link":
 		return toRecordLink(value.(*model.RecordLink))
+	case "gap":
+		return toGap(value.(*model.Gap))
 	case "trend":
 		return toTrend(value.(*model.Trend))
 	case "money_trend":
@@ -110,6 +118,12 @@ func Convert(shape string, value any) any {
 		return toPeriod(value.(*model.Period))
 	case "metrics_row":
 		return toMetricsRow(value.(*model.MetricsRow))
+	case "series_item":
+		return toSeriesItem(value.(*model.SeriesItem))
+	case "metrics_series":
+		return toMetricsSeries(value.(*model.MetricsSeries))
+	case "outcome":
+		return toOutcome(value.(*model.Outcome))
 	case "metrics_summary":
 		return toMetricsSummary(value.(*model.MetricsSummary))
 	case "import_counts":
@@ -349,6 +363,10 @@ func toDecision(m *model.Decision) *Decision {
 		Rationale:            m.Rationale,
 		Owner:                m.Owner,
 		ReviewAt:             m.ReviewAt,
+		DecidedAt:            m.DecidedAt,
+		TargetMeasure:        m.TargetMeasure,
+		TargetChangePercent:  m.TargetChangePercent,
+		Outcome:              toOutcome(m.Outcome),
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
 		Tasks:                record.Map(m.Tasks, toTaskRow),
@@ -376,6 +394,9 @@ func toDecisionRow(m *model.Decision) *DecisionRow {
 		DecisionType:         m.DecisionType,
 		Owner:                m.Owner,
 		ReviewAt:             m.ReviewAt,
+		DecidedAt:            m.DecidedAt,
+		TargetMeasure:        m.TargetMeasure,
+		TargetChangePercent:  m.TargetChangePercent,
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
 		Version:              m.Version,
@@ -705,6 +726,11 @@ func toMetric(m *model.Metric) *Metric {
 		Revenue:       m.Revenue,
 		Rating:        m.Rating,
 		CrashFree:     m.CrashFree,
+		AdSpend:       m.AdSpend,
+		Uninstalls:    m.Uninstalls,
+		Crashes:       m.Crashes,
+		Currency:      m.Currency,
+		NotCounted:    m.NotCounted,
 		Version:       m.Version,
 		CreatedAt:     m.CreatedAt,
 		UpdatedAt:     m.UpdatedAt,
@@ -728,6 +754,44 @@ func toMetricBatch(m *record.Batch) *MetricBatch {
 	}
 	return &MetricBatch{
 		Items:      record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetric)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
+	}
+}
+
+func toExchangeRate(m *model.ExchangeRate) *ExchangeRate {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRate{
+		ID:        m.ID,
+		Date:      m.Date,
+		Base:      m.Base,
+		Quote:     m.Quote,
+		Rate:      m.Rate,
+		Version:   m.Version,
+		CreatedAt: m.CreatedAt,
+		UpdatedAt: m.UpdatedAt,
+	}
+}
+
+func toExchangeRateList(m *record.List) *ExchangeRateList {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRateList{
+		Items:      record.NeverNil(record.Map(record.As[*model.ExchangeRate](m.Items), toExchangeRate)),
+		NextCursor: m.NextCursor,
+		Total:      m.Total,
+	}
+}
+
+func toExchangeRateBatch(m *record.Batch) *ExchangeRateBatch {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRateBatch{
+		Items:      record.NeverNil(record.Map(record.As[*model.ExchangeRate](m.Items), toExchangeRate)),
 		Count:      m.Count,
 		LeftOutIDs: m.LeftOutIDs,
 	}
@@ -885,16 +949,35 @@ func toRecordLink(m *model.RecordLink) *RecordLink {
 	}
 }
 
+func toGap(m *model.Gap) *Gap {
+	if m == nil {
+		return nil
+	}
+	return &Gap{
+		SourceSlug:    m.SourceSlug,
+		MobileAppSlug: m.MobileAppSlug,
+		ProductSlug:   m.ProductSlug,
+		Currency:      m.Currency,
+		From:          m.From,
+		To:            m.To,
+	}
+}
+
 func toTrend(m *model.Trend) *Trend {
 	if m == nil {
 		return nil
 	}
 	return &Trend{
-		Current:       m.Current,
-		Previous:      m.Previous,
-		ChangePercent: m.ChangePercent,
-		Days:          m.Days,
-		PreviousDays:  m.PreviousDays,
+		Current:            m.Current,
+		Previous:           m.Previous,
+		ChangePercent:      m.ChangePercent,
+		DailyChangePercent: m.DailyChangePercent,
+		Days:               m.Days,
+		PreviousDays:       m.PreviousDays,
+		Period:             toPeriod(m.Period),
+		PreviousPeriod:     toPeriod(m.PreviousPeriod),
+		Gaps:               record.Map(m.Gaps, toGap),
+		GapsLeftOut:        m.GapsLeftOut,
 	}
 }
 
@@ -903,11 +986,16 @@ func toMoneyTrend(m *model.MoneyTrend) *MoneyTrend {
 		return nil
 	}
 	return &MoneyTrend{
-		Current:       m.Current,
-		Previous:      m.Previous,
-		ChangePercent: m.ChangePercent,
-		Days:          m.Days,
-		PreviousDays:  m.PreviousDays,
+		Current:            m.Current,
+		Previous:           m.Previous,
+		ChangePercent:      m.ChangePercent,
+		DailyChangePercent: m.DailyChangePercent,
+		Days:               m.Days,
+		PreviousDays:       m.PreviousDays,
+		Period:             toPeriod(m.Period),
+		PreviousPeriod:     toPeriod(m.PreviousPeriod),
+		Gaps:               record.Map(m.Gaps, toGap),
+		GapsLeftOut:        m.GapsLeftOut,
 	}
 }
 
@@ -959,6 +1047,54 @@ func toMetricsRow(m *model.MetricsRow) *MetricsRow {
 		Revenue:     toMoneyTrend(m.Revenue),
 		Rating:      toTrend(m.Rating),
 		CrashFree:   toTrend(m.CrashFree),
+		AdSpend:     toMoneyTrend(m.AdSpend),
+		Uninstalls:  toTrend(m.Uninstalls),
+		Crashes:     toTrend(m.Crashes),
+		Profit:      toMoneyTrend(m.Profit),
+	}
+}
+
+func toSeriesItem(m *model.SeriesItem) *SeriesItem {
+	if m == nil {
+		return nil
+	}
+	return &SeriesItem{
+		Name:       m.Name,
+		Values:     record.NeverNil(m.Values),
+		Incomplete: m.Incomplete,
+	}
+}
+
+func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
+	if m == nil {
+		return nil
+	}
+	return &MetricsSeries{
+		Measure:    m.Measure,
+		Interval:   m.Interval,
+		From:       m.From,
+		To:         m.To,
+		Currency:   m.Currency,
+		Periods:    record.NeverNil(m.Periods),
+		Incomplete: m.Incomplete,
+		Items:      record.NeverNil(record.Map(m.Items, toSeriesItem)),
+		LeftOut:    m.LeftOut,
+		Gaps:       record.Map(m.Gaps, toGap),
+		Omitted:    m.Omitted,
+	}
+}
+
+func toOutcome(m *model.Outcome) *Outcome {
+	if m == nil {
+		return nil
+	}
+	return &Outcome{
+		Before:   toPeriod(m.Before),
+		After:    toPeriod(m.After),
+		Currency: m.Currency,
+		Figures:  toMetricsRow(m.Figures),
+		Verdict:  m.Verdict,
+		Summary:  m.Summary,
 	}
 }
 
@@ -986,6 +1122,7 @@ func toImportCounts(m *model.ImportCounts) *ImportCounts {
 		Created:        m.Created,
 		Updated:        m.Updated,
 		Unchanged:      m.Unchanged,
+		NotCounted:     m.NotCounted,
 		IgnoredColumns: m.IgnoredColumns,
 		Note:           m.Note,
 	}
@@ -1010,10 +1147,12 @@ func toAttention(m *model.Attention) *Attention {
 		return nil
 	}
 	return &Attention{
-		Items:   record.NeverNil(record.Map(m.Items, toAttentionItem)),
-		Total:   m.Total,
-		LeftOut: m.LeftOut,
-		Omitted: m.Omitted,
+		Items:      record.NeverNil(record.Map(m.Items, toAttentionItem)),
+		Total:      m.Total,
+		LeftOut:    m.LeftOut,
+		ByKind:     record.Map(m.ByKind, toTally),
+		NextCursor: m.NextCursor,
+		Omitted:    m.Omitted,
 	}
 }
 

@@ -414,6 +414,36 @@ func (s server) BulkCreateMetrics(ctx context.Context, _ BulkCreateMetricsReques
 	return (*BulkCreateMetrics201JSONResponse)(body), err
 }
 
+func (s server) ListExchangeRates(ctx context.Context, _ ListExchangeRatesRequestObject) (ListExchangeRatesResponseObject, error) {
+	body, err := rest.Serve[ExchangeRateList](ctx, s.api, "list_exchange_rates")
+	return (*ListExchangeRates200JSONResponse)(body), err
+}
+
+func (s server) GetExchangeRate(ctx context.Context, _ GetExchangeRateRequestObject) (GetExchangeRateResponseObject, error) {
+	body, err := rest.Serve[ExchangeRate](ctx, s.api, "get_exchange_rate")
+	return (*GetExchangeRate200JSONResponse)(body), err
+}
+
+func (s server) CreateExchangeRate(ctx context.Context, _ CreateExchangeRateRequestObject) (CreateExchangeRateResponseObject, error) {
+	body, err := rest.Serve[ExchangeRate](ctx, s.api, "create_exchange_rate")
+	return (*CreateExchangeRate201JSONResponse)(body), err
+}
+
+func (s server) UpdateExchangeRate(ctx context.Context, _ UpdateExchangeRateRequestObject) (UpdateExchangeRateResponseObject, error) {
+	body, err := rest.Serve[ExchangeRate](ctx, s.api, "update_exchange_rate")
+	return (*UpdateExchangeRate200JSONResponse)(body), err
+}
+
+func (s server) DeleteExchangeRate(ctx context.Context, _ DeleteExchangeRateRequestObject) (DeleteExchangeRateResponseObject, error) {
+	body, err := rest.Serve[ExchangeRate](ctx, s.api, "delete_exchange_rate")
+	return (*DeleteExchangeRate200JSONResponse)(body), err
+}
+
+func (s server) BulkCreateExchangeRates(ctx context.Context, _ BulkCreateExchangeRatesRequestObject) (BulkCreateExchangeRatesResponseObject, error) {
+	body, err := rest.Serve[ExchangeRateBatch](ctx, s.api, "bulk_create_exchange_rates")
+	return (*BulkCreateExchangeRates201JSONResponse)(body), err
+}
+
 func (s server) ListTags(ctx context.Context, _ ListTagsRequestObject) (ListTagsResponseObject, error) {
 	body, err := rest.Serve[TagList](ctx, s.api, "list_tags")
 	return (*ListTags200JSONResponse)(body), err
@@ -562,6 +592,11 @@ func (s server) EraseRecord(ctx context.Context, _ EraseRecordRequestObject) (Er
 func (s server) GetMetricsSummary(ctx context.Context, _ GetMetricsSummaryRequestObject) (GetMetricsSummaryResponseObject, error) {
 	body, err := rest.Serve[MetricsSummary](ctx, s.api, "get_metrics_summary")
 	return (*GetMetricsSummary200JSONResponse)(body), err
+}
+
+func (s server) GetMetricsSeries(ctx context.Context, _ GetMetricsSeriesRequestObject) (GetMetricsSeriesResponseObject, error) {
+	body, err := rest.Serve[MetricsSeries](ctx, s.api, "get_metrics_series")
+	return (*GetMetricsSeries200JSONResponse)(body), err
 }
 
 func (s server) ImportMetrics(ctx context.Context, _ ImportMetricsRequestObject) (ImportMetricsResponseObject, error) {
@@ -805,6 +840,24 @@ func (body *Metric) SetReport(report record.Report) {
 
 // SetReport adds what a write did to its answer.
 func (body *MetricBatch) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
+
+// SetReport adds what a write did to its answer.
+func (body *ExchangeRate) SetReport(report record.Report) {
+	body.AlsoChanged = report.AlsoChanged
+	body.Replaced = report.Replaced
+	body.Replayed = report.Replayed
+	body.RevertedBy = report.RevertedBy
+	body.DryRun = report.DryRun
+}
+
+// SetReport adds what a write did to its answer.
+func (body *ExchangeRateBatch) SetReport(report record.Report) {
 	body.AlsoChanged = report.AlsoChanged
 	body.Replaced = report.Replaced
 	body.Replayed = report.Replayed

@@ -77,10 +77,12 @@ type AppRow struct {
 
 // Attention defines model for Attention.
 type Attention struct {
-	Items   []*AttentionItem `json:"items"`
-	Total   int64            `json:"total"`
-	LeftOut int64            `json:"leftOut"`
-	Omitted []string         `json:"omitted,omitzero"`
+	Items      []*AttentionItem `json:"items"`
+	Total      int64            `json:"total"`
+	LeftOut    int64            `json:"leftOut"`
+	ByKind     []*Tally         `json:"byKind,omitzero"`
+	NextCursor string           `json:"nextCursor,omitzero"`
+	Omitted    []string         `json:"omitted,omitzero"`
 }
 
 // AttentionItem defines model for AttentionItem.
@@ -204,6 +206,10 @@ type Decision struct {
 	Rationale            *string           `json:"rationale"`
 	Owner                *string           `json:"owner"`
 	ReviewAt             *record.Date      `json:"reviewAt"`
+	DecidedAt            *record.Date      `json:"decidedAt"`
+	TargetMeasure        *string           `json:"targetMeasure"`
+	TargetChangePercent  *float64          `json:"targetChangePercent"`
+	Outcome              *Outcome          `json:"outcome,omitzero"`
 	Status               string            `json:"status"`
 	SupersedesDecisionID *int64            `json:"supersedesDecisionId"`
 	Tasks                []*TaskRow        `json:"tasks,omitzero"`
@@ -239,6 +245,9 @@ type DecisionRow struct {
 	DecisionType         string       `json:"decisionType"`
 	Owner                *string      `json:"owner"`
 	ReviewAt             *record.Date `json:"reviewAt"`
+	DecidedAt            *record.Date `json:"decidedAt"`
+	TargetMeasure        *string      `json:"targetMeasure"`
+	TargetChangePercent  *float64     `json:"targetChangePercent"`
 	Status               string       `json:"status"`
 	SupersedesDecisionID *int64       `json:"supersedesDecisionId"`
 	Version              int64        `json:"version"`
@@ -336,6 +345,42 @@ type Erased struct {
 	Replayed    bool              `json:"replayed,omitzero"`
 	RevertedBy  int64             `json:"revertedBy,omitzero"`
 	DryRun      bool              `json:"dryRun,omitzero"`
+}
+
+// ExchangeRate defines model for ExchangeRate.
+type ExchangeRate struct {
+	ID          int64             `json:"id"`
+	Date        record.Date       `json:"date"`
+	Base        string            `json:"base"`
+	Quote       string            `json:"quote"`
+	Rate        float64           `json:"rate"`
+	Version     int64             `json:"version"`
+	CreatedAt   record.Time       `json:"createdAt"`
+	UpdatedAt   record.Time       `json:"updatedAt"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
+}
+
+// ExchangeRateBatch defines model for ExchangeRateBatch.
+type ExchangeRateBatch struct {
+	Items       []*ExchangeRate   `json:"items"`
+	Count       int64             `json:"count"`
+	LeftOutIDs  []int64           `json:"leftOutIds,omitzero"`
+	AlsoChanged []record.Effect   `json:"alsoChanged,omitzero"`
+	Replaced    []record.Replaced `json:"replaced,omitzero"`
+	Replayed    bool              `json:"replayed,omitzero"`
+	RevertedBy  int64             `json:"revertedBy,omitzero"`
+	DryRun      bool              `json:"dryRun,omitzero"`
+}
+
+// ExchangeRateList defines model for ExchangeRateList.
+type ExchangeRateList struct {
+	Items      []*ExchangeRate `json:"items"`
+	NextCursor *string         `json:"nextCursor"`
+	Total      *int64          `json:"total,omitzero"`
 }
 
 // File defines model for File.
@@ -491,6 +536,16 @@ type FormStats struct {
 	Fields         []*FormFieldStats `json:"fields"`
 }
 
+// Gap defines model for Gap.
+type Gap struct {
+	SourceSlug    string      `json:"sourceSlug,omitzero"`
+	MobileAppSlug string      `json:"mobileAppSlug,omitzero"`
+	ProductSlug   string      `json:"productSlug,omitzero"`
+	Currency      string      `json:"currency,omitzero"`
+	From          record.Date `json:"from"`
+	To            record.Date `json:"to"`
+}
+
 // Grant defines model for Grant.
 type Grant struct {
 	ID         int64       `json:"id"`
@@ -545,6 +600,7 @@ type ImportCounts struct {
 	Created        int64             `json:"created"`
 	Updated        int64             `json:"updated"`
 	Unchanged      int64             `json:"unchanged"`
+	NotCounted     string            `json:"notCounted,omitzero"`
 	IgnoredColumns []string          `json:"ignoredColumns,omitzero"`
 	Note           string            `json:"note,omitzero"`
 	AlsoChanged    []record.Effect   `json:"alsoChanged,omitzero"`
@@ -651,6 +707,11 @@ type Metric struct {
 	Revenue       *record.Decimal   `json:"revenue"`
 	Rating        *float64          `json:"rating"`
 	CrashFree     *float64          `json:"crashFree"`
+	AdSpend       *record.Decimal   `json:"adSpend"`
+	Uninstalls    *int64            `json:"uninstalls"`
+	Crashes       *int64            `json:"crashes"`
+	Currency      *string           `json:"currency"`
+	NotCounted    string            `json:"notCounted,omitzero"`
 	Version       int64             `json:"version"`
 	CreatedAt     record.Time       `json:"createdAt"`
 	UpdatedAt     record.Time       `json:"updatedAt"`
@@ -688,6 +749,25 @@ type MetricsRow struct {
 	Revenue     *MoneyTrend `json:"revenue,omitzero"`
 	Rating      *Trend      `json:"rating,omitzero"`
 	CrashFree   *Trend      `json:"crashFree,omitzero"`
+	AdSpend     *MoneyTrend `json:"adSpend,omitzero"`
+	Uninstalls  *Trend      `json:"uninstalls,omitzero"`
+	Crashes     *Trend      `json:"crashes,omitzero"`
+	Profit      *MoneyTrend `json:"profit,omitzero"`
+}
+
+// MetricsSeries defines model for MetricsSeries.
+type MetricsSeries struct {
+	Measure    string        `json:"measure"`
+	Interval   string        `json:"interval"`
+	From       record.Date   `json:"from"`
+	To         record.Date   `json:"to"`
+	Currency   string        `json:"currency,omitzero"`
+	Periods    []record.Date `json:"periods"`
+	Incomplete []record.Date `json:"incomplete,omitzero"`
+	Items      []*SeriesItem `json:"items"`
+	LeftOut    int64         `json:"leftOut"`
+	Gaps       []*Gap        `json:"gaps,omitzero"`
+	Omitted    []string      `json:"omitted,omitzero"`
 }
 
 // MetricsSummary defines model for MetricsSummary.
@@ -703,17 +783,32 @@ type MetricsSummary struct {
 
 // MoneyTrend defines model for MoneyTrend.
 type MoneyTrend struct {
-	Current       *record.Decimal `json:"current,omitzero"`
-	Previous      *record.Decimal `json:"previous,omitzero"`
-	ChangePercent *float64        `json:"changePercent,omitzero"`
-	Days          int64           `json:"days"`
-	PreviousDays  int64           `json:"previousDays"`
+	Current            *record.Decimal `json:"current,omitzero"`
+	Previous           *record.Decimal `json:"previous,omitzero"`
+	ChangePercent      *float64        `json:"changePercent,omitzero"`
+	DailyChangePercent *float64        `json:"dailyChangePercent,omitzero"`
+	Days               int64           `json:"days"`
+	PreviousDays       int64           `json:"previousDays"`
+	Period             *Period         `json:"period,omitzero"`
+	PreviousPeriod     *Period         `json:"previousPeriod,omitzero"`
+	Gaps               []*Gap          `json:"gaps,omitzero"`
+	GapsLeftOut        *int64          `json:"gapsLeftOut,omitzero"`
 }
 
 // OpenedRecord defines model for OpenedRecord.
 type OpenedRecord struct {
 	Kind   string `json:"kind"`
 	Record any    `json:"record"`
+}
+
+// Outcome defines model for Outcome.
+type Outcome struct {
+	Before   *Period     `json:"before"`
+	After    *Period     `json:"after"`
+	Currency string      `json:"currency"`
+	Figures  *MetricsRow `json:"figures,omitzero"`
+	Verdict  string      `json:"verdict,omitzero"`
+	Summary  string      `json:"summary"`
 }
 
 // Overview defines model for Overview.
@@ -873,6 +968,13 @@ type Section struct {
 	Replayed      bool              `json:"replayed,omitzero"`
 	RevertedBy    int64             `json:"revertedBy,omitzero"`
 	DryRun        bool              `json:"dryRun,omitzero"`
+}
+
+// SeriesItem defines model for SeriesItem.
+type SeriesItem struct {
+	Name       string        `json:"name"`
+	Values     []*float64    `json:"values"`
+	Incomplete []record.Date `json:"incomplete,omitzero"`
 }
 
 // Source defines model for Source.
@@ -1069,11 +1171,16 @@ type TreeNode struct {
 
 // Trend defines model for Trend.
 type Trend struct {
-	Current       *float64 `json:"current,omitzero"`
-	Previous      *float64 `json:"previous,omitzero"`
-	ChangePercent *float64 `json:"changePercent,omitzero"`
-	Days          int64    `json:"days"`
-	PreviousDays  int64    `json:"previousDays"`
+	Current            *float64 `json:"current,omitzero"`
+	Previous           *float64 `json:"previous,omitzero"`
+	ChangePercent      *float64 `json:"changePercent,omitzero"`
+	DailyChangePercent *float64 `json:"dailyChangePercent,omitzero"`
+	Days               int64    `json:"days"`
+	PreviousDays       int64    `json:"previousDays"`
+	Period             *Period  `json:"period,omitzero"`
+	PreviousPeriod     *Period  `json:"previousPeriod,omitzero"`
+	Gaps               []*Gap   `json:"gaps,omitzero"`
+	GapsLeftOut        *int64   `json:"gapsLeftOut,omitzero"`
 }
 
 // WebhookSecret defines model for WebhookSecret.
@@ -1209,6 +1316,24 @@ type ServerInterface interface {
 	// (POST /api/v1/erase)
 	EraseRecord(c *gin.Context)
 
+	// (GET /api/v1/exchange-rates)
+	ListExchangeRates(c *gin.Context)
+
+	// (POST /api/v1/exchange-rates)
+	CreateExchangeRate(c *gin.Context)
+
+	// (POST /api/v1/exchange-rates/bulk-create)
+	BulkCreateExchangeRates(c *gin.Context)
+
+	// (DELETE /api/v1/exchange-rates/{id})
+	DeleteExchangeRate(c *gin.Context, id string)
+
+	// (GET /api/v1/exchange-rates/{id})
+	GetExchangeRate(c *gin.Context, id string)
+
+	// (PATCH /api/v1/exchange-rates/{id})
+	UpdateExchangeRate(c *gin.Context, id string)
+
 	// (GET /api/v1/files)
 	ListFiles(c *gin.Context)
 
@@ -1325,6 +1450,9 @@ type ServerInterface interface {
 
 	// (POST /api/v1/metrics)
 	CreateMetric(c *gin.Context)
+
+	// (GET /api/v1/metrics-series)
+	GetMetricsSeries(c *gin.Context)
 
 	// (GET /api/v1/metrics-summary)
 	GetMetricsSummary(c *gin.Context)
@@ -2091,6 +2219,108 @@ func (siw *ServerInterfaceWrapper) EraseRecord(c *gin.Context) {
 	siw.Handler.EraseRecord(c)
 }
 
+// ListExchangeRates operation middleware
+func (siw *ServerInterfaceWrapper) ListExchangeRates(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.ListExchangeRates(c)
+}
+
+// CreateExchangeRate operation middleware
+func (siw *ServerInterfaceWrapper) CreateExchangeRate(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.CreateExchangeRate(c)
+}
+
+// BulkCreateExchangeRates operation middleware
+func (siw *ServerInterfaceWrapper) BulkCreateExchangeRates(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.BulkCreateExchangeRates(c)
+}
+
+// DeleteExchangeRate operation middleware
+func (siw *ServerInterfaceWrapper) DeleteExchangeRate(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id string
+
+	id = c.Param("id")
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.DeleteExchangeRate(c, id)
+}
+
+// GetExchangeRate operation middleware
+func (siw *ServerInterfaceWrapper) GetExchangeRate(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id string
+
+	id = c.Param("id")
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetExchangeRate(c, id)
+}
+
+// UpdateExchangeRate operation middleware
+func (siw *ServerInterfaceWrapper) UpdateExchangeRate(c *gin.Context) {
+
+	var err error
+	_ = err
+
+	// ------------- Path parameter "id" -------------
+	var id string
+
+	id = c.Param("id")
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.UpdateExchangeRate(c, id)
+}
+
 // ListFiles operation middleware
 func (siw *ServerInterfaceWrapper) ListFiles(c *gin.Context) {
 
@@ -2780,6 +3010,19 @@ func (siw *ServerInterfaceWrapper) CreateMetric(c *gin.Context) {
 	}
 
 	siw.Handler.CreateMetric(c)
+}
+
+// GetMetricsSeries operation middleware
+func (siw *ServerInterfaceWrapper) GetMetricsSeries(c *gin.Context) {
+
+	for _, middleware := range siw.HandlerMiddlewares {
+		middleware(c)
+		if c.IsAborted() {
+			return
+		}
+	}
+
+	siw.Handler.GetMetricsSeries(c)
 }
 
 // GetMetricsSummary operation middleware
@@ -3728,6 +3971,12 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.GET(options.BaseURL+"/api/v1/elements/:id", wrapper.GetElement)
 	router.PATCH(options.BaseURL+"/api/v1/elements/:id", wrapper.UpdateElement)
 	router.POST(options.BaseURL+"/api/v1/erase", wrapper.EraseRecord)
+	router.GET(options.BaseURL+"/api/v1/exchange-rates", wrapper.ListExchangeRates)
+	router.POST(options.BaseURL+"/api/v1/exchange-rates", wrapper.CreateExchangeRate)
+	router.POST(options.BaseURL+"/api/v1/exchange-rates/bulk-create", wrapper.BulkCreateExchangeRates)
+	router.DELETE(options.BaseURL+"/api/v1/exchange-rates/:id", wrapper.DeleteExchangeRate)
+	router.GET(options.BaseURL+"/api/v1/exchange-rates/:id", wrapper.GetExchangeRate)
+	router.PATCH(options.BaseURL+"/api/v1/exchange-rates/:id", wrapper.UpdateExchangeRate)
 	router.GET(options.BaseURL+"/api/v1/files", wrapper.ListFiles)
 	router.DELETE(options.BaseURL+"/api/v1/files/:id", wrapper.DeleteFile)
 	router.GET(options.BaseURL+"/api/v1/files/:id", wrapper.GetFile)
@@ -3767,6 +4016,7 @@ func RegisterHandlersWithOptions(router gin.IRouter, si ServerInterface, options
 	router.PATCH(options.BaseURL+"/api/v1/members/:id", wrapper.UpdateMember)
 	router.GET(options.BaseURL+"/api/v1/metrics", wrapper.ListMetrics)
 	router.POST(options.BaseURL+"/api/v1/metrics", wrapper.CreateMetric)
+	router.GET(options.BaseURL+"/api/v1/metrics-series", wrapper.GetMetricsSeries)
 	router.GET(options.BaseURL+"/api/v1/metrics-summary", wrapper.GetMetricsSummary)
 	router.POST(options.BaseURL+"/api/v1/metrics/bulk-create", wrapper.BulkCreateMetrics)
 	router.POST(options.BaseURL+"/api/v1/metrics/import", wrapper.ImportMetrics)
@@ -4563,6 +4813,135 @@ type EraseRecordResponseObject interface {
 type EraseRecord200JSONResponse Erased
 
 func (response EraseRecord200JSONResponse) VisitEraseRecordResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type ListExchangeRatesRequestObject struct {
+}
+
+type ListExchangeRatesResponseObject interface {
+	VisitListExchangeRatesResponse(w http.ResponseWriter) error
+}
+
+type ListExchangeRates200JSONResponse ExchangeRateList
+
+func (response ListExchangeRates200JSONResponse) VisitListExchangeRatesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type CreateExchangeRateRequestObject struct {
+}
+
+type CreateExchangeRateResponseObject interface {
+	VisitCreateExchangeRateResponse(w http.ResponseWriter) error
+}
+
+type CreateExchangeRate201JSONResponse ExchangeRate
+
+func (response CreateExchangeRate201JSONResponse) VisitCreateExchangeRateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type BulkCreateExchangeRatesRequestObject struct {
+}
+
+type BulkCreateExchangeRatesResponseObject interface {
+	VisitBulkCreateExchangeRatesResponse(w http.ResponseWriter) error
+}
+
+type BulkCreateExchangeRates201JSONResponse ExchangeRateBatch
+
+func (response BulkCreateExchangeRates201JSONResponse) VisitBulkCreateExchangeRatesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type DeleteExchangeRateRequestObject struct {
+	Id string `json:"id"`
+}
+
+type DeleteExchangeRateResponseObject interface {
+	VisitDeleteExchangeRateResponse(w http.ResponseWriter) error
+}
+
+type DeleteExchangeRate200JSONResponse ExchangeRate
+
+func (response DeleteExchangeRate200JSONResponse) VisitDeleteExchangeRateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetExchangeRateRequestObject struct {
+	Id string `json:"id"`
+}
+
+type GetExchangeRateResponseObject interface {
+	VisitGetExchangeRateResponse(w http.ResponseWriter) error
+}
+
+type GetExchangeRate200JSONResponse ExchangeRate
+
+func (response GetExchangeRate200JSONResponse) VisitGetExchangeRateResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type UpdateExchangeRateRequestObject struct {
+	Id string `json:"id"`
+}
+
+type UpdateExchangeRateResponseObject interface {
+	VisitUpdateExchangeRateResponse(w http.ResponseWriter) error
+}
+
+type UpdateExchangeRate200JSONResponse ExchangeRate
+
+func (response UpdateExchangeRate200JSONResponse) VisitUpdateExchangeRateResponse(w http.ResponseWriter) error {
 
 	var buf bytes.Buffer
 	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
@@ -5412,6 +5791,27 @@ func (response CreateMetric201JSONResponse) VisitCreateMetricResponse(w http.Res
 	}
 	w.Header().Set("Content-Type", "application/json")
 	w.WriteHeader(201)
+	_, err := buf.WriteTo(w)
+	return err
+}
+
+type GetMetricsSeriesRequestObject struct {
+}
+
+type GetMetricsSeriesResponseObject interface {
+	VisitGetMetricsSeriesResponse(w http.ResponseWriter) error
+}
+
+type GetMetricsSeries200JSONResponse MetricsSeries
+
+func (response GetMetricsSeries200JSONResponse) VisitGetMetricsSeriesResponse(w http.ResponseWriter) error {
+
+	var buf bytes.Buffer
+	if err := runtime.JSONMarshalWrite(&buf, response); err != nil {
+		return err
+	}
+	w.Header().Set("Content-Type", "application/json")
+	w.WriteHeader(200)
 	_, err := buf.WriteTo(w)
 	return err
 }
@@ -6642,6 +7042,24 @@ type StrictServerInterface interface {
 	// (POST /api/v1/erase)
 	EraseRecord(ctx context.Context, request EraseRecordRequestObject) (EraseRecordResponseObject, error)
 
+	// (GET /api/v1/exchange-rates)
+	ListExchangeRates(ctx context.Context, request ListExchangeRatesRequestObject) (ListExchangeRatesResponseObject, error)
+
+	// (POST /api/v1/exchange-rates)
+	CreateExchangeRate(ctx context.Context, request CreateExchangeRateRequestObject) (CreateExchangeRateResponseObject, error)
+
+	// (POST /api/v1/exchange-rates/bulk-create)
+	BulkCreateExchangeRates(ctx context.Context, request BulkCreateExchangeRatesRequestObject) (BulkCreateExchangeRatesResponseObject, error)
+
+	// (DELETE /api/v1/exchange-rates/{id})
+	DeleteExchangeRate(ctx context.Context, request DeleteExchangeRateRequestObject) (DeleteExchangeRateResponseObject, error)
+
+	// (GET /api/v1/exchange-rates/{id})
+	GetExchangeRate(ctx context.Context, request GetExchangeRateRequestObject) (GetExchangeRateResponseObject, error)
+
+	// (PATCH /api/v1/exchange-rates/{id})
+	UpdateExchangeRate(ctx context.Context, request UpdateExchangeRateRequestObject) (UpdateExchangeRateResponseObject, error)
+
 	// (GET /api/v1/files)
 	ListFiles(ctx context.Context, request ListFilesRequestObject) (ListFilesResponseObject, error)
 
@@ -6758,6 +7176,9 @@ type StrictServerInterface interface {
 
 	// (POST /api/v1/metrics)
 	CreateMetric(ctx context.Context, request CreateMetricRequestObject) (CreateMetricResponseObject, error)
+
+	// (GET /api/v1/metrics-series)
+	GetMetricsSeries(ctx context.Context, request GetMetricsSeriesRequestObject) (GetMetricsSeriesResponseObject, error)
 
 	// (GET /api/v1/metrics-summary)
 	GetMetricsSummary(ctx context.Context, request GetMetricsSummaryRequestObject) (GetMetricsSummaryResponseObject, error)
@@ -7852,6 +8273,156 @@ func (sh *strictHandler) EraseRecord(ctx *gin.Context) {
 	}
 }
 
+// ListExchangeRates operation middleware
+func (sh *strictHandler) ListExchangeRates(ctx *gin.Context) {
+	var request ListExchangeRatesRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.ListExchangeRates(ctx, request.(ListExchangeRatesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "ListExchangeRates")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(ListExchangeRatesResponseObject); ok {
+		if err := validResponse.VisitListExchangeRatesResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// CreateExchangeRate operation middleware
+func (sh *strictHandler) CreateExchangeRate(ctx *gin.Context) {
+	var request CreateExchangeRateRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.CreateExchangeRate(ctx, request.(CreateExchangeRateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "CreateExchangeRate")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(CreateExchangeRateResponseObject); ok {
+		if err := validResponse.VisitCreateExchangeRateResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// BulkCreateExchangeRates operation middleware
+func (sh *strictHandler) BulkCreateExchangeRates(ctx *gin.Context) {
+	var request BulkCreateExchangeRatesRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.BulkCreateExchangeRates(ctx, request.(BulkCreateExchangeRatesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "BulkCreateExchangeRates")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(BulkCreateExchangeRatesResponseObject); ok {
+		if err := validResponse.VisitBulkCreateExchangeRatesResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// DeleteExchangeRate operation middleware
+func (sh *strictHandler) DeleteExchangeRate(ctx *gin.Context, id string) {
+	var request DeleteExchangeRateRequestObject
+
+	request.Id = id
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.DeleteExchangeRate(ctx, request.(DeleteExchangeRateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "DeleteExchangeRate")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(DeleteExchangeRateResponseObject); ok {
+		if err := validResponse.VisitDeleteExchangeRateResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetExchangeRate operation middleware
+func (sh *strictHandler) GetExchangeRate(ctx *gin.Context, id string) {
+	var request GetExchangeRateRequestObject
+
+	request.Id = id
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetExchangeRate(ctx, request.(GetExchangeRateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetExchangeRate")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetExchangeRateResponseObject); ok {
+		if err := validResponse.VisitGetExchangeRateResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// UpdateExchangeRate operation middleware
+func (sh *strictHandler) UpdateExchangeRate(ctx *gin.Context, id string) {
+	var request UpdateExchangeRateRequestObject
+
+	request.Id = id
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.UpdateExchangeRate(ctx, request.(UpdateExchangeRateRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "UpdateExchangeRate")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(UpdateExchangeRateResponseObject); ok {
+		if err := validResponse.VisitUpdateExchangeRateResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
 // ListFiles operation middleware
 func (sh *strictHandler) ListFiles(ctx *gin.Context) {
 	var request ListFilesRequestObject
@@ -8827,6 +9398,30 @@ func (sh *strictHandler) CreateMetric(ctx *gin.Context) {
 		sh.options.HandlerErrorFunc(ctx, err)
 	} else if validResponse, ok := response.(CreateMetricResponseObject); ok {
 		if err := validResponse.VisitCreateMetricResponse(ctx.Writer); err != nil {
+			sh.options.ResponseErrorHandlerFunc(ctx, err)
+		}
+	} else if response != nil {
+		sh.options.ResponseErrorHandlerFunc(ctx, fmt.Errorf("unexpected response type: %T", response))
+	}
+}
+
+// GetMetricsSeries operation middleware
+func (sh *strictHandler) GetMetricsSeries(ctx *gin.Context) {
+	var request GetMetricsSeriesRequestObject
+
+	handler := func(ctx *gin.Context, request any) (any, error) {
+		return sh.ssi.GetMetricsSeries(ctx, request.(GetMetricsSeriesRequestObject))
+	}
+	for _, middleware := range sh.middlewares {
+		handler = middleware(handler, "GetMetricsSeries")
+	}
+
+	response, err := handler(ctx, request)
+
+	if err != nil {
+		sh.options.HandlerErrorFunc(ctx, err)
+	} else if validResponse, ok := response.(GetMetricsSeriesResponseObject); ok {
+		if err := validResponse.VisitGetMetricsSeriesResponse(ctx.Writer); err != nil {
 			sh.options.ResponseErrorHandlerFunc(ctx, err)
 		}
 	} else if response != nil {

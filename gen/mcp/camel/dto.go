@@ -106,6 +106,14 @@ func Convert(shape string, value any) any {
 		return toMetricList(value.(*record.List))
 	case "metric_batch":
 		return toMetricBatch(value.(*record.Batch))
+	case "exchange_rate":
+		return toExchangeRate(value.(*model.ExchangeRate))
+	case "exchange_rate_row":
+		return toExchangeRateRow(value.(*model.ExchangeRate))
+	case "exchange_rate_list":
+		return toExchangeRateList(value.(*record.List))
+	case "exchange_rate_batch":
+		return toExchangeRateBatch(value.(*record.Batch))
 	case "tag":
 		return toTag(value.(*model.Tag))
 	case "tag_row":
@@ -130,6 +138,8 @@ func Convert(shape string, value any) any {
 		return toChecklistItem(value.(*model.ChecklistItem))
 	case "record_link":
 		return toRecordLink(value.(*model.RecordLink))
+	case "gap":
+		return toGap(value.(*model.Gap))
 	case "trend":
 		return toTrend(value.(*model.Trend))
 	case "money_trend":
@@ -142,6 +152,12 @@ func Convert(shape string, value any) any {
 		return toPeriod(value.(*model.Period))
 	case "metrics_row":
 		return toMetricsRow(value.(*model.MetricsRow))
+	case "series_item":
+		return toSeriesItem(value.(*model.SeriesItem))
+	case "metrics_series":
+		return toMetricsSeries(value.(*model.MetricsSeries))
+	case "outcome":
+		return toOutcome(value.(*model.Outcome))
 	case "metrics_summary":
 		return toMetricsSummary(value.(*model.MetricsSummary))
 	case "import_counts":
@@ -551,6 +567,10 @@ type Decision struct {
 	Rationale            *string      `json:"rationale"`
 	Owner                *string      `json:"owner"`
 	ReviewAt             *record.Date `json:"reviewAt"`
+	DecidedAt            *record.Date `json:"decidedAt"`
+	TargetMeasure        *string      `json:"targetMeasure"`
+	TargetChangePercent  *float64     `json:"targetChangePercent"`
+	Outcome              *Outcome     `json:"outcome,omitzero"`
 	Status               string       `json:"status"`
 	SupersedesDecisionID *int64       `json:"supersedesDecisionId"`
 	Tasks                []*TaskRow   `json:"tasks,omitzero"`
@@ -579,6 +599,10 @@ func toDecision(m *model.Decision) *Decision {
 		Rationale:            m.Rationale,
 		Owner:                m.Owner,
 		ReviewAt:             m.ReviewAt,
+		DecidedAt:            m.DecidedAt,
+		TargetMeasure:        m.TargetMeasure,
+		TargetChangePercent:  m.TargetChangePercent,
+		Outcome:              toOutcome(m.Outcome),
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
 		Tasks:                record.Map(m.Tasks, toTaskRow),
@@ -603,6 +627,9 @@ type DecisionRow struct {
 	DecisionType         string       `json:"decisionType"`
 	Owner                *string      `json:"owner,omitzero"`
 	ReviewAt             *record.Date `json:"reviewAt,omitzero"`
+	DecidedAt            *record.Date `json:"decidedAt,omitzero"`
+	TargetMeasure        *string      `json:"targetMeasure,omitzero"`
+	TargetChangePercent  *float64     `json:"targetChangePercent,omitzero"`
 	Status               string       `json:"status"`
 	SupersedesDecisionID *int64       `json:"supersedesDecisionId,omitzero"`
 	Version              int64        `json:"version"`
@@ -624,6 +651,9 @@ func toDecisionRow(m *model.Decision) *DecisionRow {
 		DecisionType:         m.DecisionType,
 		Owner:                m.Owner,
 		ReviewAt:             m.ReviewAt,
+		DecidedAt:            m.DecidedAt,
+		TargetMeasure:        m.TargetMeasure,
+		TargetChangePercent:  m.TargetChangePercent,
 		Status:               m.Status,
 		SupersedesDecisionID: m.SupersedesDecisionID,
 		Version:              m.Version,
@@ -1473,6 +1503,11 @@ type Metric struct {
 	Revenue       *record.Decimal `json:"revenue"`
 	Rating        *float64        `json:"rating"`
 	CrashFree     *float64        `json:"crashFree"`
+	AdSpend       *record.Decimal `json:"adSpend"`
+	Uninstalls    *int64          `json:"uninstalls"`
+	Crashes       *int64          `json:"crashes"`
+	Currency      *string         `json:"currency"`
+	NotCounted    string          `json:"notCounted,omitzero"`
 	Version       int64           `json:"version"`
 	CreatedAt     record.Time     `json:"createdAt"`
 	UpdatedAt     record.Time     `json:"updatedAt"`
@@ -1496,6 +1531,11 @@ func toMetric(m *model.Metric) *Metric {
 		Revenue:       m.Revenue,
 		Rating:        m.Rating,
 		CrashFree:     m.CrashFree,
+		AdSpend:       m.AdSpend,
+		Uninstalls:    m.Uninstalls,
+		Crashes:       m.Crashes,
+		Currency:      m.Currency,
+		NotCounted:    m.NotCounted,
 		Version:       m.Version,
 		CreatedAt:     m.CreatedAt,
 		UpdatedAt:     m.UpdatedAt,
@@ -1517,6 +1557,10 @@ type MetricRow struct {
 	Revenue       *record.Decimal `json:"revenue,omitzero"`
 	Rating        *float64        `json:"rating,omitzero"`
 	CrashFree     *float64        `json:"crashFree,omitzero"`
+	AdSpend       *record.Decimal `json:"adSpend,omitzero"`
+	Uninstalls    *int64          `json:"uninstalls,omitzero"`
+	Crashes       *int64          `json:"crashes,omitzero"`
+	Currency      *string         `json:"currency,omitzero"`
 	Version       int64           `json:"version"`
 }
 
@@ -1538,6 +1582,10 @@ func toMetricRow(m *model.Metric) *MetricRow {
 		Revenue:       m.Revenue,
 		Rating:        m.Rating,
 		CrashFree:     m.CrashFree,
+		AdSpend:       m.AdSpend,
+		Uninstalls:    m.Uninstalls,
+		Crashes:       m.Crashes,
+		Currency:      m.Currency,
 		Version:       m.Version,
 	}
 }
@@ -1573,6 +1621,94 @@ func toMetricBatch(m *record.Batch) *MetricBatch {
 	}
 	return &MetricBatch{
 		Items:      record.NeverNil(record.Map(record.As[*model.Metric](m.Items), toMetricRow)),
+		Count:      m.Count,
+		LeftOutIDs: m.LeftOutIDs,
+	}
+}
+
+// ExchangeRate is this surface's form of exchange_rate.
+type ExchangeRate struct {
+	ID        int64       `json:"id,omitzero"`
+	Date      record.Date `json:"date"`
+	Base      string      `json:"base"`
+	Quote     string      `json:"quote"`
+	Rate      float64     `json:"rate"`
+	Version   int64       `json:"version"`
+	CreatedAt record.Time `json:"createdAt"`
+	UpdatedAt record.Time `json:"updatedAt"`
+}
+
+func toExchangeRate(m *model.ExchangeRate) *ExchangeRate {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRate{
+		ID:        m.ID,
+		Date:      m.Date,
+		Base:      m.Base,
+		Quote:     m.Quote,
+		Rate:      m.Rate,
+		Version:   m.Version,
+		CreatedAt: m.CreatedAt,
+		UpdatedAt: m.UpdatedAt,
+	}
+}
+
+// ExchangeRateRow is this surface's form of exchange_rate_row.
+type ExchangeRateRow struct {
+	ID      int64       `json:"id,omitzero"`
+	Date    record.Date `json:"date"`
+	Base    string      `json:"base"`
+	Quote   string      `json:"quote"`
+	Rate    float64     `json:"rate"`
+	Version int64       `json:"version"`
+}
+
+func toExchangeRateRow(m *model.ExchangeRate) *ExchangeRateRow {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRateRow{
+		ID:      m.ID,
+		Date:    m.Date,
+		Base:    m.Base,
+		Quote:   m.Quote,
+		Rate:    m.Rate,
+		Version: m.Version,
+	}
+}
+
+// ExchangeRateList is this surface's form of exchange_rate_list.
+type ExchangeRateList struct {
+	Items      []*ExchangeRateRow `json:"items"`
+	NextCursor *string            `json:"nextCursor"`
+	Total      *int64             `json:"total,omitzero"`
+}
+
+func toExchangeRateList(m *record.List) *ExchangeRateList {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRateList{
+		Items:      record.NeverNil(record.Map(record.As[*model.ExchangeRate](m.Items), toExchangeRateRow)),
+		NextCursor: m.NextCursor,
+		Total:      m.Total,
+	}
+}
+
+// ExchangeRateBatch is this surface's form of exchange_rate_batch.
+type ExchangeRateBatch struct {
+	Items      []*ExchangeRateRow `json:"items"`
+	Count      int64              `json:"count"`
+	LeftOutIDs []int64            `json:"leftOutIds,omitzero"`
+}
+
+func toExchangeRateBatch(m *record.Batch) *ExchangeRateBatch {
+	if m == nil {
+		return nil
+	}
+	return &ExchangeRateBatch{
+		Items:      record.NeverNil(record.Map(record.As[*model.ExchangeRate](m.Items), toExchangeRateRow)),
 		Count:      m.Count,
 		LeftOutIDs: m.LeftOutIDs,
 	}
@@ -1894,13 +2030,42 @@ func toRecordLink(m *model.RecordLink) *RecordLink {
 	}
 }
 
+// Gap is this surface's form of gap.
+type Gap struct {
+	SourceSlug    string      `json:"sourceSlug,omitzero"`
+	MobileAppSlug string      `json:"mobileAppSlug,omitzero"`
+	ProductSlug   string      `json:"productSlug,omitzero"`
+	Currency      string      `json:"currency,omitzero"`
+	From          record.Date `json:"from"`
+	To            record.Date `json:"to"`
+}
+
+func toGap(m *model.Gap) *Gap {
+	if m == nil {
+		return nil
+	}
+	return &Gap{
+		SourceSlug:    m.SourceSlug,
+		MobileAppSlug: m.MobileAppSlug,
+		ProductSlug:   m.ProductSlug,
+		Currency:      m.Currency,
+		From:          m.From,
+		To:            m.To,
+	}
+}
+
 // Trend is this surface's form of trend.
 type Trend struct {
-	Current       *float64 `json:"current,omitzero"`
-	Previous      *float64 `json:"previous,omitzero"`
-	ChangePercent *float64 `json:"changePercent,omitzero"`
-	Days          int64    `json:"days"`
-	PreviousDays  int64    `json:"previousDays"`
+	Current            *float64 `json:"current,omitzero"`
+	Previous           *float64 `json:"previous,omitzero"`
+	ChangePercent      *float64 `json:"changePercent,omitzero"`
+	DailyChangePercent *float64 `json:"dailyChangePercent,omitzero"`
+	Days               int64    `json:"days"`
+	PreviousDays       int64    `json:"previousDays"`
+	Period             *Period  `json:"period,omitzero"`
+	PreviousPeriod     *Period  `json:"previousPeriod,omitzero"`
+	Gaps               []*Gap   `json:"gaps,omitzero"`
+	GapsLeftOut        *int64   `json:"gapsLeftOut,omitzero"`
 }
 
 func toTrend(m *model.Trend) *Trend {
@@ -1908,21 +2073,31 @@ func toTrend(m *model.Trend) *Trend {
 		return nil
 	}
 	return &Trend{
-		Current:       m.Current,
-		Previous:      m.Previous,
-		ChangePercent: m.ChangePercent,
-		Days:          m.Days,
-		PreviousDays:  m.PreviousDays,
+		Current:            m.Current,
+		Previous:           m.Previous,
+		ChangePercent:      m.ChangePercent,
+		DailyChangePercent: m.DailyChangePercent,
+		Days:               m.Days,
+		PreviousDays:       m.PreviousDays,
+		Period:             toPeriod(m.Period),
+		PreviousPeriod:     toPeriod(m.PreviousPeriod),
+		Gaps:               record.Map(m.Gaps, toGap),
+		GapsLeftOut:        m.GapsLeftOut,
 	}
 }
 
 // MoneyTrend is this surface's form of money_trend.
 type MoneyTrend struct {
-	Current       *record.Decimal `json:"current,omitzero"`
-	Previous      *record.Decimal `json:"previous,omitzero"`
-	ChangePercent *float64        `json:"changePercent,omitzero"`
-	Days          int64           `json:"days"`
-	PreviousDays  int64           `json:"previousDays"`
+	Current            *record.Decimal `json:"current,omitzero"`
+	Previous           *record.Decimal `json:"previous,omitzero"`
+	ChangePercent      *float64        `json:"changePercent,omitzero"`
+	DailyChangePercent *float64        `json:"dailyChangePercent,omitzero"`
+	Days               int64           `json:"days"`
+	PreviousDays       int64           `json:"previousDays"`
+	Period             *Period         `json:"period,omitzero"`
+	PreviousPeriod     *Period         `json:"previousPeriod,omitzero"`
+	Gaps               []*Gap          `json:"gaps,omitzero"`
+	GapsLeftOut        *int64          `json:"gapsLeftOut,omitzero"`
 }
 
 func toMoneyTrend(m *model.MoneyTrend) *MoneyTrend {
@@ -1930,11 +2105,16 @@ func toMoneyTrend(m *model.MoneyTrend) *MoneyTrend {
 		return nil
 	}
 	return &MoneyTrend{
-		Current:       m.Current,
-		Previous:      m.Previous,
-		ChangePercent: m.ChangePercent,
-		Days:          m.Days,
-		PreviousDays:  m.PreviousDays,
+		Current:            m.Current,
+		Previous:           m.Previous,
+		ChangePercent:      m.ChangePercent,
+		DailyChangePercent: m.DailyChangePercent,
+		Days:               m.Days,
+		PreviousDays:       m.PreviousDays,
+		Period:             toPeriod(m.Period),
+		PreviousPeriod:     toPeriod(m.PreviousPeriod),
+		Gaps:               record.Map(m.Gaps, toGap),
+		GapsLeftOut:        m.GapsLeftOut,
 	}
 }
 
@@ -2008,6 +2188,10 @@ type MetricsRow struct {
 	Revenue     *MoneyTrend `json:"revenue,omitzero"`
 	Rating      *Trend      `json:"rating,omitzero"`
 	CrashFree   *Trend      `json:"crashFree,omitzero"`
+	AdSpend     *MoneyTrend `json:"adSpend,omitzero"`
+	Uninstalls  *Trend      `json:"uninstalls,omitzero"`
+	Crashes     *Trend      `json:"crashes,omitzero"`
+	Profit      *MoneyTrend `json:"profit,omitzero"`
 }
 
 func toMetricsRow(m *model.MetricsRow) *MetricsRow {
@@ -2021,6 +2205,86 @@ func toMetricsRow(m *model.MetricsRow) *MetricsRow {
 		Revenue:     toMoneyTrend(m.Revenue),
 		Rating:      toTrend(m.Rating),
 		CrashFree:   toTrend(m.CrashFree),
+		AdSpend:     toMoneyTrend(m.AdSpend),
+		Uninstalls:  toTrend(m.Uninstalls),
+		Crashes:     toTrend(m.Crashes),
+		Profit:      toMoneyTrend(m.Profit),
+	}
+}
+
+// SeriesItem is this surface's form of series_item.
+type SeriesItem struct {
+	Name       string        `json:"name"`
+	Values     []*float64    `json:"values"`
+	Incomplete []record.Date `json:"incomplete,omitzero"`
+}
+
+func toSeriesItem(m *model.SeriesItem) *SeriesItem {
+	if m == nil {
+		return nil
+	}
+	return &SeriesItem{
+		Name:       m.Name,
+		Values:     record.NeverNil(m.Values),
+		Incomplete: m.Incomplete,
+	}
+}
+
+// MetricsSeries is this surface's form of metrics_series.
+type MetricsSeries struct {
+	Measure    string        `json:"measure"`
+	Interval   string        `json:"interval"`
+	From       record.Date   `json:"from"`
+	To         record.Date   `json:"to"`
+	Currency   string        `json:"currency,omitzero"`
+	Periods    []record.Date `json:"periods"`
+	Incomplete []record.Date `json:"incomplete,omitzero"`
+	Items      []*SeriesItem `json:"items"`
+	LeftOut    int64         `json:"leftOut"`
+	Gaps       []*Gap        `json:"gaps,omitzero"`
+	Omitted    []string      `json:"omitted,omitzero"`
+}
+
+func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
+	if m == nil {
+		return nil
+	}
+	return &MetricsSeries{
+		Measure:    m.Measure,
+		Interval:   m.Interval,
+		From:       m.From,
+		To:         m.To,
+		Currency:   m.Currency,
+		Periods:    record.NeverNil(m.Periods),
+		Incomplete: m.Incomplete,
+		Items:      record.NeverNil(record.Map(m.Items, toSeriesItem)),
+		LeftOut:    m.LeftOut,
+		Gaps:       record.Map(m.Gaps, toGap),
+		Omitted:    m.Omitted,
+	}
+}
+
+// Outcome is this surface's form of outcome.
+type Outcome struct {
+	Before   *Period     `json:"before"`
+	After    *Period     `json:"after"`
+	Currency string      `json:"currency"`
+	Figures  *MetricsRow `json:"figures,omitzero"`
+	Verdict  string      `json:"verdict,omitzero"`
+	Summary  string      `json:"summary"`
+}
+
+func toOutcome(m *model.Outcome) *Outcome {
+	if m == nil {
+		return nil
+	}
+	return &Outcome{
+		Before:   toPeriod(m.Before),
+		After:    toPeriod(m.After),
+		Currency: m.Currency,
+		Figures:  toMetricsRow(m.Figures),
+		Verdict:  m.Verdict,
+		Summary:  m.Summary,
 	}
 }
 
@@ -2056,6 +2320,7 @@ type ImportCounts struct {
 	Created        int64    `json:"created"`
 	Updated        int64    `json:"updated"`
 	Unchanged      int64    `json:"unchanged"`
+	NotCounted     string   `json:"notCounted,omitzero"`
 	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
 	Note           string   `json:"note,omitzero"`
 }
@@ -2069,6 +2334,7 @@ func toImportCounts(m *model.ImportCounts) *ImportCounts {
 		Created:        m.Created,
 		Updated:        m.Updated,
 		Unchanged:      m.Unchanged,
+		NotCounted:     m.NotCounted,
 		IgnoredColumns: m.IgnoredColumns,
 		Note:           m.Note,
 	}
@@ -2100,10 +2366,12 @@ func toAttentionItem(m *model.AttentionItem) *AttentionItem {
 
 // Attention is this surface's form of attention.
 type Attention struct {
-	Items   []*AttentionItem `json:"items"`
-	Total   int64            `json:"total"`
-	LeftOut int64            `json:"leftOut"`
-	Omitted []string         `json:"omitted,omitzero"`
+	Items      []*AttentionItem `json:"items"`
+	Total      int64            `json:"total"`
+	LeftOut    int64            `json:"leftOut"`
+	ByKind     []*Tally         `json:"byKind,omitzero"`
+	NextCursor string           `json:"nextCursor,omitzero"`
+	Omitted    []string         `json:"omitted,omitzero"`
 }
 
 func toAttention(m *model.Attention) *Attention {
@@ -2111,10 +2379,12 @@ func toAttention(m *model.Attention) *Attention {
 		return nil
 	}
 	return &Attention{
-		Items:   record.NeverNil(record.Map(m.Items, toAttentionItem)),
-		Total:   m.Total,
-		LeftOut: m.LeftOut,
-		Omitted: m.Omitted,
+		Items:      record.NeverNil(record.Map(m.Items, toAttentionItem)),
+		Total:      m.Total,
+		LeftOut:    m.LeftOut,
+		ByKind:     record.Map(m.ByKind, toTally),
+		NextCursor: m.NextCursor,
+		Omitted:    m.Omitted,
 	}
 }
 

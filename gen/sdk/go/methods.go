@@ -861,6 +861,73 @@ func (c *Client) BulkCreateMetrics(ctx context.Context, body MetricBulkCreate, o
 	})
 }
 
+// ListExchangeRates calls GET /exchange-rates. List exchange rates. Needs the scope `rates:read`.
+func (c *Client) ListExchangeRates(ctx context.Context, params ListExchangeRatesParams) (*ExchangeRateList, error) {
+	return call[ExchangeRateList](ctx, c, request{
+		method: "GET", path: "/exchange-rates", repeat: always, query: params,
+	})
+}
+
+// AllExchangeRates goes through every page of ListExchangeRates, fetching each when it is reached.
+func (c *Client) AllExchangeRates(ctx context.Context, params ListExchangeRatesParams) iter.Seq2[ExchangeRate, error] {
+	return paginate(params.Cursor, func(cursor string) ([]ExchangeRate, string, error) {
+		params := params
+		params.Cursor = cursor
+		page, err := c.ListExchangeRates(ctx, params)
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Items, page.NextCursor.GetOrEmpty(), nil
+	})
+}
+
+// GetExchangeRate calls GET /exchange-rates/{id}. Get an exchange rate. Needs the scope `rates:read`.
+func (c *Client) GetExchangeRate(ctx context.Context, id int64) (*ExchangeRate, error) {
+	return call[ExchangeRate](ctx, c, request{
+		method: "GET", path: strings.Replace("/exchange-rates/{id}", "{id}", ID(id), 1), repeat: always,
+	})
+}
+
+// CreateExchangeRate calls POST /exchange-rates. Store a day's exchange rate: one base buys rate quotes. Needs the scope `rates:write`.
+//
+// Options: [DryRun], [IdempotencyKey].
+func (c *Client) CreateExchangeRate(ctx context.Context, body ExchangeRateCreate, options ...Option) (*ExchangeRate, error) {
+	return call[ExchangeRate](ctx, c, request{
+		method: "POST", path: "/exchange-rates", repeat: withKey, body: body,
+		options: options, takes: []string{dryRun, idempotencyKey},
+	})
+}
+
+// UpdateExchangeRate calls PATCH /exchange-rates/{id}. Update an exchange rate: only the fields sent change. Needs the scope `rates:write`.
+//
+// Options: [DryRun], [IfVersion].
+func (c *Client) UpdateExchangeRate(ctx context.Context, id int64, body ExchangeRateUpdate, options ...Option) (*ExchangeRate, error) {
+	return call[ExchangeRate](ctx, c, request{
+		method: "PATCH", path: strings.Replace("/exchange-rates/{id}", "{id}", ID(id), 1), repeat: never, body: body,
+		options: options, takes: []string{dryRun, ifVersion},
+	})
+}
+
+// DeleteExchangeRate calls DELETE /exchange-rates/{id}. Delete an exchange rate. Needs the scope `rates:write`.
+//
+// Options: [DryRun], [IfVersion].
+func (c *Client) DeleteExchangeRate(ctx context.Context, id int64, options ...Option) (*ExchangeRate, error) {
+	return call[ExchangeRate](ctx, c, request{
+		method: "DELETE", path: strings.Replace("/exchange-rates/{id}", "{id}", ID(id), 1), repeat: never,
+		options: options, takes: []string{dryRun, ifVersion},
+	})
+}
+
+// BulkCreateExchangeRates calls POST /exchange-rates/bulk-create. Create up to 500 exchange rates, all or nothing. Needs the scope `rates:write`.
+//
+// Options: [DryRun], [IdempotencyKey].
+func (c *Client) BulkCreateExchangeRates(ctx context.Context, body ExchangeRateBulkCreate, options ...Option) (*ExchangeRateBatch, error) {
+	return call[ExchangeRateBatch](ctx, c, request{
+		method: "POST", path: "/exchange-rates/bulk-create", repeat: withKey, body: body,
+		options: options, takes: []string{dryRun, idempotencyKey},
+	})
+}
+
 // ListTags calls GET /tags. List tags. Needs the scope `tags:read`.
 func (c *Client) ListTags(ctx context.Context, params ListTagsParams) (*TagList, error) {
 	return call[TagList](ctx, c, request{
@@ -1090,7 +1157,7 @@ func (c *Client) Tree(ctx context.Context, params TreeParams) (*Tree, error) {
 	})
 }
 
-// Overview calls GET /overview. Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
+// Overview calls GET /overview. Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
 func (c *Client) Overview(ctx context.Context, params OverviewParams) (*Overview, error) {
 	return call[Overview](ctx, c, request{
 		method: "GET", path: "/overview", repeat: always, query: params,
@@ -1101,6 +1168,19 @@ func (c *Client) Overview(ctx context.Context, params OverviewParams) (*Overview
 func (c *Client) Attention(ctx context.Context, params AttentionParams) (*Attention, error) {
 	return call[Attention](ctx, c, request{
 		method: "GET", path: "/attention", repeat: always, query: params,
+	})
+}
+
+// AllAttention goes through every page of Attention, fetching each when it is reached.
+func (c *Client) AllAttention(ctx context.Context, params AttentionParams) iter.Seq2[AttentionItem, error] {
+	return paginate(params.Cursor, func(cursor string) ([]AttentionItem, string, error) {
+		params := params
+		params.Cursor = cursor
+		page, err := c.Attention(ctx, params)
+		if err != nil {
+			return nil, "", err
+		}
+		return page.Items, page.NextCursor.GetOrEmpty(), nil
 	})
 }
 
@@ -1158,14 +1238,21 @@ func (c *Client) EraseRecord(ctx context.Context, body EraseRecordBody, options 
 	})
 }
 
-// GetMetricsSummary calls GET /metrics-summary. Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`.
+// GetMetricsSummary calls GET /metrics-summary. Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of changePercent. Needs the scope `metrics:read`.
 func (c *Client) GetMetricsSummary(ctx context.Context, params GetMetricsSummaryParams) (*MetricsSummary, error) {
 	return call[MetricsSummary](ctx, c, request{
 		method: "GET", path: "/metrics-summary", repeat: always, query: params,
 	})
 }
 
-// ImportMetrics calls POST /metrics/import. Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded. Needs the scope `metrics:write`.
+// GetMetricsSeries calls GET /metrics-series. One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval. Needs the scope `metrics:read`.
+func (c *Client) GetMetricsSeries(ctx context.Context, params GetMetricsSeriesParams) (*MetricsSeries, error) {
+	return call[MetricsSeries](ctx, c, request{
+		method: "GET", path: "/metrics-series", repeat: always, query: params,
+	})
+}
+
+// ImportMetrics calls POST /metrics/import. Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded. Needs the scope `metrics:write`.
 //
 // Options: [DryRun], [IdempotencyKey].
 func (c *Client) ImportMetrics(ctx context.Context, body ImportMetricsBody, options ...Option) (*ImportCounts, error) {

@@ -35,10 +35,13 @@ const (
 
 // Defines values for AttentionItemKind.
 const (
+	AttentionItemKindAppSilent           AttentionItemKind = "app-silent"
 	AttentionItemKindAppWithoutProduct   AttentionItemKind = "app-without-product"
 	AttentionItemKindBlockedTask         AttentionItemKind = "blocked-task"
+	AttentionItemKindDecisionNotApplied  AttentionItemKind = "decision-not-applied"
 	AttentionItemKindDecisionReview      AttentionItemKind = "decision-review"
 	AttentionItemKindMetricDrop          AttentionItemKind = "metric-drop"
+	AttentionItemKindMissingRate         AttentionItemKind = "missing-rate"
 	AttentionItemKindNoApp               AttentionItemKind = "no-app"
 	AttentionItemKindNoNextStep          AttentionItemKind = "no-next-step"
 	AttentionItemKindNoStoreLink         AttentionItemKind = "no-store-link"
@@ -46,6 +49,7 @@ const (
 	AttentionItemKindProductAtRisk       AttentionItemKind = "product-at-risk"
 	AttentionItemKindProductOnWatch      AttentionItemKind = "product-on-watch"
 	AttentionItemKindStaleSource         AttentionItemKind = "stale-source"
+	AttentionItemKindSustainedDecline    AttentionItemKind = "sustained-decline"
 	AttentionItemKindWorkOnFrozenProduct AttentionItemKind = "work-on-frozen-product"
 )
 
@@ -79,6 +83,19 @@ const (
 	DecisionStatusSuperseded DecisionStatus = "superseded"
 )
 
+// Defines values for DecisionTargetMeasure.
+const (
+	DecisionTargetMeasureActiveUsers DecisionTargetMeasure = "active_users"
+	DecisionTargetMeasureAdSpend     DecisionTargetMeasure = "ad_spend"
+	DecisionTargetMeasureCrashFree   DecisionTargetMeasure = "crash_free"
+	DecisionTargetMeasureCrashes     DecisionTargetMeasure = "crashes"
+	DecisionTargetMeasureInstalls    DecisionTargetMeasure = "installs"
+	DecisionTargetMeasureProfit      DecisionTargetMeasure = "profit"
+	DecisionTargetMeasureRating      DecisionTargetMeasure = "rating"
+	DecisionTargetMeasureRevenue     DecisionTargetMeasure = "revenue"
+	DecisionTargetMeasureUninstalls  DecisionTargetMeasure = "uninstalls"
+)
+
 // Defines values for DecisionType.
 const (
 	DecisionTypeContinue DecisionType = "continue"
@@ -99,10 +116,13 @@ const (
 // Defines values for ElementMeasure.
 const (
 	ElementMeasureActiveUsers ElementMeasure = "active_users"
+	ElementMeasureAdSpend     ElementMeasure = "ad_spend"
 	ElementMeasureCrashFree   ElementMeasure = "crash_free"
+	ElementMeasureCrashes     ElementMeasure = "crashes"
 	ElementMeasureInstalls    ElementMeasure = "installs"
 	ElementMeasureRating      ElementMeasure = "rating"
 	ElementMeasureRevenue     ElementMeasure = "revenue"
+	ElementMeasureUninstalls  ElementMeasure = "uninstalls"
 )
 
 // Defines values for ElementTone.
@@ -139,6 +159,24 @@ const (
 	FormStatusClosed    FormStatus = "closed"
 	FormStatusDraft     FormStatus = "draft"
 	FormStatusPublished FormStatus = "published"
+)
+
+// Defines values for GetMetricsSeriesParamsGroupBy.
+const (
+	GetMetricsSeriesParamsGroupByApp       GetMetricsSeriesParamsGroupBy = "app"
+	GetMetricsSeriesParamsGroupByDirection GetMetricsSeriesParamsGroupBy = "direction"
+	GetMetricsSeriesParamsGroupByNone      GetMetricsSeriesParamsGroupBy = "none"
+	GetMetricsSeriesParamsGroupByPlatform  GetMetricsSeriesParamsGroupBy = "platform"
+	GetMetricsSeriesParamsGroupByProduct   GetMetricsSeriesParamsGroupBy = "product"
+	GetMetricsSeriesParamsGroupBySource    GetMetricsSeriesParamsGroupBy = "source"
+)
+
+// Defines values for GetMetricsSeriesParamsInterval.
+const (
+	GetMetricsSeriesParamsIntervalDay     GetMetricsSeriesParamsInterval = "day"
+	GetMetricsSeriesParamsIntervalMonth   GetMetricsSeriesParamsInterval = "month"
+	GetMetricsSeriesParamsIntervalQuarter GetMetricsSeriesParamsInterval = "quarter"
+	GetMetricsSeriesParamsIntervalWeek    GetMetricsSeriesParamsInterval = "week"
 )
 
 // Defines values for GetMetricsSummaryParamsGroupBy.
@@ -183,6 +221,14 @@ const (
 	MemberRoleEditor MemberRole = "editor"
 	MemberRoleOwner  MemberRole = "owner"
 	MemberRoleViewer MemberRole = "viewer"
+)
+
+// Defines values for OutcomeVerdict.
+const (
+	OutcomeVerdictMet      OutcomeVerdict = "met"
+	OutcomeVerdictMissed   OutcomeVerdict = "missed"
+	OutcomeVerdictTooEarly OutcomeVerdict = "too-early"
+	OutcomeVerdictUnknown  OutcomeVerdict = "unknown"
 )
 
 // Defines values for ProductFocus.
@@ -233,6 +279,7 @@ const (
 	SourceKindAds        SourceKind = "ads"
 	SourceKindAnalytics  SourceKind = "analytics"
 	SourceKindAppStore   SourceKind = "app-store"
+	SourceKindDirect     SourceKind = "direct"
 	SourceKindGooglePlay SourceKind = "google-play"
 	SourceKindManual     SourceKind = "manual"
 )
@@ -433,10 +480,13 @@ type AppUpdate struct {
 
 // Attention defines model for Attention.
 type Attention struct {
-	Items   []AttentionItem `json:"items"`
-	LeftOut int64           `json:"leftOut"`
-	Omitted []string        `json:"omitted,omitzero"`
-	Total   int64           `json:"total"`
+	// ByKind How many items there are of each kind.
+	ByKind     []Tally         `json:"byKind,omitzero"`
+	Items      []AttentionItem `json:"items"`
+	LeftOut    int64           `json:"leftOut"`
+	NextCursor string          `json:"nextCursor,omitzero"`
+	Omitted    []string        `json:"omitted,omitzero"`
+	Total      int64           `json:"total"`
 }
 
 // AttentionItem defines model for AttentionItem.
@@ -457,8 +507,14 @@ type AttentionItemSeverity string
 
 // AttentionParams defines model for AttentionParams.
 type AttentionParams struct {
+	// Cursor The nextCursor of the page before.
+	Cursor string `json:"cursor,omitzero"`
+
 	// DirectionSlug The direction's slug.
 	DirectionSlug string `json:"directionSlug,omitzero"`
+
+	// Kind Such as overdue-task.
+	Kind string `json:"kind,omitzero"`
 
 	// Limit The most items to answer with.
 	Limit int64 `json:"limit,omitzero"`
@@ -690,6 +746,9 @@ type Decision struct {
 	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
 	CreatedAt   time.Time     `json:"createdAt"`
 
+	// DecidedAt is a day, as YYYY-MM-DD. Today by default.
+	DecidedAt nullable.Nullable[string] `json:"decidedAt"`
+
 	// Decision What was decided.
 	Decision     string       `json:"decision"`
 	DecisionType DecisionType `json:"decisionType"`
@@ -714,7 +773,10 @@ type Decision struct {
 	MobileAppSlug nullable.Nullable[string] `json:"mobileAppSlug"`
 
 	// Omitted Kinds that the caller's scopes withhold.
-	Omitted []string                  `json:"omitted,omitzero"`
+	Omitted []string `json:"omitted,omitzero"`
+
+	// Outcome The product's figures before and after; only when one decision is read.
+	Outcome *Outcome                  `json:"outcome,omitempty"`
 	Owner   nullable.Nullable[string] `json:"owner"`
 
 	// ProductID The product's id.
@@ -740,6 +802,10 @@ type Decision struct {
 	// SupersedesDecisionID An earlier decision that this one retires.
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
 
+	// TargetChangePercent The change that it should bring.
+	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent"`
+	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure"`
+
 	// Tasks Tasks to create with the decision's links.
 	Tasks     []TaskRow `json:"tasks,omitzero"`
 	Title     string    `json:"title"`
@@ -751,6 +817,9 @@ type Decision struct {
 
 // DecisionCreate defines model for DecisionCreate.
 type DecisionCreate struct {
+	// DecidedAt is a day, as YYYY-MM-DD. Today by default.
+	DecidedAt string `json:"decidedAt,omitzero"`
+
 	// Decision What was decided.
 	Decision     string       `json:"decision"`
 	DecisionType DecisionType `json:"decisionType,omitzero"`
@@ -782,6 +851,10 @@ type DecisionCreate struct {
 	// SupersedesDecisionID An earlier decision that this one retires.
 	SupersedesDecisionID *int64 `json:"supersedesDecisionId,omitempty"`
 
+	// TargetChangePercent The change that it should bring.
+	TargetChangePercent *float64              `json:"targetChangePercent,omitempty"`
+	TargetMeasure       DecisionTargetMeasure `json:"targetMeasure,omitzero"`
+
 	// Tasks Tasks to create with the decision's links.
 	Tasks []TaskCreate `json:"tasks,omitzero"`
 	Title string       `json:"title"`
@@ -800,7 +873,9 @@ type DecisionList struct {
 
 // DecisionRow defines model for DecisionRow.
 type DecisionRow struct {
-	DecisionType DecisionType `json:"decisionType"`
+	// DecidedAt is a day, as YYYY-MM-DD. Today by default.
+	DecidedAt    nullable.Nullable[string] `json:"decidedAt"`
+	DecisionType DecisionType              `json:"decisionType"`
 
 	// DirectionID The direction's id.
 	DirectionID nullable.Nullable[int64] `json:"directionId"`
@@ -828,7 +903,11 @@ type DecisionRow struct {
 
 	// SupersedesDecisionID An earlier decision that this one retires.
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
-	Title                string                   `json:"title"`
+
+	// TargetChangePercent The change that it should bring.
+	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent"`
+	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure"`
+	Title               string                                   `json:"title"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -837,11 +916,17 @@ type DecisionRow struct {
 // DecisionStatus defines model for DecisionStatus.
 type DecisionStatus string
 
+// DecisionTargetMeasure defines model for DecisionTargetMeasure.
+type DecisionTargetMeasure string
+
 // DecisionType defines model for DecisionType.
 type DecisionType string
 
 // DecisionUpdate defines model for DecisionUpdate.
 type DecisionUpdate struct {
+	// DecidedAt is a day, as YYYY-MM-DD. Today by default.
+	DecidedAt nullable.Nullable[string] `json:"decidedAt,omitempty"`
+
 	// Decision What was decided.
 	Decision     string       `json:"decision,omitzero"`
 	DecisionType DecisionType `json:"decisionType,omitzero"`
@@ -872,7 +957,11 @@ type DecisionUpdate struct {
 
 	// SupersedesDecisionID An earlier decision that this one retires.
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId,omitempty"`
-	Title                string                   `json:"title,omitzero"`
+
+	// TargetChangePercent The change that it should bring.
+	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent,omitempty"`
+	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure,omitempty"`
+	Title               string                                   `json:"title,omitzero"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version *int64 `json:"version,omitempty"`
@@ -1161,6 +1250,98 @@ type Erased struct {
 
 	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
 	RevertedBy *int64 `json:"revertedBy,omitempty"`
+}
+
+// ExchangeRate How many of the quote currency one of the base currency buys.
+type ExchangeRate struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Base        string        `json:"base"`
+	CreatedAt   time.Time     `json:"createdAt"`
+
+	// Date is a day, as YYYY-MM-DD.
+	Date string `json:"date"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool   `json:"dryRun,omitempty"`
+	ID     int64   `json:"id"`
+	Quote  string  `json:"quote"`
+	Rate   float64 `json:"rate"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64    `json:"revertedBy,omitempty"`
+	UpdatedAt  time.Time `json:"updatedAt"`
+
+	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+	Version int64 `json:"version"`
+}
+
+// ExchangeRateBatch defines model for ExchangeRateBatch.
+type ExchangeRateBatch struct {
+	// AlsoChanged The other records that the write changed, each counted once.
+	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
+	Count       int64         `json:"count"`
+
+	// DryRun True in the answer to a dry run, which stores nothing. The ids that it would have made are 0.
+	DryRun *bool          `json:"dryRun,omitempty"`
+	Items  []ExchangeRate `json:"items"`
+
+	// LeftOutIDs The records that were written too, but did not fit in items.
+	LeftOutIDs []int64 `json:"leftOutIds,omitzero"`
+
+	// Replaced What a bulk write, or a create that matched a stored record, overwrote.
+	Replaced []WriteReplacement `json:"replaced,omitzero"`
+
+	// Replayed True when this write was seen before, and was not repeated.
+	Replayed *bool `json:"replayed,omitempty"`
+
+	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
+	RevertedBy *int64 `json:"revertedBy,omitempty"`
+}
+
+// ExchangeRateBulkCreate defines model for ExchangeRateBulkCreate.
+type ExchangeRateBulkCreate struct {
+	ExchangeRates []ExchangeRateCreate `json:"exchangeRates"`
+}
+
+// ExchangeRateCreate defines model for ExchangeRateCreate.
+type ExchangeRateCreate struct {
+	Base string `json:"base"`
+
+	// Date is a day, as YYYY-MM-DD.
+	Date  string  `json:"date"`
+	Quote string  `json:"quote"`
+	Rate  float64 `json:"rate"`
+}
+
+// ExchangeRateList defines model for ExchangeRateList.
+type ExchangeRateList struct {
+	Items []ExchangeRate `json:"items"`
+
+	// NextCursor Null on the last page.
+	NextCursor nullable.Nullable[string] `json:"nextCursor"`
+
+	// Total Only when count is true.
+	Total *int64 `json:"total,omitempty"`
+}
+
+// ExchangeRateUpdate defines model for ExchangeRateUpdate.
+type ExchangeRateUpdate struct {
+	Base string `json:"base,omitzero"`
+
+	// Date is a day, as YYYY-MM-DD.
+	Date  string   `json:"date,omitzero"`
+	Quote string   `json:"quote,omitzero"`
+	Rate  *float64 `json:"rate,omitempty"`
+
+	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+	Version *int64 `json:"version,omitempty"`
 }
 
 // File An uploaded file.
@@ -1606,6 +1787,56 @@ type FormUpdate struct {
 	Version *int64 `json:"version,omitempty"`
 }
 
+// Gap defines model for Gap.
+type Gap struct {
+	// Currency Set when the figures are there but have no exchange rate.
+	Currency string `json:"currency,omitzero"`
+
+	// From is a day, as YYYY-MM-DD.
+	From          string `json:"from"`
+	MobileAppSlug string `json:"mobileAppSlug,omitzero"`
+
+	// ProductSlug For a product's own figures.
+	ProductSlug string `json:"productSlug,omitzero"`
+	SourceSlug  string `json:"sourceSlug,omitzero"`
+
+	// To is a day, as YYYY-MM-DD.
+	To string `json:"to"`
+}
+
+// GetMetricsSeriesParams defines model for GetMetricsSeriesParams.
+type GetMetricsSeriesParams struct {
+	// DirectionSlug The direction's slug.
+	DirectionSlug string `json:"directionSlug,omitzero"`
+
+	// From is a day, as YYYY-MM-DD.
+	From     string                         `json:"from,omitzero"`
+	GroupBy  GetMetricsSeriesParamsGroupBy  `json:"groupBy,omitzero"`
+	Interval GetMetricsSeriesParamsInterval `json:"interval,omitzero"`
+	Measure  DecisionTargetMeasure          `json:"measure,omitzero"`
+
+	// MobileAppID The app's id.
+	MobileAppID *int64 `json:"mobileAppId,omitempty"`
+
+	// MobileAppSlug The app's slug.
+	MobileAppSlug string `json:"mobileAppSlug,omitzero"`
+
+	// ProductID The product's id.
+	ProductID *int64 `json:"productId,omitempty"`
+
+	// ProductSlug The product's slug.
+	ProductSlug string `json:"productSlug,omitzero"`
+
+	// To is a day, as YYYY-MM-DD.
+	To string `json:"to,omitzero"`
+}
+
+// GetMetricsSeriesParamsGroupBy defines model for GetMetricsSeriesParamsGroupBy.
+type GetMetricsSeriesParamsGroupBy string
+
+// GetMetricsSeriesParamsInterval defines model for GetMetricsSeriesParamsInterval.
+type GetMetricsSeriesParamsInterval string
+
 // GetMetricsSummaryParams defines model for GetMetricsSummaryParams.
 type GetMetricsSummaryParams struct {
 	// DirectionSlug The direction's slug.
@@ -1635,6 +1866,9 @@ type GetMetricsSummaryParams struct {
 
 	// ProductSlug The product's slug.
 	ProductSlug string `json:"productSlug,omitzero"`
+
+	// Sort A measure, or one with Change for its change in amount; - puts the greatest first. -installs by default.
+	Sort string `json:"sort,omitzero"`
 
 	// To is a day, as YYYY-MM-DD.
 	To string `json:"to,omitzero"`
@@ -1716,6 +1950,9 @@ type ImportCounts struct {
 
 	// IgnoredColumns Columns of the file that were not stored.
 	IgnoredColumns []string `json:"ignoredColumns,omitzero"`
+
+	// NotCounted Says which figures are stored but not counted, and why.
+	NotCounted string `json:"notCounted,omitzero"`
 
 	// Note What was skipped or rounded.
 	Note string `json:"note,omitzero"`
@@ -1980,6 +2217,12 @@ type ListDecisionsParams struct {
 	// Cursor From the last page.
 	Cursor string `json:"cursor,omitzero"`
 
+	// DecidedAtFrom is a day, as YYYY-MM-DD. Only those whose decidedAt is this or later.
+	DecidedAtFrom string `json:"decidedAtFrom,omitzero"`
+
+	// DecidedAtTo is a day, as YYYY-MM-DD. Only those whose decidedAt is this or earlier.
+	DecidedAtTo string `json:"decidedAtTo,omitzero"`
+
 	// DecisionType Only those whose decisionType is one of these.
 	DecisionType []DecisionType `json:"decisionType,omitzero"`
 
@@ -2013,7 +2256,7 @@ type ListDecisionsParams struct {
 	// ReviewAtTo is a day, as YYYY-MM-DD. Only those whose reviewAt is this or earlier.
 	ReviewAtTo string `json:"reviewAtTo,omitzero"`
 
-	// Sort The field to order by, with - for descending. Newest first by default. One of [review_at -review_at created_at -created_at updated_at -updated_at].
+	// Sort The field to order by, with - for descending. Newest first by default. One of [review_at -review_at decided_at -decided_at created_at -created_at updated_at -updated_at].
 	Sort string `json:"sort,omitzero"`
 
 	// Status Only those whose status is one of these.
@@ -2039,6 +2282,33 @@ type ListDirectionsParams struct {
 
 	// Status Only those whose status is one of these.
 	Status []DirectionStatus `json:"status,omitzero"`
+}
+
+// ListExchangeRatesParams defines model for ListExchangeRatesParams.
+type ListExchangeRatesParams struct {
+	// Base Only those with this base.
+	Base string `json:"base,omitzero"`
+
+	// Count Adds total.
+	Count *bool `json:"count,omitempty"`
+
+	// Cursor From the last page.
+	Cursor string `json:"cursor,omitzero"`
+
+	// DateFrom is a day, as YYYY-MM-DD. Only those whose date is this or later.
+	DateFrom string `json:"dateFrom,omitzero"`
+
+	// DateTo is a day, as YYYY-MM-DD. Only those whose date is this or earlier.
+	DateTo string `json:"dateTo,omitzero"`
+
+	// Limit The most items to answer with.
+	Limit int64 `json:"limit,omitzero"`
+
+	// Quote Only those with this quote.
+	Quote string `json:"quote,omitzero"`
+
+	// Sort The field to order by, with - for descending. Newest first by default. One of [date -date created_at -created_at updated_at -updated_at].
+	Sort string `json:"sort,omitzero"`
 }
 
 // ListFilesParams defines model for ListFilesParams.
@@ -2147,6 +2417,9 @@ type ListFormsParams struct {
 type ListMetricsParams struct {
 	// Count Adds total.
 	Count *bool `json:"count,omitempty"`
+
+	// Currency Only those with this currency.
+	Currency string `json:"currency,omitzero"`
 
 	// Cursor From the last page.
 	Cursor string `json:"cursor,omitzero"`
@@ -2450,12 +2723,19 @@ type Members struct {
 type Metric struct {
 	ActiveUsers nullable.Nullable[int64] `json:"activeUsers"`
 
+	// AdSpend In the row's currency.
+	AdSpend nullable.Nullable[string] `json:"adSpend"`
+
 	// AlsoChanged The other records that the write changed, each counted once.
 	AlsoChanged []WriteEffect `json:"alsoChanged,omitzero"`
 
 	// CrashFree In percent.
 	CrashFree nullable.Nullable[float64] `json:"crashFree"`
+	Crashes   nullable.Nullable[int64]   `json:"crashes"`
 	CreatedAt time.Time                  `json:"createdAt"`
+
+	// Currency Of the row's money; the workspace's by default.
+	Currency nullable.Nullable[string] `json:"currency"`
 
 	// Date is a day, as YYYY-MM-DD.
 	Date string `json:"date"`
@@ -2471,6 +2751,9 @@ type Metric struct {
 	// MobileAppSlug The app's slug.
 	MobileAppSlug nullable.Nullable[string] `json:"mobileAppSlug"`
 
+	// NotCounted In a write's answer, which figures are stored but not counted, and why.
+	NotCounted string `json:"notCounted,omitzero"`
+
 	// ProductID Set on a product's own figures; an app's belong to whichever product has the app.
 	ProductID nullable.Nullable[int64] `json:"productId"`
 
@@ -2484,7 +2767,7 @@ type Metric struct {
 	// Replayed True when this write was seen before, and was not repeated.
 	Replayed *bool `json:"replayed,omitempty"`
 
-	// Revenue In the workspace's currency.
+	// Revenue In the row's currency.
 	Revenue nullable.Nullable[string] `json:"revenue"`
 
 	// RevertedBy In a replayed answer, the change that has since reverted the write or deleted its record.
@@ -2494,8 +2777,9 @@ type Metric struct {
 	SourceID int64 `json:"sourceId"`
 
 	// SourceSlug The source's slug.
-	SourceSlug string    `json:"sourceSlug"`
-	UpdatedAt  time.Time `json:"updatedAt"`
+	SourceSlug string                   `json:"sourceSlug"`
+	Uninstalls nullable.Nullable[int64] `json:"uninstalls"`
+	UpdatedAt  time.Time                `json:"updatedAt"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -2533,8 +2817,15 @@ type MetricBulkCreate struct {
 type MetricCreate struct {
 	ActiveUsers nullable.Nullable[int64] `json:"activeUsers,omitempty"`
 
+	// AdSpend In the row's currency.
+	AdSpend nullable.Nullable[string] `json:"adSpend,omitempty"`
+
 	// CrashFree In percent.
 	CrashFree nullable.Nullable[float64] `json:"crashFree,omitempty"`
+	Crashes   nullable.Nullable[int64]   `json:"crashes,omitempty"`
+
+	// Currency Of the row's money; the workspace's by default.
+	Currency nullable.Nullable[string] `json:"currency,omitempty"`
 
 	// Date is a day, as YYYY-MM-DD.
 	Date     string                   `json:"date"`
@@ -2553,14 +2844,15 @@ type MetricCreate struct {
 	ProductSlug nullable.Nullable[string]  `json:"productSlug,omitempty"`
 	Rating      nullable.Nullable[float64] `json:"rating,omitempty"`
 
-	// Revenue In the workspace's currency.
+	// Revenue In the row's currency.
 	Revenue nullable.Nullable[string] `json:"revenue,omitempty"`
 
 	// SourceID The source's id.
 	SourceID *int64 `json:"sourceId,omitempty"`
 
 	// SourceSlug The source's slug.
-	SourceSlug string `json:"sourceSlug,omitzero"`
+	SourceSlug string                   `json:"sourceSlug,omitzero"`
+	Uninstalls nullable.Nullable[int64] `json:"uninstalls,omitempty"`
 }
 
 // MetricList defines model for MetricList.
@@ -2578,8 +2870,15 @@ type MetricList struct {
 type MetricUpdate struct {
 	ActiveUsers nullable.Nullable[int64] `json:"activeUsers,omitempty"`
 
+	// AdSpend In the row's currency.
+	AdSpend nullable.Nullable[string] `json:"adSpend,omitempty"`
+
 	// CrashFree In percent.
 	CrashFree nullable.Nullable[float64] `json:"crashFree,omitempty"`
+	Crashes   nullable.Nullable[int64]   `json:"crashes,omitempty"`
+
+	// Currency Of the row's money; the workspace's by default.
+	Currency nullable.Nullable[string] `json:"currency,omitempty"`
 
 	// Date is a day, as YYYY-MM-DD.
 	Date     string                   `json:"date,omitzero"`
@@ -2598,14 +2897,15 @@ type MetricUpdate struct {
 	ProductSlug nullable.Nullable[string]  `json:"productSlug,omitempty"`
 	Rating      nullable.Nullable[float64] `json:"rating,omitempty"`
 
-	// Revenue In the workspace's currency.
+	// Revenue In the row's currency.
 	Revenue nullable.Nullable[string] `json:"revenue,omitempty"`
 
 	// SourceID The source's id.
 	SourceID *int64 `json:"sourceId,omitempty"`
 
 	// SourceSlug The source's slug.
-	SourceSlug string `json:"sourceSlug,omitzero"`
+	SourceSlug string                   `json:"sourceSlug,omitzero"`
+	Uninstalls nullable.Nullable[int64] `json:"uninstalls,omitempty"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version *int64 `json:"version,omitempty"`
@@ -2614,11 +2914,41 @@ type MetricUpdate struct {
 // MetricsRow defines model for MetricsRow.
 type MetricsRow struct {
 	ActiveUsers *Trend      `json:"activeUsers,omitempty"`
+	AdSpend     *MoneyTrend `json:"adSpend,omitempty"`
 	CrashFree   *Trend      `json:"crashFree,omitempty"`
+	Crashes     *Trend      `json:"crashes,omitempty"`
 	Installs    *Trend      `json:"installs,omitempty"`
-	Rating      *Trend      `json:"rating,omitempty"`
-	Record      *RecordLink `json:"record,omitempty"`
-	Revenue     *MoneyTrend `json:"revenue,omitempty"`
+
+	// Profit Revenue less ad spend.
+	Profit     *MoneyTrend `json:"profit,omitempty"`
+	Rating     *Trend      `json:"rating,omitempty"`
+	Record     *RecordLink `json:"record,omitempty"`
+	Revenue    *MoneyTrend `json:"revenue,omitempty"`
+	Uninstalls *Trend      `json:"uninstalls,omitempty"`
+}
+
+// MetricsSeries defines model for MetricsSeries.
+type MetricsSeries struct {
+	// Currency For money.
+	Currency string `json:"currency,omitzero"`
+
+	// From is a day, as YYYY-MM-DD.
+	From string `json:"from"`
+	Gaps []Gap  `json:"gaps,omitzero"`
+
+	// Incomplete is a day, as YYYY-MM-DD. The periods that from and to cut short, or that are not over.
+	Incomplete []string     `json:"incomplete,omitzero"`
+	Interval   string       `json:"interval"`
+	Items      []SeriesItem `json:"items"`
+	LeftOut    int64        `json:"leftOut"`
+	Measure    string       `json:"measure"`
+	Omitted    []string     `json:"omitted,omitzero"`
+
+	// Periods is a day, as YYYY-MM-DD. The first day of each.
+	Periods []string `json:"periods"`
+
+	// To is a day, as YYYY-MM-DD.
+	To string `json:"to"`
 }
 
 // MetricsSummary defines model for MetricsSummary.
@@ -2634,15 +2964,25 @@ type MetricsSummary struct {
 
 // MoneyTrend defines model for MoneyTrend.
 type MoneyTrend struct {
+	// ChangePercent From previous to current. Absent when there are gaps or previous is not above zero.
 	ChangePercent *float64 `json:"changePercent,omitempty"`
 
 	// Current An exact decimal.
 	Current string `json:"current,omitzero"`
-	Days    int64  `json:"days"`
+
+	// DailyChangePercent For whole months and quarters, the change in the daily average.
+	DailyChangePercent *float64 `json:"dailyChangePercent,omitempty"`
+	Days               int64    `json:"days"`
+	Gaps               []Gap    `json:"gaps,omitzero"`
+	GapsLeftOut        *int64   `json:"gapsLeftOut,omitempty"`
+
+	// Period The measure's own period, where it differs from the answer's.
+	Period *Period `json:"period,omitempty"`
 
 	// Previous An exact decimal.
-	Previous     string `json:"previous,omitzero"`
-	PreviousDays int64  `json:"previousDays"`
+	Previous       string  `json:"previous,omitzero"`
+	PreviousDays   int64   `json:"previousDays"`
+	PreviousPeriod *Period `json:"previousPeriod,omitempty"`
 }
 
 // OpenParams defines model for OpenParams.
@@ -2655,6 +2995,23 @@ type OpenedRecord struct {
 	Kind   string         `json:"kind"`
 	Record map[string]any `json:"record"`
 }
+
+// Outcome defines model for Outcome.
+type Outcome struct {
+	After    Period `json:"after"`
+	Before   Period `json:"before"`
+	Currency string `json:"currency"`
+
+	// Figures After as current, and before as previous.
+	Figures *MetricsRow `json:"figures,omitempty"`
+	Summary string      `json:"summary"`
+
+	// Verdict Against the target.
+	Verdict OutcomeVerdict `json:"verdict,omitzero"`
+}
+
+// OutcomeVerdict defines model for OutcomeVerdict.
+type OutcomeVerdict string
 
 // Overview defines model for Overview.
 type Overview struct {
@@ -3125,6 +3482,16 @@ type SectionUpdate struct {
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version *int64 `json:"version,omitempty"`
+}
+
+// SeriesItem defines model for SeriesItem.
+type SeriesItem struct {
+	// Incomplete is a day, as YYYY-MM-DD. The periods in which this item has gaps.
+	Incomplete []string `json:"incomplete,omitzero"`
+	Name       string   `json:"name"`
+
+	// Values One for each period; null where nothing is known.
+	Values []nullable.Nullable[float64] `json:"values"`
 }
 
 // Source Where metrics come from.
@@ -3703,16 +4070,25 @@ type TreeParams struct {
 
 // Trend defines model for Trend.
 type Trend struct {
-	// ChangePercent Compares averages over the days covered, since a missing day is not a zero.
+	// ChangePercent From previous to current. Absent when there are gaps or previous is not above zero.
 	ChangePercent *float64 `json:"changePercent,omitempty"`
 
-	// Current Absent when no day of the period has a figure.
+	// Current Absent when no day of the period is known.
 	Current *float64 `json:"current,omitempty"`
 
+	// DailyChangePercent For whole months and quarters, the change in the daily average.
+	DailyChangePercent *float64 `json:"dailyChangePercent,omitempty"`
+
 	// Days Days of the current period that have a figure.
-	Days         int64    `json:"days"`
-	Previous     *float64 `json:"previous,omitempty"`
-	PreviousDays int64    `json:"previousDays"`
+	Days        int64  `json:"days"`
+	Gaps        []Gap  `json:"gaps,omitzero"`
+	GapsLeftOut *int64 `json:"gapsLeftOut,omitempty"`
+
+	// Period The measure's own period, where it differs from the answer's.
+	Period         *Period  `json:"period,omitempty"`
+	Previous       *float64 `json:"previous,omitempty"`
+	PreviousDays   int64    `json:"previousDays"`
+	PreviousPeriod *Period  `json:"previousPeriod,omitempty"`
 }
 
 // UpdateMemberBody defines model for UpdateMemberBody.
@@ -3722,7 +4098,7 @@ type UpdateMemberBody struct {
 
 // UpdateWorkspaceBody defines model for UpdateWorkspaceBody.
 type UpdateWorkspaceBody struct {
-	// Currency An ISO 4217 code. Stored amounts are not converted.
+	// Currency An ISO 4217 code. Summaries convert money to it.
 	Currency string `json:"currency,omitzero"`
 	Name     string `json:"name,omitzero"`
 

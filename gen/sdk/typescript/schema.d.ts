@@ -997,6 +997,90 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/api/v1/exchange-rates": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List exchange rates
+         * @description List exchange rates.
+         *
+         *     Needs the scope `rates:read`.
+         */
+        get: operations["listExchangeRates"];
+        put?: never;
+        /**
+         * Create exchange rate
+         * @description Store a day's exchange rate: one base buys rate quotes.
+         *
+         *     Needs the scope `rates:write`.
+         */
+        post: operations["createExchangeRate"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get exchange rate
+         * @description Get an exchange rate.
+         *
+         *     Needs the scope `rates:read`.
+         */
+        get: operations["getExchangeRate"];
+        put?: never;
+        post?: never;
+        /**
+         * Delete exchange rate
+         * @description Delete an exchange rate.
+         *
+         *     Needs the scope `rates:write`.
+         */
+        delete: operations["deleteExchangeRate"];
+        options?: never;
+        head?: never;
+        /**
+         * Update exchange rate
+         * @description Update an exchange rate: only the fields sent change.
+         *
+         *     Needs the scope `rates:write`.
+         */
+        patch: operations["updateExchangeRate"];
+        trace?: never;
+    };
+    "/api/v1/exchange-rates/bulk-create": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Bulk create exchange rates
+         * @description Create up to 500 exchange rates, all or nothing.
+         *
+         *     Needs the scope `rates:write`.
+         */
+        post: operations["bulkCreateExchangeRates"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/api/v1/tags": {
         parameters: {
             query?: never;
@@ -1338,7 +1422,7 @@ export interface paths {
         };
         /**
          * Overview
-         * @description Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items.
+         * @description Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items.
          */
         get: operations["overview"];
         put?: never;
@@ -1482,11 +1566,33 @@ export interface paths {
         };
         /**
          * Get metrics summary
-         * @description Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages.
+         * @description Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of changePercent.
          *
          *     Needs the scope `metrics:read`.
          */
         get: operations["getMetricsSummary"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/api/v1/metrics-series": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get metrics series
+         * @description One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval.
+         *
+         *     Needs the scope `metrics:read`.
+         */
+        get: operations["getMetricsSeries"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1506,7 +1612,7 @@ export interface paths {
         put?: never;
         /**
          * Import metrics
-         * @description Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded.
+         * @description Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded.
          *
          *     Needs the scope `metrics:write`.
          */
@@ -2128,11 +2234,14 @@ export interface components {
             total: number;
             /** Format: int64 */
             leftOut: number;
+            /** @description How many items there are of each kind. */
+            byKind?: components["schemas"]["Tally"][];
+            nextCursor?: string;
             omitted?: string[];
         };
         AttentionItem: {
             /** @enum {string} */
-            kind: "overdue-task" | "blocked-task" | "decision-review" | "product-at-risk" | "product-on-watch" | "no-next-step" | "no-app" | "no-store-link" | "app-without-product" | "work-on-frozen-product" | "stale-source" | "metric-drop";
+            kind: "overdue-task" | "blocked-task" | "decision-review" | "product-at-risk" | "product-on-watch" | "no-next-step" | "no-app" | "no-store-link" | "app-without-product" | "work-on-frozen-product" | "stale-source" | "metric-drop" | "sustained-decline" | "app-silent" | "missing-rate" | "decision-not-applied";
             /** @enum {string} */
             severity: "critical" | "high" | "medium" | "low";
             record: components["schemas"]["RecordLink"];
@@ -2447,6 +2556,20 @@ export interface components {
              * @example 2030-04-30
              */
             reviewAt: string | null;
+            /**
+             * Format: date
+             * @description Today by default.
+             */
+            decidedAt: string | null;
+            /** @enum {string|null} */
+            targetMeasure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
+            /**
+             * Format: double
+             * @description The change that it should bring.
+             */
+            targetChangePercent: number | null;
+            /** @description The product's figures before and after; only when one decision is read. */
+            outcome?: components["schemas"]["Outcome"];
             /** @enum {string} */
             status: "active" | "superseded";
             /**
@@ -2533,6 +2656,18 @@ export interface components {
              */
             reviewAt?: string | null;
             /**
+             * Format: date
+             * @description Today by default.
+             */
+            decidedAt?: string | null;
+            /** @enum {string|null} */
+            targetMeasure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
+            /**
+             * Format: double
+             * @description The change that it should bring.
+             */
+            targetChangePercent?: number | null;
+            /**
              * @default active
              * @enum {string}
              */
@@ -2596,6 +2731,18 @@ export interface components {
              * @example 2030-04-30
              */
             reviewAt: string | null;
+            /**
+             * Format: date
+             * @description Today by default.
+             */
+            decidedAt: string | null;
+            /** @enum {string|null} */
+            targetMeasure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
+            /**
+             * Format: double
+             * @description The change that it should bring.
+             */
+            targetChangePercent: number | null;
             /** @enum {string} */
             status: "active" | "superseded";
             /**
@@ -2654,6 +2801,18 @@ export interface components {
              * @example 2030-04-30
              */
             reviewAt?: string | null;
+            /**
+             * Format: date
+             * @description Today by default.
+             */
+            decidedAt?: string | null;
+            /** @enum {string|null} */
+            targetMeasure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
+            /**
+             * Format: double
+             * @description The change that it should bring.
+             */
+            targetChangePercent?: number | null;
             /** @enum {string} */
             status?: "active" | "superseded";
             /**
@@ -2795,7 +2954,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | null;
+            measure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
@@ -2878,7 +3037,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
         };
         ElementInput: {
             /**
@@ -2926,7 +3085,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
         };
         ElementUpdate: {
             /**
@@ -2980,7 +3139,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
@@ -3047,6 +3206,117 @@ export interface components {
             jsonPath: string;
             message: string;
             validEnumValues?: string[];
+        };
+        /** @description How many of the quote currency one of the base currency buys. */
+        ExchangeRate: {
+            /** Format: int64 */
+            id: number;
+            /**
+             * Format: date
+             * @example 2026-01-15
+             */
+            date: string;
+            /** @example EUR */
+            base: string;
+            /** @example USD */
+            quote: string;
+            /**
+             * Format: double
+             * @example 1.08
+             */
+            rate: number;
+            /**
+             * Format: int64
+             * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+             */
+            version: number;
+            /** Format: date-time */
+            createdAt: string;
+            /** Format: date-time */
+            updatedAt: string;
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
+            dryRun?: boolean;
+        };
+        ExchangeRateBatch: {
+            items: components["schemas"]["ExchangeRate"][];
+            /** Format: int64 */
+            count: number;
+            /** @description The records that were written too, but did not fit in items. */
+            leftOutIds?: number[];
+            /** @description The other records that the write changed, each counted once. */
+            alsoChanged?: components["schemas"]["WriteEffect"][];
+            /** @description What a bulk write, or a create that matched a stored record, overwrote. */
+            replaced?: components["schemas"]["WriteReplacement"][];
+            /** @description True when this write was seen before, and was not repeated. */
+            replayed?: boolean;
+            /**
+             * Format: int64
+             * @description In a replayed answer, the change that has since reverted the write or deleted its record.
+             */
+            revertedBy?: number;
+            /** @description True in the answer to a dry run, which stores nothing. The ids that it would have made are 0. */
+            dryRun?: boolean;
+        };
+        ExchangeRateBulkCreate: {
+            exchangeRates: components["schemas"]["ExchangeRateCreate"][];
+        };
+        ExchangeRateCreate: {
+            /**
+             * Format: date
+             * @example 2026-01-15
+             */
+            date: string;
+            /** @example EUR */
+            base: string;
+            /** @example USD */
+            quote: string;
+            /**
+             * Format: double
+             * @example 1.08
+             */
+            rate: number;
+        };
+        ExchangeRateList: {
+            items: components["schemas"]["ExchangeRate"][];
+            /** @description Null on the last page. */
+            nextCursor: string | null;
+            /**
+             * Format: int64
+             * @description Only when count is true.
+             */
+            total?: number;
+        };
+        ExchangeRateUpdate: {
+            /**
+             * Format: date
+             * @example 2026-01-15
+             */
+            date?: string;
+            /** @example EUR */
+            base?: string;
+            /** @example USD */
+            quote?: string;
+            /**
+             * Format: double
+             * @example 1.08
+             */
+            rate?: number;
+            /**
+             * Format: int64
+             * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
+             */
+            version?: number;
         };
         /** @description An uploaded file. */
         File: {
@@ -3588,6 +3858,20 @@ export interface components {
              */
             version?: number;
         };
+        Gap: {
+            /** @example app-store */
+            sourceSlug?: string;
+            /** @example push-ups-ios */
+            mobileAppSlug?: string;
+            /** @description For a product's own figures. */
+            productSlug?: string;
+            /** @description Set when the figures are there but have no exchange rate. */
+            currency?: string;
+            /** Format: date */
+            from: string;
+            /** Format: date */
+            to: string;
+        };
         Grant: {
             /** Format: int64 */
             id: number;
@@ -3671,6 +3955,8 @@ export interface components {
             updated: number;
             /** Format: int64 */
             unchanged: number;
+            /** @description Says which figures are stored but not counted, and why. */
+            notCounted?: string;
             /** @description Columns of the file that were not stored. */
             ignoredColumns?: string[];
             /** @description What was skipped or rounded. */
@@ -3897,7 +4183,7 @@ export interface components {
             /** Format: int64 */
             activeUsers: number | null;
             /**
-             * @description In the workspace's currency.
+             * @description In the row's currency.
              * @example 129.90
              */
             revenue: string | null;
@@ -3908,6 +4194,16 @@ export interface components {
              * @description In percent.
              */
             crashFree: number | null;
+            /** @description In the row's currency. */
+            adSpend: string | null;
+            /** Format: int64 */
+            uninstalls: number | null;
+            /** Format: int64 */
+            crashes: number | null;
+            /** @description Of the row's money; the workspace's by default. */
+            currency: string | null;
+            /** @description In a write's answer, which figures are stored but not counted, and why. */
+            notCounted?: string;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
@@ -3996,7 +4292,7 @@ export interface components {
             /** Format: int64 */
             activeUsers?: number | null;
             /**
-             * @description In the workspace's currency.
+             * @description In the row's currency.
              * @example 129.90
              */
             revenue?: string | null;
@@ -4007,6 +4303,14 @@ export interface components {
              * @description In percent.
              */
             crashFree?: number | null;
+            /** @description In the row's currency. */
+            adSpend?: string | null;
+            /** Format: int64 */
+            uninstalls?: number | null;
+            /** Format: int64 */
+            crashes?: number | null;
+            /** @description Of the row's money; the workspace's by default. */
+            currency?: string | null;
         };
         MetricList: {
             items: components["schemas"]["Metric"][];
@@ -4059,7 +4363,7 @@ export interface components {
             /** Format: int64 */
             activeUsers?: number | null;
             /**
-             * @description In the workspace's currency.
+             * @description In the row's currency.
              * @example 129.90
              */
             revenue?: string | null;
@@ -4070,6 +4374,14 @@ export interface components {
              * @description In percent.
              */
             crashFree?: number | null;
+            /** @description In the row's currency. */
+            adSpend?: string | null;
+            /** Format: int64 */
+            uninstalls?: number | null;
+            /** Format: int64 */
+            crashes?: number | null;
+            /** @description Of the row's money; the workspace's by default. */
+            currency?: string | null;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
@@ -4083,6 +4395,32 @@ export interface components {
             revenue?: components["schemas"]["MoneyTrend"];
             rating?: components["schemas"]["Trend"];
             crashFree?: components["schemas"]["Trend"];
+            adSpend?: components["schemas"]["MoneyTrend"];
+            uninstalls?: components["schemas"]["Trend"];
+            crashes?: components["schemas"]["Trend"];
+            /** @description Revenue less ad spend. */
+            profit?: components["schemas"]["MoneyTrend"];
+        };
+        MetricsSeries: {
+            /** @example installs */
+            measure: string;
+            /** @example week */
+            interval: string;
+            /** Format: date */
+            from: string;
+            /** Format: date */
+            to: string;
+            /** @description For money. */
+            currency?: string;
+            /** @description The first day of each. */
+            periods: string[];
+            /** @description The periods that from and to cut short, or that are not over. */
+            incomplete?: string[];
+            items: components["schemas"]["SeriesItem"][];
+            /** Format: int64 */
+            leftOut: number;
+            gaps?: components["schemas"]["Gap"][];
+            omitted?: string[];
         };
         MetricsSummary: {
             period: components["schemas"]["Period"];
@@ -4100,12 +4438,26 @@ export interface components {
             current?: string;
             /** @description An exact decimal. */
             previous?: string;
-            /** Format: double */
+            /**
+             * Format: double
+             * @description From previous to current. Absent when there are gaps or previous is not above zero.
+             */
             changePercent?: number;
+            /**
+             * Format: double
+             * @description For whole months and quarters, the change in the daily average.
+             */
+            dailyChangePercent?: number;
             /** Format: int64 */
             days: number;
             /** Format: int64 */
             previousDays: number;
+            /** @description The measure's own period, where it differs from the answer's. */
+            period?: components["schemas"]["Period"];
+            previousPeriod?: components["schemas"]["Period"];
+            gaps?: components["schemas"]["Gap"][];
+            /** Format: int64 */
+            gapsLeftOut?: number;
         };
         OpenedRecord: {
             /** @example task */
@@ -4113,6 +4465,21 @@ export interface components {
             record: {
                 [key: string]: unknown;
             };
+        };
+        Outcome: {
+            before: components["schemas"]["Period"];
+            after: components["schemas"]["Period"];
+            /** @example USD */
+            currency: string;
+            /** @description After as current, and before as previous. */
+            figures?: components["schemas"]["MetricsRow"];
+            /**
+             * @description Against the target.
+             * @enum {string}
+             */
+            verdict?: "too-early" | "unknown" | "met" | "missed";
+            /** @example Installs rose 12.5%, against a target of 10%. */
+            summary: string;
         };
         Overview: {
             /** Format: date */
@@ -4641,6 +5008,14 @@ export interface components {
              */
             version?: number;
         };
+        SeriesItem: {
+            /** @example iOS */
+            name: string;
+            /** @description One for each period; null where nothing is known. */
+            values: (number | null)[];
+            /** @description The periods in which this item has gaps. */
+            incomplete?: string[];
+        };
         /** @description Where metrics come from. */
         Source: {
             /** Format: int64 */
@@ -4653,7 +5028,7 @@ export interface components {
              * @example ads
              * @enum {string}
              */
-            kind: "manual" | "app-store" | "google-play" | "ads" | "analytics";
+            kind: "manual" | "app-store" | "google-play" | "ads" | "analytics" | "direct";
             /**
              * Format: int64
              * @description Days of silence before it is stale.
@@ -4695,7 +5070,7 @@ export interface components {
              * @example ads
              * @enum {string}
              */
-            kind?: "manual" | "app-store" | "google-play" | "ads" | "analytics";
+            kind?: "manual" | "app-store" | "google-play" | "ads" | "analytics" | "direct";
             /**
              * Format: int64
              * @description Days of silence before it is stale.
@@ -4722,7 +5097,7 @@ export interface components {
              * @example ads
              * @enum {string}
              */
-            kind?: "manual" | "app-store" | "google-play" | "ads" | "analytics";
+            kind?: "manual" | "app-store" | "google-play" | "ads" | "analytics" | "direct";
             /**
              * Format: int64
              * @description Days of silence before it is stale.
@@ -5357,16 +5732,21 @@ export interface components {
         Trend: {
             /**
              * Format: double
-             * @description Absent when no day of the period has a figure.
+             * @description Absent when no day of the period is known.
              */
             current?: number;
             /** Format: double */
             previous?: number;
             /**
              * Format: double
-             * @description Compares averages over the days covered, since a missing day is not a zero.
+             * @description From previous to current. Absent when there are gaps or previous is not above zero.
              */
             changePercent?: number;
+            /**
+             * Format: double
+             * @description For whole months and quarters, the change in the daily average.
+             */
+            dailyChangePercent?: number;
             /**
              * Format: int64
              * @description Days of the current period that have a figure.
@@ -5374,6 +5754,12 @@ export interface components {
             days: number;
             /** Format: int64 */
             previousDays: number;
+            /** @description The measure's own period, where it differs from the answer's. */
+            period?: components["schemas"]["Period"];
+            previousPeriod?: components["schemas"]["Period"];
+            gaps?: components["schemas"]["Gap"][];
+            /** Format: int64 */
+            gapsLeftOut?: number;
         };
         UpdateMemberBody: {
             /** @enum {string} */
@@ -5383,7 +5769,7 @@ export interface components {
             name?: string;
             /** @description An IANA name. */
             timezone?: string;
-            /** @description An ISO 4217 code. Stored amounts are not converted. */
+            /** @description An ISO 4217 code. Summaries convert money to it. */
             currency?: string;
         };
         UploadFileBody: {
@@ -5582,6 +5968,12 @@ export type EraseRecordBody = components['schemas']['EraseRecordBody'];
 export type Erased = components['schemas']['Erased'];
 export type Error = components['schemas']['Error'];
 export type ErrorDetail = components['schemas']['ErrorDetail'];
+export type ExchangeRate = components['schemas']['ExchangeRate'];
+export type ExchangeRateBatch = components['schemas']['ExchangeRateBatch'];
+export type ExchangeRateBulkCreate = components['schemas']['ExchangeRateBulkCreate'];
+export type ExchangeRateCreate = components['schemas']['ExchangeRateCreate'];
+export type ExchangeRateList = components['schemas']['ExchangeRateList'];
+export type ExchangeRateUpdate = components['schemas']['ExchangeRateUpdate'];
 export type File = components['schemas']['File'];
 export type FileList = components['schemas']['FileList'];
 export type FileText = components['schemas']['FileText'];
@@ -5603,6 +5995,7 @@ export type FormResponseList = components['schemas']['FormResponseList'];
 export type FormSave = components['schemas']['FormSave'];
 export type FormStats = components['schemas']['FormStats'];
 export type FormUpdate = components['schemas']['FormUpdate'];
+export type Gap = components['schemas']['Gap'];
 export type Grant = components['schemas']['Grant'];
 export type Grants = components['schemas']['Grants'];
 export type Growth = components['schemas']['Growth'];
@@ -5627,9 +6020,11 @@ export type MetricCreate = components['schemas']['MetricCreate'];
 export type MetricList = components['schemas']['MetricList'];
 export type MetricUpdate = components['schemas']['MetricUpdate'];
 export type MetricsRow = components['schemas']['MetricsRow'];
+export type MetricsSeries = components['schemas']['MetricsSeries'];
 export type MetricsSummary = components['schemas']['MetricsSummary'];
 export type MoneyTrend = components['schemas']['MoneyTrend'];
 export type OpenedRecord = components['schemas']['OpenedRecord'];
+export type Outcome = components['schemas']['Outcome'];
 export type Overview = components['schemas']['Overview'];
 export type Page = components['schemas']['Page'];
 export type PageCreate = components['schemas']['PageCreate'];
@@ -5654,6 +6049,7 @@ export type Section = components['schemas']['Section'];
 export type SectionCreate = components['schemas']['SectionCreate'];
 export type SectionInput = components['schemas']['SectionInput'];
 export type SectionUpdate = components['schemas']['SectionUpdate'];
+export type SeriesItem = components['schemas']['SeriesItem'];
 export type Source = components['schemas']['Source'];
 export type SourceCreate = components['schemas']['SourceCreate'];
 export type SourceList = components['schemas']['SourceList'];
@@ -6250,12 +6646,16 @@ export interface operations {
                 reviewAtFrom?: string;
                 /** @description Only those whose reviewAt is this or earlier. */
                 reviewAtTo?: string;
+                /** @description Only those whose decidedAt is this or later. */
+                decidedAtFrom?: string;
+                /** @description Only those whose decidedAt is this or earlier. */
+                decidedAtTo?: string;
                 /** @description Only those whose status is one of these. */
                 status?: ("active" | "superseded")[];
                 /** @description Words to find. */
                 query?: components["parameters"]["Query"];
                 /** @description The field to order by, with - for descending. Newest first by default. */
-                sort?: "review_at" | "-review_at" | "created_at" | "-created_at" | "updated_at" | "-updated_at";
+                sort?: "review_at" | "-review_at" | "decided_at" | "-decided_at" | "created_at" | "-created_at" | "updated_at" | "-updated_at";
                 /** @description The most items to answer with. */
                 limit?: components["parameters"]["Limit"];
                 /** @description From the last page. */
@@ -8007,7 +8407,7 @@ export interface operations {
         parameters: {
             query?: {
                 /** @description Only those whose kind is one of these. */
-                kind?: ("manual" | "app-store" | "google-play" | "ads" | "analytics")[];
+                kind?: ("manual" | "app-store" | "google-play" | "ads" | "analytics" | "direct")[];
                 /** @description Words to find. */
                 query?: components["parameters"]["Query"];
                 /** @description The field to order by, with - for descending. Newest first by default. */
@@ -8188,6 +8588,8 @@ export interface operations {
                 dateFrom?: string;
                 /** @description Only those whose date is this or earlier. */
                 dateTo?: string;
+                /** @description Only those with this currency. */
+                currency?: string;
                 /** @description The field to order by, with - for descending. Newest first by default. */
                 sort?: "date" | "-date" | "created_at" | "-created_at";
                 /** @description The most items to answer with. */
@@ -8375,6 +8777,210 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MetricBatch"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    listExchangeRates: {
+        parameters: {
+            query?: {
+                /** @description Only those whose date is this or later. */
+                dateFrom?: string;
+                /** @description Only those whose date is this or earlier. */
+                dateTo?: string;
+                /** @description Only those with this base. */
+                base?: string;
+                /** @description Only those with this quote. */
+                quote?: string;
+                /** @description The field to order by, with - for descending. Newest first by default. */
+                sort?: "date" | "-date" | "created_at" | "-created_at" | "updated_at" | "-updated_at";
+                /** @description The most items to answer with. */
+                limit?: components["parameters"]["Limit"];
+                /** @description From the last page. */
+                cursor?: components["parameters"]["Cursor"];
+                /** @description Adds total. */
+                count?: components["parameters"]["Count"];
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description One page of exchange rates. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRateList"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    createExchangeRate: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: {
+                /** @description Any text that names this write. For 24 hours, a repeat gets the first answer and writes nothing. */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExchangeRateCreate"];
+            };
+        };
+        responses: {
+            /** @description The exchange rate as it is stored. */
+            201: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    Location: components["headers"]["Location"];
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
+                    "Idempotent-Replayed": components["headers"]["Idempotent-Replayed"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRate"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    getExchangeRate: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @description The record's id. */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The exchange rate as it is stored. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRate"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    deleteExchangeRate: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: {
+                /** @description The ETag that was read, such as "3". When the record has changed since, the answer is 412. */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The record's id. */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The exchange rate as it was. */
+            200: {
+                headers: {
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRate"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    updateExchangeRate: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: {
+                /** @description The ETag that was read, such as "3". When the record has changed since, the answer is 412. */
+                "If-Match"?: components["parameters"]["IfMatch"];
+            };
+            path: {
+                /** @description The record's id. */
+                id: components["parameters"]["Id"];
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExchangeRateUpdate"];
+            };
+        };
+        responses: {
+            /** @description The exchange rate as it is stored. */
+            200: {
+                headers: {
+                    ETag: components["headers"]["ETag"];
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRate"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    bulkCreateExchangeRates: {
+        parameters: {
+            query?: {
+                /** @description Answer as the write would, and store nothing. */
+                dryRun?: components["parameters"]["DryRun"];
+            };
+            header?: {
+                /** @description Any text that names this write. For 24 hours, a repeat gets the first answer and writes nothing. */
+                "Idempotency-Key"?: components["parameters"]["IdempotencyKey"];
+            };
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ExchangeRateBulkCreate"];
+            };
+        };
+        responses: {
+            /** @description The exchange rates that were written. */
+            201: {
+                headers: {
+                    "X-Change-Id": components["headers"]["X-Change-Id"];
+                    "Idempotent-Replayed": components["headers"]["Idempotent-Replayed"];
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ExchangeRateBatch"];
                 };
             };
             "4XX": components["responses"]["Refused"];
@@ -9151,8 +9757,12 @@ export interface operations {
                 /** @description The product's slug. */
                 productSlug?: string;
                 status?: "next" | "core" | "maintain" | "frozen" | "archived";
+                /** @description Such as overdue-task. */
+                kind?: string;
                 /** @description The most items to answer with. */
                 limit?: number;
+                /** @description The nextCursor of the page before. */
+                cursor?: string;
             };
             header?: never;
             path?: never;
@@ -9341,6 +9951,8 @@ export interface operations {
                 to?: string;
                 previousFrom?: string;
                 previousTo?: string;
+                /** @description A measure, or one with Change for its change in amount; - puts the greatest first. -installs by default. */
+                sort?: string;
                 /** @description The most items to answer with. */
                 limit?: number;
             };
@@ -9357,6 +9969,44 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["MetricsSummary"];
+                };
+            };
+            "4XX": components["responses"]["Refused"];
+            "5XX": components["responses"]["Failed"];
+        };
+    };
+    getMetricsSeries: {
+        parameters: {
+            query?: {
+                measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit";
+                interval?: "day" | "week" | "month" | "quarter";
+                groupBy?: "none" | "product" | "app" | "platform" | "direction" | "source";
+                from?: string;
+                to?: string;
+                /** @description The direction's slug. */
+                directionSlug?: string;
+                /** @description The product's slug. */
+                productSlug?: string;
+                /** @description The app's slug. */
+                mobileAppSlug?: string;
+                /** @description The product's id. */
+                productId?: number;
+                /** @description The app's id. */
+                mobileAppId?: number;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Metrics series. */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["MetricsSeries"];
                 };
             };
             "4XX": components["responses"]["Refused"];

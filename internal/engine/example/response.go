@@ -197,6 +197,8 @@ func Invent(f *schema.Field, text string) any {
 		return "https://example.com/"
 	case f.Format == "email" || f.Stamp != "":
 		return "name@example.com"
+	case f.Format == "currency":
+		return "EUR"
 	case f.Format == "color":
 		return "#2f6fed"
 	case f.Format == "slug":

@@ -8,6 +8,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/bojanz/currency"
+	iso "golang.org/x/text/currency"
+
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
@@ -42,7 +45,16 @@ func readText(f *schema.Field, sent any) (any, *fault.Error) {
 	case text == "" && f.Nullable:
 		return text, nil
 	}
+	if f.Format == schema.Currency {
+		text = strings.ToUpper(strings.TrimSpace(text))
+	}
 	return text, checkFormat(f.Format, text)
+}
+
+// IsCurrency reports whether a code names money: that of today, or one that older figures may be in.
+func IsCurrency(code string) bool {
+	former, err := iso.ParseISO(code)
+	return code != "" && currency.IsValid(code) || err == nil && former.String() == code && !strings.HasPrefix(code, "X")
 }
 
 func checkFormat(format, text string) *fault.Error {
@@ -59,6 +71,10 @@ func checkFormat(format, text string) *fault.Error {
 	case "color":
 		if !colorPattern.MatchString(text) {
 			return mismatch("must be a colour", "Write it like #2f6fed.")
+		}
+	case schema.Currency:
+		if !IsCurrency(text) {
+			return mismatch("must be a currency's ISO 4217 code", "Write it like USD or EUR.")
 		}
 	case "email":
 		if address, err := mail.ParseAddress(text); err != nil || address.Address != text {

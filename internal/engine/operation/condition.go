@@ -68,7 +68,7 @@ func sortValue(f *schema.Field, value any) any {
 	switch {
 	case isText && len(f.Rank) > 0:
 		return slices.Index(f.Rank, text)
-	case isText && f.Type == schema.String:
+	case isText && f.Type == schema.String && f.Format != schema.Currency:
 		return naming.Fold(text)
 	}
 	return value

@@ -117,7 +117,7 @@ func (f *Field) SortExpression() string {
 	if f.Folded {
 		return `"` + f.FoldedColumn() + `"`
 	}
-	if f.Type == String {
+	if f.Type == String && f.Format != Currency {
 		return "lower(" + column + ")"
 	}
 	if len(f.Rank) == 0 {

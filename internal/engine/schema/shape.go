@@ -27,6 +27,9 @@ const (
 	Bytes   Type = "bytes"  // a file's content; never part of JSON
 )
 
+// Currency is the format of a string that holds a currency's code, always in capitals.
+const Currency = "currency"
+
 // Role is what an input field is for.
 type Role string
 
@@ -112,11 +115,13 @@ type Field struct {
 	Doc       string          `json:"doc,omitempty"`
 	Example   json.RawMessage `json:"example,omitempty"`
 
-	Type   Type     `json:"type"`
-	List   int      `json:"list,omitempty"` // 1 for a list, 2 for a list of lists
+	Type Type `json:"type"`
+	List int  `json:"list,omitempty"` // 1 for a list, 2 for a list of lists
+	// Sparse lets a list's items be null.
+	Sparse bool     `json:"sparse,omitempty"`
 	Of     string   `json:"of,omitempty"`
 	Enum   []string `json:"enum,omitempty"`
-	Format string   `json:"format,omitempty"` // url, slug, color, email, bytes for a size, or document for a long text
+	Format string   `json:"format,omitempty"` // url, slug, color, email, currency, bytes for a size, or document for a long text
 	Min    *float64 `json:"min,omitempty"`
 	Max    *float64 `json:"max,omitempty"`
 	// Ref is the resource whose id, slug or name this field holds.
@@ -148,6 +153,8 @@ type Field struct {
 	Rank     []string `json:"rank,omitempty"`    // an enum's values in sorting order
 	Stamp    string   `json:"stamp,omitempty"`   // StampAuthor or StampEdited
 	Private  bool     `json:"private,omitempty"` // history never shows it
+	// Measure is set on a field that holds daily figures.
+	Measure *Measure `json:"measure,omitempty"`
 	// Groups name sets of an enum's values. A filter takes such a name for all of them.
 	Groups map[string][]string `json:"groups,omitempty"`
 	// Folded marks a name that lists filter or sort by. It is stored trimmed, and again in FoldedColumn.
@@ -206,6 +213,8 @@ type Shape struct {
 	Kind     Kind     `json:"kind"`
 	Resource string   `json:"resource,omitempty"`
 	Fields   []*Field `json:"fields"`
+	// PerMeasure marks a type that has a field for each measure, which rules fill by name.
+	PerMeasure bool `json:"per_measure,omitempty"`
 	// Needs are groups of an input's fields, such as an id and a slug. One of each group must be sent.
 	Needs [][]string `json:"needs,omitempty"`
 	// Ignored are the read-only keys of an answer, which an input accepts and drops.

@@ -35,6 +35,9 @@ func goType(f *schema.Field, structName func(*schema.Shape) string) string {
 	if optional := f.Nullable || t.UsesZero && !f.Required; optional && !t.HasNil && f.List == 0 {
 		return "*" + t.Go
 	}
+	if f.Sparse {
+		lists += "*"
+	}
 	return lists + t.Go
 }
 

@@ -52,6 +52,9 @@ func (d *openAPI) objectSchema(shape *schema.Shape, members []*schema.Field) obj
 // fieldSchema describes a field's values.
 func (d *openAPI) fieldSchema(f *schema.Field, input bool) object {
 	described := d.itemSchema(f, input)
+	if f.Sparse {
+		described = orNull(described)
+	}
 	lists := f.List
 	if f.Many {
 		lists = 1

@@ -123,7 +123,11 @@ func indexesOf(r *schema.Resource) []Index {
 		add(true, []string{schema.Slug}, []string{"workspace_id", schema.Slug})
 	}
 	for _, key := range r.NaturalKeys {
-		add(true, key, expressions(key))
+		parts := expressions(key)
+		if r.Record.Field(key[0]).Ref == "" { // a reference already belongs to one workspace
+			parts = slices.Insert(parts, 0, "workspace_id")
+		}
+		add(true, key, parts)
 	}
 	for _, ref := range r.Refs {
 		if column := []string{ref.IDField()}; ref.JoinTable == "" && !ref.LeadsANaturalKey() {

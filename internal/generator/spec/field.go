@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fieldtype"
@@ -33,6 +34,9 @@ func (b *builder) plainField(d *fieldDecl) *schema.Field {
 	d.show(&f)
 	if f.Ref != "" {
 		b.resource(d.at, f.Ref)
+	}
+	if f.Sparse = d.Sparse; d.MeasuresOf != "" {
+		f.Enum = slices.Concat(namesOf(b.measuresOf(d.where("measures_of"), d.MeasuresOf)), d.Enum)
 	}
 	if d.EnumOf != "" {
 		f.Enum = b.enumOf(d)

@@ -132,7 +132,7 @@ type fieldDecl struct {
 	Required bool            `spec:"required" doc:"An input must have it; an output always does."`
 	Optional bool            `spec:"optional" doc:"A resource's enum that may be empty."`
 	Nullable bool            `spec:"nullable" doc:"An output that is null when empty, instead of absent."`
-	Format   string          `spec:"format" enum:"url,slug,color,email,document,bytes" doc:"What a string must look like. A document may be as long as a body. bytes shows an int as a size."`
+	Format   string          `spec:"format" enum:"url,slug,color,email,currency,document,bytes" doc:"What a string must look like. A document may be as long as a body. bytes shows an int as a size."`
 	Min      *float64        `spec:"min" doc:"The least value."`
 	Max      *float64        `spec:"max" doc:"The greatest value."`
 
@@ -157,6 +157,12 @@ type fieldDecl struct {
 	MustAgree     bool            `spec:"must_agree" doc:"On a reference that others follow: choosing a target that disagrees with them is refused, and does not change them."`
 	RenamedFrom   string          `spec:"renamed_from" doc:"Its former name, so that the migration renames its column."`
 
+	Measure     measureDecl `spec:"measure" doc:"The field holds daily figures, and this says how they combine."`
+	MeasuresOf  string      `spec:"measures_of" doc:"An enum of the names of this resource's measures, before those under enum."`
+	EachMeasure string      `spec:"each_measure" doc:"In a type: stands for one field for each measure of this resource."`
+	DecimalType string      `spec:"decimal_type" doc:"With each_measure: the type for the measures that are decimals."`
+	Sparse      bool        `spec:"sparse" doc:"An output's list whose items may be null."`
+
 	Column  *bool  `spec:"column" doc:"false keeps it out of the console's tables. It is still on the record's page."`
 	Derived bool   `spec:"derived" doc:"A rule sets it, so the console's forms do not ask for it."`
 	Hint    string `spec:"hint" doc:"Replaces doc in the console's forms."`
@@ -168,6 +174,13 @@ type fieldDecl struct {
 	Unlisted  bool     `spec:"unlisted" doc:"Accepted, but left out of tool schemas."`
 	Secret    bool     `spec:"secret" doc:"Shown once and never stored with an answer."`
 	FixedName string   `spec:"fixed_name" doc:"An output's key in either casing."`
+}
+
+type measureDecl struct {
+	Combine    string   `spec:"combine,short" enum:"sum,level,average" doc:"A level adds up over subjects, and is averaged over days."`
+	WeightedBy []string `spec:"weighted_by" doc:"The measures that weigh an average: the first that every subject has."`
+	AddedBy    []string `spec:"added_by" doc:"Kinds of supplier that add to this measure, although they give no others."`
+	Occasional bool     `spec:"occasional" doc:"A day without a figure is always a zero."`
 }
 
 type typeDecl struct {

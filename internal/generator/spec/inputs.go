@@ -86,6 +86,9 @@ func (x *draft) listInput() *schema.Shape {
 			sort.Doc = "-" + m.Name + " puts " + m.Rank[len(m.Rank)-1] + " first."
 		}
 		filter := schema.Field{Name: m.Name, Type: m.Type, List: m.List, Enum: m.Enum, Ref: m.Ref, Role: schema.Filter, Target: m.Name, Compare: "="}
+		if m.Format == schema.Currency {
+			filter.Format = m.Format
+		}
 		switch m.decl.Filter {
 		case "range":
 			filter.Name, filter.Compare = m.Name+"_from", ">="

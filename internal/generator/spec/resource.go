@@ -175,8 +175,9 @@ func (x *draft) addValue(d *fieldDecl) {
 	}
 	f.Storage, f.ReadOnly, f.Stamp, f.RenamedFrom = schema.Column, d.ReadOnly || d.Stamp != "", d.Stamp, d.RenamedFrom
 	f.Search, f.Unique, f.Rank, f.Sort, f.Private = d.Search, d.Unique, d.Rank, d.Sort, d.Private
-	f.Folded = f.Type == schema.String && f.List == 0 && !f.ReadOnly && (d.Sort || d.Unique || d.Index || d.Filter != "")
+	f.Folded = f.Type == schema.String && f.List == 0 && f.Format == "" && !f.ReadOnly && (d.Sort || d.Unique || d.Index || d.Filter != "")
 	x.addGroups(d, f)
+	x.addMeasure(d, f)
 	switch {
 	case f.Required || f.Default != nil:
 	case f.List > 0:

@@ -91,7 +91,7 @@ func (b *builder) build() {
 	for _, d := range f.Types {
 		shape := b.addShape(d.at, &schema.Shape{Name: d.name, Kind: schema.Plain})
 		for _, field := range d.Fields {
-			shape.Fields = append(shape.Fields, b.plainField(field))
+			b.addTypeField(shape, field)
 		}
 	}
 	for _, d := range f.Operations {

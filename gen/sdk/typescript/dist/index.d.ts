@@ -201,6 +201,20 @@ export declare class Client {
     deleteMetric(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.Metric>;
     /** Store many days' figures, all or nothing. Needs the scope `metrics:write`. */
     bulkCreateMetrics(body: api.MetricBulkCreate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.MetricBatch>;
+    /** List exchange rates. Needs the scope `rates:read`. */
+    listExchangeRates(query?: Query<"listExchangeRates">, options?: CallOptions): Promise<api.ExchangeRateList>;
+    /** Goes through every page of listExchangeRates, fetching each when it is reached. */
+    allExchangeRates(query?: Query<"listExchangeRates">, options?: CallOptions): AsyncGenerator<api.ExchangeRate, void>;
+    /** Get an exchange rate. Needs the scope `rates:read`. */
+    getExchangeRate(id: number, options?: CallOptions): Promise<api.ExchangeRate>;
+    /** Store a day's exchange rate: one base buys rate quotes. Needs the scope `rates:write`. */
+    createExchangeRate(body: api.ExchangeRateCreate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.ExchangeRate>;
+    /** Update an exchange rate: only the fields sent change. Needs the scope `rates:write`. */
+    updateExchangeRate(id: number, body: api.ExchangeRateUpdate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.ExchangeRate>;
+    /** Delete an exchange rate. Needs the scope `rates:write`. */
+    deleteExchangeRate(id: number, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.ExchangeRate>;
+    /** Create up to 500 exchange rates, all or nothing. Needs the scope `rates:write`. */
+    bulkCreateExchangeRates(body: api.ExchangeRateBulkCreate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.ExchangeRateBatch>;
     /** List tags. Needs the scope `tags:read`. */
     listTags(query?: Query<"listTags">, options?: CallOptions): Promise<api.TagList>;
     /** Goes through every page of listTags, fetching each when it is reached. */
@@ -251,10 +265,12 @@ export declare class Client {
     open(query: Query<"open">, options?: CallOptions): Promise<api.OpenedRecord>;
     /** The map of directions > products > apps, sprints, folders and pages. */
     tree(query?: Query<"tree">, options?: CallOptions): Promise<api.Tree>;
-    /** Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items. */
+    /** Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items. */
     overview(query?: Query<"overview">, options?: CallOptions): Promise<api.Overview>;
     /** What needs action now, most urgent first, each with the tool to call. */
     attention(query?: Query<"attention">, options?: CallOptions): Promise<api.Attention>;
+    /** Goes through every page of attention, fetching each when it is reached. */
+    allAttention(query?: Query<"attention">, options?: CallOptions): AsyncGenerator<api.AttentionItem, void>;
     /** The map of directions, products and apps. Needs the scope `projects:read`. */
     getPortfolio(options?: CallOptions): Promise<api.Tree>;
     /** How this server is meant to be used, its kinds of record and its addresses. */
@@ -267,9 +283,11 @@ export declare class Client {
     revertChanges(body: api.RevertChangesBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Reverted>;
     /** Remove a record's past for good: a live record's earlier values, or all of a deleted one. Needs the admin role. */
     eraseRecord(body: api.EraseRecordBody, options?: CallOptions & Pick<WriteOptions, "dryRun">): Promise<api.Erased>;
-    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
+    /** Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of changePercent. Needs the scope `metrics:read`. */
     getMetricsSummary(query?: Query<"getMetricsSummary">, options?: CallOptions): Promise<api.MetricsSummary>;
-    /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
+    /** One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval. Needs the scope `metrics:read`. */
+    getMetricsSeries(query?: Query<"getMetricsSeries">, options?: CallOptions): Promise<api.MetricsSeries>;
+    /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
     importMetrics(body: api.ImportMetricsBody, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.ImportCounts>;
     /** Make a new secret for a source's webhook, which ends the old one. Needs the scope `metrics:write` and the admin role. */
     createWebhookSecret(idOrSlug: number | string, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.WebhookSecret>;

@@ -385,6 +385,34 @@ export class Client {
     bulkCreateMetrics(body, options = {}) {
         return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/metrics/bulk-create", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
+    /** List exchange rates. Needs the scope `rates:read`. */
+    listExchangeRates(query = {}, options = {}) {
+        return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/exchange-rates", { ...init, params: { query } }));
+    }
+    /** Goes through every page of listExchangeRates, fetching each when it is reached. */
+    allExchangeRates(query = {}, options = {}) {
+        return paginate(query.cursor, (cursor) => this.listExchangeRates({ ...query, cursor }, options));
+    }
+    /** Get an exchange rate. Needs the scope `rates:read`. */
+    getExchangeRate(id, options = {}) {
+        return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/exchange-rates/{id}", { ...init, params: { path: { id } } }));
+    }
+    /** Store a day's exchange rate: one base buys rate quotes. Needs the scope `rates:write`. */
+    createExchangeRate(body, options = {}) {
+        return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/exchange-rates", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
+    }
+    /** Update an exchange rate: only the fields sent change. Needs the scope `rates:write`. */
+    updateExchangeRate(id, body, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.PATCH("/api/v1/exchange-rates/{id}", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } }, body }));
+    }
+    /** Delete an exchange rate. Needs the scope `rates:write`. */
+    deleteExchangeRate(id, options = {}) {
+        return send(this.#options, "never", options, (init) => this.raw.DELETE("/api/v1/exchange-rates/{id}", { ...init, params: { path: { id }, query: { dryRun: options.dryRun } } }));
+    }
+    /** Create up to 500 exchange rates, all or nothing. Needs the scope `rates:write`. */
+    bulkCreateExchangeRates(body, options = {}) {
+        return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/exchange-rates/bulk-create", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
+    }
     /** List tags. Needs the scope `tags:read`. */
     listTags(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/tags", { ...init, params: { query } }));
@@ -485,13 +513,17 @@ export class Client {
     tree(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/tree", { ...init, params: { query } }));
     }
-    /** Portfolio summary: health, products by status and direction, risks, 28-day growth (percentages compare daily averages), top attention items. */
+    /** Portfolio summary: health, products by status and direction, risks, 28-day growth, top attention items. */
     overview(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/overview", { ...init, params: { query } }));
     }
     /** What needs action now, most urgent first, each with the tool to call. */
     attention(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/attention", { ...init, params: { query } }));
+    }
+    /** Goes through every page of attention, fetching each when it is reached. */
+    allAttention(query = {}, options = {}) {
+        return paginate(query.cursor, (cursor) => this.attention({ ...query, cursor }, options));
     }
     /** The map of directions, products and apps. Needs the scope `projects:read`. */
     getPortfolio(options = {}) {
@@ -517,11 +549,15 @@ export class Client {
     eraseRecord(body, options = {}) {
         return send(this.#options, "never", options, (init) => this.raw.POST("/api/v1/erase", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }
-    /** Compare installs, users, revenue, rating and crash-free rate between two periods, by product or app. Defaults to the last 28 days against the 28 before. changePercent compares daily averages. Needs the scope `metrics:read`. */
+    /** Compare every measure, and profit, between two periods, by product or app. Defaults to the last 28 reported days against the 28 before. Where figures are missing, gaps says so in place of changePercent. Needs the scope `metrics:read`. */
     getMetricsSummary(query = {}, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/metrics-summary", { ...init, params: { query } }));
     }
-    /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, installs, activeUsers, revenue, rating, crashFree. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
+    /** One measure over time, as a table of periods and items. Defaults to the last 13 weeks, or as many of another interval. Needs the scope `metrics:read`. */
+    getMetricsSeries(query = {}, options = {}) {
+        return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/metrics-series", { ...init, params: { query } }));
+    }
+    /** Import daily metrics from CSV text or a stored file, all or nothing. Columns: date, productSlug or mobileAppSlug, sourceSlug, any measures (installs, revenue and so on) and currency. Google Play reports work as downloaded. Needs the scope `metrics:write`. */
     importMetrics(body, options = {}) {
         return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/metrics/import", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }

@@ -1,0 +1,31 @@
+package measure
+
+import "github.com/project-apps/project-apps/gen/kinds"
+
+// Subject is the product or app that figures are about.
+type Subject struct {
+	IsApp bool
+	ID    int64
+}
+
+// Product is the subject for a product.
+func Product(id int64) Subject { return Subject{ID: id} }
+
+// App is the subject for an app.
+func App(id int64) Subject { return Subject{IsApp: true, ID: id} }
+
+// Kind is the name of the subject's resource.
+func (s Subject) Kind() string {
+	if s.IsApp {
+		return kinds.App.String()
+	}
+	return kinds.Product.String()
+}
+
+// Column is where a metric row names the subject.
+func (s Subject) Column() string {
+	if s.IsApp {
+		return kinds.Metric.MobileAppID.String()
+	}
+	return kinds.Metric.ProductID.String()
+}

@@ -46,7 +46,7 @@ func (a *App) start(ctx context.Context) error {
 	if err := a.DB.Migrate(ctx, migrations.FS); err != nil {
 		return err
 	}
-	a.Engine = operation.New(a.DB, a.Schema, model.New)
+	a.Engine = newEngine(a.DB)
 	if err := a.Engine.EnsureDerived(ctx); err != nil {
 		return err
 	}
@@ -58,6 +58,12 @@ func (a *App) start(ctx context.Context) error {
 	a.registerEndpoints()
 	a.registerCatalog()
 	return a.openAccounts(ctx)
+}
+
+// newEngine knows all derived data, which both a start and a restore bring up to date.
+func newEngine(db *store.DB) *operation.Engine {
+	engine := operation.New(db, ops.Schema(), model.New)
+	return engine
 }
 
 // Close disconnects from the database.

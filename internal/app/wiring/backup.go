@@ -4,11 +4,9 @@ import (
 	"context"
 	"errors"
 
-	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/auth/revocation"
 	"github.com/project-apps/project-apps/internal/engine/backup"
-	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/migrations"
 )
@@ -40,7 +38,7 @@ func Restore(ctx context.Context, settings Settings, path string, force bool, sa
 	if i.DB, err = store.Open(ctx, settings.Store); err != nil {
 		return result, err
 	}
-	i.Rebuild = operation.New(i.DB, ops.Schema(), model.New).RebuildDerived
+	i.Rebuild = newEngine(i.DB).RebuildDerived
 	var overwrite *backup.Overwrite
 	if force {
 		overwrite = &backup.Overwrite{SaveTo: saveTo, Around: func(c *store.Conn, load func() error) (err error) {

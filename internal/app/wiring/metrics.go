@@ -3,12 +3,14 @@ package wiring
 import (
 	"net/http"
 
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
 	"github.com/project-apps/project-apps/internal/studio/metrics/webhook"
 	"github.com/project-apps/project-apps/internal/studio/reports"
 )
 
 func (a *App) registerMetrics() {
+	figures.Register(a.Engine)
 	metrics.Register(a.Engine)
 	reports.Register(a.Engine)
 	webhook.Register(a.Engine, a.Settings.BaseURL())

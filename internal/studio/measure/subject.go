@@ -1,6 +1,10 @@
 package measure
 
-import "github.com/project-apps/project-apps/gen/kinds"
+import (
+	"cmp"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+)
 
 // Subject is the product or app that figures are about.
 type Subject struct {
@@ -28,4 +32,15 @@ func (s Subject) Column() string {
 		return kinds.Metric.MobileAppID.String()
 	}
 	return kinds.Metric.ProductID.String()
+}
+
+// Compare puts products before apps, and then goes by id.
+func (s Subject) Compare(other Subject) int {
+	switch {
+	case s.IsApp == other.IsApp:
+		return cmp.Compare(s.ID, other.ID)
+	case s.IsApp:
+		return 1
+	}
+	return -1
 }

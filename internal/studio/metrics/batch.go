@@ -13,6 +13,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // chunkRows is how many rows are read or written at a time.
@@ -54,7 +55,7 @@ func Store(tx *operation.Tx, rows []*model.Metric) error {
 	}
 	for i, m := range rows {
 		f := figuresOf(m)
-		b.add(m, sentRow{dayOf(m.Date), i, f.Has, f})
+		b.add(m, sentRow{measure.DayOf(m.Date), i, f.Has, f})
 	}
 	_, err = b.Finish()
 	return err
@@ -66,7 +67,7 @@ func (b *Batch) Add(args *wire.Object, position int) error {
 	if err != nil {
 		return err
 	}
-	row := sentRow{day: dayOf(kinds.Metric.Date.Sent(args)), position: position}
+	row := sentRow{day: measure.DayOf(kinds.Metric.Date.Sent(args)), position: position}
 	for m := range measures {
 		if value, sent := args.Get(Measures[m]); sent {
 			row.sent |= 1 << m
@@ -114,7 +115,7 @@ func (b *Batch) Finish() (*model.ImportCounts, error) {
 
 // combine gives one row for each of a stream's days, oldest first.
 func (b *Batch) combine(stream Stream) (days []sentRow, err error) {
-	placeOf := map[day]int{}
+	placeOf := map[measure.Day]int{}
 	for row := range b.streams[stream].all() {
 		at, repeated := placeOf[row.day]
 		if !repeated {
@@ -130,7 +131,7 @@ func (b *Batch) combine(stream Stream) (days []sentRow, err error) {
 }
 
 // merge adds a later row of the same day to the first. It names the measure for which it cannot.
-func (b *Batch) merge(stream Stream, first *sentRow, later sentRow) (measure, *fault.Error) {
+func (b *Batch) merge(stream Stream, first *sentRow, later sentRow) (place, *fault.Error) {
 	twice, different := first.sent&later.sent, first.figures.differing(later.figures)
 	for m := range measures {
 		switch {
@@ -142,7 +143,7 @@ func (b *Batch) merge(stream Stream, first *sentRow, later sentRow) (measure, *f
 			return m, fault.New(fault.ValidationFailed, repeatMessage(Measures[m], stream, later), b.repeatHint())
 		default:
 			if later.figures.Values[m] += first.figures.Values[m]; !b.fits(m, later.figures.Values[m]) {
-				return m, fault.New(fault.ValidationFailed, fmt.Sprintf("The rows for %s add up to more %s than can be stored.", later.day.date(), Measures[m]),
+				return m, fault.New(fault.ValidationFailed, fmt.Sprintf("The rows for %s add up to more %s than can be stored.", later.day.Date(), Measures[m]),
 					"Check the figures and their unit.")
 			}
 		}
@@ -152,7 +153,7 @@ func (b *Batch) merge(stream Stream, first *sentRow, later sentRow) (measure, *f
 }
 
 func repeatMessage(given string, stream Stream, row sentRow) string {
-	return fmt.Sprintf("An earlier row gives %s for the same %s, source and date, %s.", given, stream.Subject.kind(), row.day.date())
+	return fmt.Sprintf("An earlier row gives %s for the same %s, source and date, %s.", given, stream.Subject.Kind(), row.day.Date())
 }
 
 func (b *Batch) repeatHint() string {
@@ -164,7 +165,7 @@ func (b *Batch) repeatHint() string {
 }
 
 // fits holds a sum to the limit for a single row.
-func (b *Batch) fits(m measure, sum int64) bool {
+func (b *Batch) fits(m place, sum int64) bool {
 	if m == revenue {
 		const limit = 1e12 * million
 		return -limit < sum && sum < limit
@@ -176,7 +177,7 @@ func (b *Batch) fits(m measure, sum int64) bool {
 
 // compareWithStored counts some of a stream's days, and makes an edit for each that changes something.
 func (b *Batch) compareWithStored(stream Stream, rows []sentRow) error {
-	stored, err := b.editor.load(stream, record.Map(rows, func(row sentRow) day { return row.day }))
+	stored, err := b.editor.load(stream, record.Map(rows, func(row sentRow) measure.Day { return row.day }))
 	if err != nil {
 		return err
 	}

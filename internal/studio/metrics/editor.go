@@ -11,27 +11,29 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/studio/figures"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // Stream is what one source says about one subject.
 type Stream struct {
 	Source  int64
-	Subject Subject
+	Subject measure.Subject
 }
 
 func (s Stream) compare(other Stream) int {
-	return cmp.Or(cmp.Compare(s.Source, other.Source), s.Subject.compare(other.Subject))
+	return cmp.Or(cmp.Compare(s.Source, other.Source), s.Subject.Compare(other.Subject))
 }
 
 // key is a row's natural key.
 type key struct {
 	Stream
-	Day day
+	Day measure.Day
 }
 
 // state is a stored row. One that is yet to be created has only its figures.
 type state struct {
-	Figures     figures
+	Figures     values
 	ID, Version int64
 	CreatedAt   record.Time
 }
@@ -45,15 +47,15 @@ type edit struct {
 // editor writes rows in bulk, past the pipeline, and keeps rollups and history itself.
 type editor struct {
 	tx       *operation.Tx
-	outdated outdated
+	outdated figures.Outdated
 	journals []*journal
 }
 
-func newEditor(tx *operation.Tx) *editor { return &editor{tx: tx, outdated: outdated{}} }
+func newEditor(tx *operation.Tx) *editor { return &editor{tx: tx, outdated: figures.Outdated{}} }
 
 // load reads the rows that a stream has on some days.
-func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
-	dates, err := json.Marshal(record.Map(days, day.date))
+func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]*state, error) {
+	dates, err := json.Marshal(record.Map(days, measure.Day.Date))
 	if err != nil {
 		return nil, err
 	}
@@ -62,12 +64,12 @@ func (e *editor) load(stream Stream, days []day) (map[day]*state, error) {
 		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
 	}
 	query := fmt.Sprintf("SELECT id, version, created_at, %[1]s, %s FROM %s WHERE %s = ? AND %s = ? AND %[1]s %[6]s",
-		kinds.Metric.Date, measureColumns, kinds.Metric.TableName(), stream.Subject.column(), kinds.Metric.SourceID, among)
-	stored := map[day]*state{}
+		kinds.Metric.Date, measureColumns, kinds.Metric.TableName(), stream.Subject.Column(), kinds.Metric.SourceID, among)
+	stored := map[measure.Day]*state{}
 	var row state
 	scanner := newRowScanner(&row.ID, &row.Version, &row.CreatedAt)
 	return stored, e.tx.SQL().Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) (err error) {
-		var d day
+		var d measure.Day
 		d, row.Figures, err = scanner.scan(rows)
 		stored[d] = new(row)
 		return err
@@ -81,7 +83,7 @@ func (e *editor) apply(edits []edit) error {
 	update := fmt.Sprintf("UPDATE %s SET (%s) = %s, version = version + 1, updated_at = ? WHERE id = ?", table, measureColumns, marks)
 	var created, restored []edit
 	for _, change := range edits {
-		e.outdated.add(change.Key.Subject, period{change.Key.Day, change.Key.Day})
+		e.outdated.Add(change.Key.Subject, measure.Period{From: change.Key.Day, To: change.Key.Day})
 		var err error
 		switch {
 		case change.Old == nil && change.New.ID == 0:
@@ -148,7 +150,7 @@ func (e *editor) insert(edits []edit, now any, versionFloor int64) error {
 			if row.ID != 0 {
 				createdAt = string(row.CreatedAt)
 			}
-			args = append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.date()), max(row.Version, versionFloor)+1, createdAt, now)
+			args = append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.Date()), max(row.Version, versionFloor)+1, createdAt, now)
 			args = row.Figures.appendColumns(args)
 			if row.ID != 0 {
 				args = append(args, row.ID)
@@ -170,5 +172,5 @@ func (e *editor) finish() error {
 			return err
 		}
 	}
-	return e.outdated.refresh(e.tx)
+	return e.outdated.Refresh(e.tx)
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // EraseBatches removes the figures kept for reverting each batch that touched an erased source or row, or an erased
@@ -55,7 +56,7 @@ func erasedRows(e *erase.Erasure) (map[key]bool, error) {
 	keyFields := []fmt.Stringer{kinds.Metric.SourceID, kinds.Metric.ProductID, kinds.Metric.MobileAppID, kinds.Metric.Date}
 	for _, id := range e.IDs(kinds.Metric.String()) {
 		row := &model.Metric{}
-		note := func() { keys[key{Stream{row.SourceID, subjectOf(row)}, dayOf(row.Date)}] = true }
+		note := func() { keys[key{Stream{row.SourceID, subjectOf(row)}, measure.DayOf(row.Date)}] = true }
 		if live, err := kinds.Metric.Find(e.Tx, id, ""); err == nil {
 			*row = *live
 			note()
@@ -90,7 +91,7 @@ func batchTouches(e *erase.Erasure, entry history.Entry, rows map[key]bool) (boo
 		return false, err
 	}
 	isErased := func(change edit) bool {
-		return rows[change.Key] || e.CoversDeleted(change.Key.Subject.kind(), change.Key.Subject.ID)
+		return rows[change.Key] || e.CoversDeleted(change.Key.Subject.Kind(), change.Key.Subject.ID)
 	}
 	for _, part := range parts {
 		if edits, err := readEdits(e.Tx, entry.Undo, part); err != nil || slices.ContainsFunc(edits, isErased) {

@@ -8,20 +8,18 @@ import (
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/figures"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-// Register gives the engine the summary, and the rules that keep rollups in step with every write.
+// Register gives the engine the rules that keep rollups in step with every write.
 func Register(engine *operation.Engine) {
-	ops.HandleMetrics(engine, handlers{})
 	engine.AddUndo(batchAction, undoBatch)
 	kinds.Metric.AddRules(engine, operation.Rules[*model.Metric]{Check: checkMetric, After: metricWritten, Stored: metricStored})
-	kinds.App.AddRules(engine, operation.Rules[*model.App]{Stored: appStored})
-	kinds.Source.AddRules(engine, operation.Rules[*model.Source]{Stored: sourceStored})
 }
 
 // Family is the scope that guards figures and their sources.
@@ -42,7 +40,7 @@ func metricWritten(tx *operation.Tx, d operation.Draft[*model.Metric]) error {
 	if d.Old != nil && d.Old.Version == d.New.Version {
 		return nil
 	}
-	if field, problem := implausible(figuresOf(d.New), dayOf(d.New.Date), latestDay(tx)); problem != nil {
+	if field, problem := implausible(figuresOf(d.New), measure.DayOf(d.New.Date), latestDay(tx)); problem != nil {
 		return problem.At(d.Args.Path(field))
 	}
 	if d.Old != nil && d.Old.Date == d.New.Date && d.Old.SourceID == d.New.SourceID && figuresOf(d.Old) == figuresOf(d.New) {
@@ -52,13 +50,15 @@ func metricWritten(tx *operation.Tx, d operation.Draft[*model.Metric]) error {
 }
 
 // latestDay is today in the time zone that is furthest ahead, since a source may count its days in any.
-func latestDay(tx *operation.Tx) day { return dayOf(record.DateOf(tx.Now.UTC().Add(14 * time.Hour))) }
+func latestDay(tx *operation.Tx) measure.Day {
+	return measure.DayOf(record.DateOf(tx.Now.UTC().Add(14 * time.Hour)))
+}
 
 // implausible refuses a row that must not be written, and names the field at fault.
-func implausible(f figures, d, latest day) (field string, problem *fault.Error) {
+func implausible(f values, d, latest measure.Day) (field string, problem *fault.Error) {
 	switch {
 	case d > latest:
-		return kinds.Metric.Date.String(), fault.New(fault.ValidationFailed, fmt.Sprintf("The date %s is in the future.", d.date()),
+		return kinds.Metric.Date.String(), fault.New(fault.ValidationFailed, fmt.Sprintf("The date %s is in the future.", d.Date()),
 			"Check its year, and the order of its day and month. Forecasts are not stored.")
 	case f.Has == 0:
 		return Measures[installs], noFigure()
@@ -95,42 +95,11 @@ func markReceived(tx *operation.Tx, sourceID int64) error {
 }
 
 func metricStored(tx *operation.Tx, old, now *model.Metric) error {
-	days := outdated{}
+	days := figures.Outdated{}
 	for _, m := range []*model.Metric{old, now} {
 		if m != nil {
-			days.add(subjectOf(m), period{dayOf(m.Date), dayOf(m.Date)})
+			days.Add(subjectOf(m), measure.Period{From: measure.DayOf(m.Date), To: measure.DayOf(m.Date)})
 		}
 	}
-	return days.refresh(tx)
-}
-
-// appStored ignores creation and deletion, since an app has no rows at either.
-func appStored(tx *operation.Tx, old, now *model.App) error {
-	if old == nil || now == nil || record.Equal(old.ProductID, now.ProductID) {
-		return nil
-	}
-	days := outdated{}
-	for _, product := range []*int64{old.ProductID, now.ProductID} {
-		if product != nil {
-			days.add(Product(*product), allTime)
-		}
-	}
-	return days.refresh(tx)
-}
-
-func sourceStored(tx *operation.Tx, old, now *model.Source) error {
-	if old == nil || now == nil || precedenceOf[old.Kind] == precedenceOf[now.Kind] {
-		return nil
-	}
-	var reported []*model.Metric
-	err := tx.SQL().ORM().Distinct(kinds.Metric.ProductID.String(), kinds.Metric.MobileAppID.String()).
-		Where(&model.Metric{SourceID: now.ID}).Find(&reported).Error
-	if err != nil {
-		return err
-	}
-	days := outdated{}
-	for _, m := range reported {
-		days.add(subjectOf(m), allTime)
-	}
-	return days.refresh(tx)
+	return days.Refresh(tx)
 }

@@ -3,16 +3,18 @@ package metrics
 import (
 	"encoding/binary"
 	"iter"
+
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // sentRow is a row of a batch, within its stream.
 type sentRow struct {
-	day day
+	day measure.Day
 	// position is the caller's name for the row.
 	position int
 	// sent has the measures that the row gives or empties.
 	sent    measureSet
-	figures figures
+	figures values
 }
 
 // sentRows packs rows as varints. A batch holds all of its rows until the last, and so they take about as much
@@ -39,7 +41,7 @@ func (s sentRows) all() iter.Seq[sentRow] {
 			return value
 		}
 		for len(rest) > 0 {
-			row := sentRow{day: day(next()), position: int(next()), sent: measureSet(next()), figures: figures{Has: measureSet(next())}}
+			row := sentRow{day: measure.Day(next()), position: int(next()), sent: measureSet(next()), figures: values{Has: measureSet(next())}}
 			for m := range measures {
 				if row.figures.Has.has(m) {
 					row.figures.Values[m] = next()

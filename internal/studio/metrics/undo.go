@@ -13,6 +13,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // batchAction is a batch's entry in its source's history. It shows counts, never figures.
@@ -23,7 +24,7 @@ type journal struct {
 	source                    int64
 	batch                     string
 	parts                     int
-	days                      period
+	days                      measure.Period
 	created, updated, deleted int
 }
 
@@ -50,7 +51,7 @@ func (e *editor) record(all []edit) error {
 	for source, edits := range runs(all, func(change edit) int64 { return change.Key.Source }) {
 		at := slices.IndexFunc(e.journals, func(j *journal) bool { return j.source == source })
 		if at < 0 {
-			at, e.journals = len(e.journals), append(e.journals, &journal{source: source, batch: rand.Text(), days: period{allTime.to, 0}})
+			at, e.journals = len(e.journals), append(e.journals, &journal{source: source, batch: rand.Text(), days: measure.Period{From: measure.AllTime.To, To: 0}})
 		}
 		if err := e.journals[at].add(e.tx, edits); err != nil {
 			return err
@@ -61,7 +62,7 @@ func (e *editor) record(all []edit) error {
 
 func (j *journal) add(tx *operation.Tx, edits []edit) error {
 	for _, change := range edits {
-		j.days = period{min(j.days.from, change.Key.Day), max(j.days.to, change.Key.Day)}
+		j.days = measure.Period{From: min(j.days.From, change.Key.Day), To: max(j.days.To, change.Key.Day)}
 		switch {
 		case change.Old == nil:
 			j.created++
@@ -85,7 +86,7 @@ func (j *journal) note(tx *operation.Tx) error {
 		return err
 	}
 	shown, err := json.Marshal(record.Values{
-		"created": j.created, "updated": j.updated, "deleted": j.deleted, "from": j.days.from.date(), "to": j.days.to.date(),
+		"created": j.created, "updated": j.updated, "deleted": j.deleted, "from": j.days.From.Date(), "to": j.days.To.Date(),
 	})
 	if err != nil {
 		return err
@@ -121,11 +122,11 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 // reverse turns edits into their opposites, in place, and applies them.
 func (e *editor) reverse(all []edit) error {
 	for stream, edits := range runs(all, func(change edit) Stream { return change.Key.Stream }) {
-		subject, err := e.tx.Records(stream.Subject.kind()).Find(stream.Subject.ID, "")
+		subject, err := e.tx.Records(stream.Subject.Kind()).Find(stream.Subject.ID, "")
 		if err != nil {
 			return err
 		}
-		stored, err := e.load(stream, record.Map(edits, func(change edit) day { return change.Key.Day }))
+		stored, err := e.load(stream, record.Map(edits, func(change edit) measure.Day { return change.Key.Day }))
 		if err != nil {
 			return err
 		}
@@ -133,7 +134,7 @@ func (e *editor) reverse(all []edit) error {
 			var possible bool
 			if edits[i], possible = change.opposite(stored[change.Key.Day]); !possible {
 				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
-					stream.Subject.kind(), e.tx.Engine.LinkTo(subject).Slug, change.Key.Day.date()), "Revert the later change first.")
+					stream.Subject.Kind(), e.tx.Engine.LinkTo(subject).Slug, change.Key.Day.Date()), "Revert the later change first.")
 			}
 			e.tx.Count(edits[i].effect())
 		}

@@ -10,7 +10,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/search"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 // How many of each an overview shows.
@@ -47,7 +47,7 @@ func (s *selection) overview() (*model.Overview, error) {
 		o.Tasks, err = s.taskCounts(totals[model.AttentionItemKindOverdueTask])
 	}
 	if err == nil && visible(s.tx, kinds.Metric) {
-		o.Growth, err = metrics.Growth(s.tx, s.narrowed())
+		o.Growth, err = figures.Growth(s.tx, s.narrowed())
 	}
 	return o, err
 }

@@ -5,7 +5,7 @@ import (
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 // How many of each a product brings when it is read.
@@ -55,7 +55,7 @@ func addGrowth(tx *operation.Tx, products []*model.Product) error {
 	if !visible(tx, kinds.Metric) {
 		return nil
 	}
-	briefs, err := metrics.Briefs(tx, record.IDs(products))
+	briefs, err := figures.Briefs(tx, record.IDs(products))
 	for _, p := range products {
 		p.Growth = briefs[p.ID]
 	}

@@ -9,14 +9,14 @@ import (
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 // The concerns that come from metrics and their sources.
 
 // metricDrops gives a product one finding, however many of its measures fell.
 func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
-	falls, err := metrics.Falls(s.tx, s.narrowed())
+	falls, err := figures.Falls(s.tx, s.narrowed())
 	for _, fall := range falls {
 		p := s.byID[fall.ProductID]
 		if p == nil || !p.active() {

@@ -13,7 +13,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -107,9 +107,9 @@ func productCharts(r *console.Request, productID int64) ([]*chart, error) {
 func chartsOf(r *console.Request, productID int64, period model.Period, totals *model.MetricsRow) (charts []*chart, err error) {
 	length := period.To.DaysSince(period.From) + 1
 	from := period.From.AddDays(-length)
-	var series map[string][]metrics.Day
+	var series map[string][]figures.Day
 	err = r.Ops.Read(func(tx *operation.Tx) (err error) {
-		series, err = metrics.Series(tx, productID, from, period.To)
+		series, err = figures.Series(tx, productID, from, period.To)
 		return err
 	})
 	for _, m := range measures {
@@ -136,8 +136,8 @@ func chartsOf(r *console.Request, productID int64, period model.Period, totals *
 	return charts, err
 }
 
-func (c *chart) draw(days []metrics.Day, from record.Date, period model.Period, narrow bool, spelled func(float64) string) {
-	figures := record.Map(days, func(day metrics.Day) float64 { return day.Value })
+func (c *chart) draw(days []figures.Day, from record.Date, period model.Period, narrow bool, spelled func(float64) string) {
+	figures := record.Map(days, func(day figures.Day) float64 { return day.Value })
 	lowest, highest := slices.Min(figures), slices.Max(figures)
 	if narrow {
 		lowest, highest = math.Floor(lowest), math.Ceil(highest)

@@ -1,4 +1,4 @@
-package metrics
+package figures
 
 import (
 	"github.com/project-apps/project-apps/gen/kinds"

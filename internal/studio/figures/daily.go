@@ -1,4 +1,4 @@
-package metrics
+package figures
 
 import (
 	"cmp"
@@ -17,7 +17,7 @@ type Day struct {
 
 // Series gives each measure's days that have a figure, oldest first. A product id of 0 is the whole portfolio.
 func Series(tx *operation.Tx, productID int64, from, to record.Date) (map[string][]Day, error) {
-	if err := tx.Caller.Require(false, Family(tx.Engine)); err != nil {
+	if err := tx.Caller.Require(false, tx.Engine.Schema.Resource("metric").Family); err != nil {
 		return nil, err
 	}
 	var ids []int64

@@ -1,4 +1,4 @@
-package metrics_test
+package figures_test
 
 import (
 	"fmt"
@@ -13,6 +13,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
 )
 
@@ -175,9 +176,9 @@ func BenchmarkPortfolio(b *testing.B) {
 		b.Fatal(err)
 	}
 	for name, read := range map[string]func(*operation.Tx) error{
-		"growth":    func(tx *operation.Tx) error { _, err := metrics.Growth(tx, nil); return err },
-		"falls":     func(tx *operation.Tx) error { _, err := metrics.Falls(tx, nil); return err },
-		"50 briefs": func(tx *operation.Tx) error { _, err := metrics.Briefs(tx, ids[:50]); return err },
+		"growth":    func(tx *operation.Tx) error { _, err := figures.Growth(tx, nil); return err },
+		"falls":     func(tx *operation.Tx) error { _, err := figures.Falls(tx, nil); return err },
+		"50 briefs": func(tx *operation.Tx) error { _, err := figures.Briefs(tx, ids[:50]); return err },
 	} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {

@@ -1,4 +1,4 @@
-package metrics_test
+package figures_test
 
 import (
 	"slices"
@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
 )
 
@@ -78,7 +79,7 @@ func TestAMissingDayIsNotAZero(t *testing.T) {
 		"total.installs", `{"current":120,"previous":100,"change_percent":20,"days":1,"previous_days":1}`)
 	s.want(s.summary("from", "0001-01-01", "to", "9999-12-31"), "total.installs", `{"current":720,"days":7}`)
 	s.read(func(tx *operation.Tx) error {
-		briefs, err := metrics.Briefs(tx, []int64{1, 2})
+		briefs, err := figures.Briefs(tx, []int64{1, 2})
 		s.want(briefs, "@this", `{"1":{"installs":220,"installs_change_percent":10,"active_users_change_percent":25}}`)
 		return err
 	})
@@ -97,7 +98,7 @@ func TestFiltersLimitAndScopes(t *testing.T) {
 	s.want(s.summary("product_slug", "naps"), "total.installs.current", "20")
 	s.want(s.summary("product_slug", "naps", "direction_slug", "fitness"), "total", "{}", "items", "[]")
 	s.read(func(tx *operation.Tx) error {
-		growth, err := metrics.Growth(tx, nil)
+		growth, err := figures.Growth(tx, nil)
 		s.want(growth, "installs.current", "321")
 		return err
 	})
@@ -145,7 +146,7 @@ func TestSharpFalls(t *testing.T) {
 		}
 	}
 	s.read(func(tx *operation.Tx) error {
-		falls, err := metrics.Falls(tx, nil)
+		falls, err := figures.Falls(tx, nil)
 		s.want(falls, "#.[ProductID,Measure,Current,Previous,ChangePercent]", `[[2,"installs",70,100,-30],[2,"rating",4.2,4.5,-6.7]]`)
 		return err
 	})
@@ -163,7 +164,7 @@ func TestAnotherStreamHidesNoFall(t *testing.T) {
 				}
 			}
 			s.read(func(tx *operation.Tx) error {
-				falls, err := metrics.Falls(tx, nil)
+				falls, err := figures.Falls(tx, nil)
 				s.want(falls, "#.[ProductID,Measure,Current,Previous,ChangePercent]", `[[1,"installs",100,1000,-90]]`)
 				return err
 			})

@@ -39,6 +39,7 @@ func TestProfilesKeepUnderTheirCeilingsAndTheDocsSaySo(t *testing.T) {
 
 func TestToolsetsAgreesWithACountOfTheLiveList(t *testing.T) {
 	i := testbed.New(t)
+	i.Run("migrate")
 	i.Run("user", "add", "viewer@example.com", "--role", "viewer")
 	owner, viewer := i.Run("key", "create", "--name", "owner"), i.Run("key", "create", "--name", "viewer", "--user", "viewer@example.com")
 	scoped := i.Run("key", "create", "--name", "scoped", "--scopes", "tasks:write,projects:read")

@@ -167,16 +167,6 @@ const (
 	ListCanonRulesParamsStatusRetired ListCanonRulesParamsStatus = "retired"
 )
 
-// Defines values for ListTasksParamsStatus.
-const (
-	ListTasksParamsStatusBlocked    ListTasksParamsStatus = "blocked"
-	ListTasksParamsStatusCanceled   ListTasksParamsStatus = "canceled"
-	ListTasksParamsStatusDone       ListTasksParamsStatus = "done"
-	ListTasksParamsStatusInProgress ListTasksParamsStatus = "in-progress"
-	ListTasksParamsStatusOpen       ListTasksParamsStatus = "open"
-	ListTasksParamsStatusUnfinished ListTasksParamsStatus = "unfinished"
-)
-
 // Defines values for MemberRole.
 const (
 	MemberRoleAdmin  MemberRole = "admin"
@@ -2379,15 +2369,12 @@ type ListTasksParams struct {
 	// SprintSlug Only those with this sprintSlug.
 	SprintSlug string `json:"sprintSlug,omitzero"`
 
-	// Status Only those whose status is one of these.
-	Status []ListTasksParamsStatus `json:"status,omitzero"`
+	// Status Only those whose status is one of these. It also takes ["unfinished"].
+	Status []TaskStatus `json:"status,omitzero"`
 
 	// Tags Only those with these tags.
 	Tags []string `json:"tags,omitzero"`
 }
-
-// ListTasksParamsStatus defines model for ListTasksParamsStatus.
-type ListTasksParamsStatus string
 
 // Login defines model for Login.
 type Login struct {

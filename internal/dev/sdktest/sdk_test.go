@@ -128,7 +128,8 @@ func TestGoSDKInANewProject(t *testing.T) {
 	p.followGuide("go", "main.go")
 
 	modules := strings.Fields(p.run(`go list -m -f '{{.Path}}' all`))
-	if want := []string{"example.com/review", "github.com/oapi-codegen/nullable", "github.com/project-apps/project-apps/gen/sdk/go"}; !slices.Equal(modules, want) {
+	want := []string{"example.com/review", "github.com/oapi-codegen/nullable", "github.com/project-apps/project-apps/gen/sdk/go"}
+	if !slices.Equal(modules, want) {
 		t.Errorf("the user's build has the modules %v, want %v", modules, want)
 	}
 	p.write("main.go", read(t, "testdata/go/edges.go"))

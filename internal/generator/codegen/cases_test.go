@@ -71,7 +71,8 @@ func runCase(t *testing.T, folder, dir string) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
-	out.Files["profiles.md"], err = codegen.UpdateProfileCosts(loaded.Schema, []byte("| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |\n|\n"))
+	const page = "| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |\n|\n"
+	out.Files["profiles.md"], err = codegen.UpdateProfileCosts(loaded.Schema, []byte(page))
 	return out.Files, err
 }
 

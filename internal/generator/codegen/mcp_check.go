@@ -28,7 +28,8 @@ func checkCatalog(s *schema.Schema, all *toolset.Catalog, tools []*mcpTool) erro
 	}
 	for _, tool := range tools {
 		if input, _ := json.Marshal(tool.InputSchema); len(input) >= toolSchemaUnder { // describeTool has encoded it once
-			refuse(tool.Op, "the input schema of %s has %d bytes, and clients take under %d; hide fields with unlisted or listed", tool.Name, len(input), toolSchemaUnder)
+			refuse(tool.Op, "the input schema of %s has %d bytes, and clients take under %d; hide fields with unlisted or listed",
+				tool.Name, len(input), toolSchemaUnder)
 		}
 		for _, f := range tool.Op.Output.Fields {
 			if tool.Op.Write && slices.Contains(schema.AnswerKeys, f.Name) {
@@ -48,7 +49,8 @@ func checkProfile(s *schema.Schema, profile *schema.Profile, slice *toolset.Slic
 	own := slices.DeleteFunc(slice.Tools(nil), func(tool *toolset.Tool) bool { return slices.Contains(s.InPassing, tool.Op.ID) })
 	if len(profile.Families) > 1 && len(own) > mostProfileTools {
 		return fmt.Errorf("the profile %q has %d tools beside those in passing, and some clients load only %d; "+
-			"move a resource out of %s to a new family, or take a family out of the profile", profile.Name, len(own), mostProfileTools, strings.Join(profile.Families, " or "))
+			"move a resource out of %s to a new family, or take a family out of the profile",
+			profile.Name, len(own), mostProfileTools, strings.Join(profile.Families, " or "))
 	}
 	if tokens := slice.Cost(nil, false).Tokens; profile.Ceiling > 0 && tokens > profile.Ceiling {
 		return fmt.Errorf("the profile %q costs %d tokens, over its ceiling of %d; shorten its docs, move a resource to a new family, or raise the ceiling",

@@ -70,12 +70,14 @@ func TestADraftedMigrationKeepsTheData(t *testing.T) {
 	dir := t.TempDir()
 	for _, dialect := range codegen.Dialects {
 		platform, _ := migrations.FS.ReadFile(dialect + "/00001_platform.sql")
-		if err := errors.Join(os.Mkdir(filepath.Join(dir, dialect), 0o755), os.WriteFile(filepath.Join(dir, dialect, "00001_platform.sql"), platform, 0o644)); err != nil {
+		folder := filepath.Join(dir, dialect)
+		if err := errors.Join(os.Mkdir(folder, 0o755), os.WriteFile(filepath.Join(folder, "00001_platform.sql"), platform, 0o644)); err != nil {
 			t.Fatal(err)
 		}
 	}
 	const item = "resources:\n  %s: {family: stock, doc: a thing, %s}\n"
-	if _, err := draftFrom(t, dir, fmt.Sprintf(item, "item", "fields: {name: {type: string!, sort: true}, note: string!, size: int, old: {type: int, index: true}}")); err != nil {
+	const first = "fields: {name: {type: string!, sort: true}, note: string!, size: int, old: {type: int, index: true}}"
+	if _, err := draftFrom(t, dir, fmt.Sprintf(item, "item", first)); err != nil {
 		t.Fatal(err)
 	}
 	db := storetest.Open(t, os.DirFS(dir))
@@ -88,7 +90,8 @@ func TestADraftedMigrationKeepsTheData(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	tables, err := draftFrom(t, dir, fmt.Sprintf(item, "ware", `renamed_from: items, dropped: [old], fields: {title: {type: string!, sort: true, renamed_from: name},
+	tables, err := draftFrom(t, dir, fmt.Sprintf(item, "ware", `renamed_from: items, dropped: [old],
+    fields: {title: {type: string!, sort: true, renamed_from: name},
     note: string, size: {type: int, default: 3}, state: {enum: [new, used]}, sold: bool, parent: {ref: ware}}`))
 	if err == nil {
 		err = db.Migrate(t.Context(), os.DirFS(dir))

@@ -11,6 +11,7 @@ import (
 
 	oapi "github.com/oapi-codegen/oapi-codegen/v2/pkg/codegen"
 
+	"github.com/project-apps/project-apps/internal/engine/example"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
@@ -82,7 +83,7 @@ func (s sdk) goTypesDocument() ([]byte, error) {
 	delete(schemas, "ErrorDetail")
 	for _, m := range s.Methods {
 		if len(m.Query()) > 0 {
-			described := (&openAPI{Schema: s.Schema}).objectSchema(&schema.Shape{Kind: schema.Input}, m.Query())
+			described := (&openAPI{Schema: s.Schema}).objectSchema(&schema.Shape{Kind: schema.Input}, m.queryWithoutGroups())
 			encoded, err := described.MarshalJSON()
 			query := &goSchema{}
 			if err := errors.Join(err, json.Unmarshal(encoded, query)); err != nil {
@@ -102,6 +103,23 @@ func (s sdk) goTypesDocument() ([]byte, error) {
 	shapeForGo(schemas)
 	return json.Marshal(fields("openapi", openAPIVersion, "info", fields("title", s.Schema.Title, "version", "sdk"),
 		"paths", object{}, "components", fields("schemas", schemas)))
+}
+
+// queryWithoutGroups lets a filter share the type of its field, so that a value read can be filtered by.
+func (m sdkMethod) queryWithoutGroups() []*schema.Field {
+	query := m.Query()
+	for i, f := range query {
+		if f.Role != schema.Filter {
+			continue
+		}
+		if groups := slices.Sorted(maps.Keys(m.Resource.Record.Field(f.Target).Groups)); len(groups) > 0 {
+			plain := *f
+			plain.Enum = slices.DeleteFunc(slices.Clone(f.Enum), func(value string) bool { return slices.Contains(groups, value) })
+			plain.Doc = fmt.Sprintf("%s It also takes %q.", example.FieldDoc(f), groups)
+			query[i] = &plain
+		}
+	}
+	return query
 }
 
 func (m sdkMethod) paramsName() string { return naming.Go(m.ID) + "Params" }

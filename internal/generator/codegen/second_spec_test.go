@@ -62,7 +62,8 @@ func serveKitchen(t *testing.T) testbed.Client {
 	must(err)
 	loaded, err := spec.Load("spec.yaml", source)
 	must(err)
-	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: "github.com/project-apps/project-apps/internal/generator/codegen/" + kitchenFolder + "/gen"})
+	const genPackage = "github.com/project-apps/project-apps/internal/generator/codegen/" + kitchenFolder + "/gen"
+	out, err := codegen.Generate(codegen.Job{Schema: loaded.Schema, Package: genPackage})
 	must(err)
 	work := t.TempDir()
 	must(out.Write(filepath.Join(work, "gen")))
@@ -86,7 +87,8 @@ func serveKitchen(t *testing.T) testbed.Client {
 	must(err)
 	must(os.WriteFile(filepath.Join(work, "overlay.json"), overlay, 0o600))
 	binary := filepath.Join(work, "kitchen")
-	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w", "-overlay", filepath.Join(work, "overlay.json"), "-o", binary, "./"+kitchenFolder)
+	build := exec.CommandContext(t.Context(), "go", "build", "-buildvcs=false", "-ldflags=-s -w",
+		"-overlay", filepath.Join(work, "overlay.json"), "-o", binary, "./"+kitchenFolder)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}

@@ -119,7 +119,8 @@ func (b *builder) checkOperations(shapes []string) (operations []string) {
 		tools.claim(op.Tool, op)
 	}
 	if count := len(tools.owners); count > mostTools {
-		b.add(b.origins[b.schema], "there are %d tools, and clients cut the list at %d; give some operations tool: none, and api_call still reaches them", count, mostTools)
+		b.add(b.origins[b.schema], "there are %d tools, and clients cut the list at %d; give some operations tool: none, and api_call still reaches them",
+			count, mostTools)
 	}
 	return operations
 }

@@ -90,7 +90,7 @@ type resourceDecl struct {
 	Comments    bool            `spec:"comments" doc:"Its records take comments, which are deleted with them."`
 	CSV         *bool           `spec:"csv" doc:"Whether it has CSV import and export. On by default if it has list and create, and no children."`
 	CreatedBy   string          `spec:"created_by" doc:"The custom operation that makes its records, when it lacks the create verb."`
-	Verbs       []string        `spec:"verbs" enum:"list,get,create,update,delete,bulk_create,bulk_update,bulk_delete" doc:"Its operations. The first five by default."`
+	Verbs       []string        `spec:"verbs" enum:"list,get,create,update,delete,bulk_create,bulk_update,bulk_delete" doc:"The first five by default."`
 	Fields      []*fieldDecl    `spec:"fields" doc:"Its fields, in order."`
 	AtLeastOne  []string        `spec:"at_least_one" doc:"References, of which one or more must be set."`
 	ExactlyOne  []string        `spec:"exactly_one" doc:"References, of which exactly one must be set."`
@@ -119,7 +119,7 @@ type overrideDecl struct {
 
 type fieldDecl struct {
 	entry
-	Type     string   `spec:"type,short" doc:"string, text, int, float, decimal, bool, date, time, json, values, record, bytes, or a type's or resource's name. Add [] for a list and ! for required."`
+	Type     string   `spec:"type,short" doc:"A plain type, or the name of a type or resource. Add [] for a list and ! for required."`
 	Enum     []string `spec:"enum" doc:"The allowed values. On a resource the first is the default."`
 	EnumOf   string   `spec:"enum_of" doc:"Takes the values of resource.field."`
 	Ref      string   `spec:"ref" doc:"A reference to this resource, given and read as _id and _slug."`
@@ -132,7 +132,7 @@ type fieldDecl struct {
 	Required bool            `spec:"required" doc:"An input must have it; an output always does."`
 	Optional bool            `spec:"optional" doc:"A resource's enum that may be empty."`
 	Nullable bool            `spec:"nullable" doc:"An output that is null when empty, instead of absent."`
-	Format   string          `spec:"format" enum:"url,slug,color,email,document,bytes" doc:"What a string must look like. A document may be as long as a body. bytes shows an int as a size."`
+	Format   string          `spec:"format" enum:"url,slug,color,email,document,bytes" doc:"A form of string (document: up to 4 MiB), or bytes for a size."`
 	Min      *float64        `spec:"min" doc:"The least value."`
 	Max      *float64        `spec:"max" doc:"The greatest value."`
 
@@ -147,14 +147,14 @@ type fieldDecl struct {
 	Unique        bool            `spec:"unique" doc:"No two records share it, whatever the letter case."`
 	Row           *bool           `spec:"row" doc:"Whether compact rows show it. Long text is left out by default."`
 	ReadOnly      bool            `spec:"read_only" doc:"Stored, but set only by rules."`
-	Stamp         string          `spec:"stamp" enum:"author,edited" doc:"author: set to the caller on creation, who alone may then edit the record. edited: set to the time of each update."`
+	Stamp         string          `spec:"stamp" enum:"author,edited" doc:"Set to the creator, who alone may edit the record, or to the time of an edit."`
 	Private       bool            `spec:"private" doc:"History never shows its values."`
 	Computed      bool            `spec:"computed" doc:"Not stored; a rule fills it."`
 	CreateWith    string          `spec:"create_with" doc:"The type that a computed field takes on creation, for a rule to act on."`
 	Listed        []string        `spec:"listed" doc:"The only fields of a nested object that tool schemas show."`
 	Owner         bool            `spec:"owner" doc:"The record is deleted with the target of this reference."`
 	Follows       []string        `spec:"follows" doc:"Other references, whose targets' reference of the same name this one copies."`
-	MustAgree     bool            `spec:"must_agree" doc:"On a reference that others follow: choosing a target that disagrees with them is refused, and does not change them."`
+	MustAgree     bool            `spec:"must_agree" doc:"Refuses a target that disagrees with the references that follow this one."`
 	RenamedFrom   string          `spec:"renamed_from" doc:"Its former name, so that the migration renames its column."`
 
 	Column  *bool  `spec:"column" doc:"false keeps it out of the console's tables. It is still on the record's page."`

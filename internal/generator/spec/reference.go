@@ -16,7 +16,7 @@ type keyGroup struct {
 // KeyReference is the page that explains every key. It reads the same tags as the decoder and the editor schema.
 func KeyReference() []byte {
 	var page strings.Builder
-	page.WriteString("<!-- " + Marker + " -->\n\n# Spec keys\n\nEvery key of the spec. [Extending](extending.md) shows how they are used together.\n")
+	page.WriteString("<!-- " + Marker + " -->\n\n# Spec keys\n\nEvery key of the spec. [Extending](extending.md) shows them in use, and lists the plain types.\n")
 	for _, group := range groupsUnder(reflect.TypeFor[file](), "", nil) {
 		if group.paths[0] == "" {
 			page.WriteString("\n## The top level\n")

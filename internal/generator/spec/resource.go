@@ -76,7 +76,9 @@ func (x *draft) addMembers() {
 	}
 	builtIn(&fieldDecl{}, schema.Field{Name: "id", Type: schema.Int, ReadOnly: true})
 	if list := x.findParent(); list != nil {
-		x.addRef(&fieldDecl{entry: entry{name: x.parent.key(), at: at}, Ref: x.parent.name, Required: true, Owner: true, Row: new(false), Example: x.sampleOf(x.parent)})
+		x.addRef(&fieldDecl{
+			entry: entry{name: x.parent.key(), at: at}, Ref: x.parent.name, Required: true, Owner: true, Row: new(false), Example: x.sampleOf(x.parent),
+		})
 		x.resource.Refs[0].ChildList = list.name
 		builtIn(&fieldDecl{Row: new(false)}, schema.Field{Name: schema.Position, Type: schema.Int, Min: new(1.0), Doc: "1 is first."})
 	}

@@ -103,7 +103,9 @@ func (x *draft) outputFor(verb schema.Verb) string {
 func (x *draft) inputFor(verb schema.Verb) *schema.Shape {
 	r, at := x.resource, x.decl.at
 	input := &schema.Shape{Kind: schema.Input, Resource: r.Name}
-	ids := x.newField(at, schema.Field{Name: r.Key + "_ids", Aliases: []string{"ids"}, Type: schema.Int, List: 1, Ref: r.Name, Required: true, Role: schema.Identity, In: schema.InBody})
+	ids := x.newField(at, schema.Field{
+		Name: r.Key + "_ids", Aliases: []string{"ids"}, Type: schema.Int, List: 1, Ref: r.Name, Required: true, Role: schema.Identity, In: schema.InBody,
+	})
 	switch verb {
 	case schema.List:
 		return x.listInput()
@@ -127,7 +129,8 @@ func (x *draft) inputFor(verb schema.Verb) *schema.Shape {
 		x.identify(at, input, x.decl, true)
 		x.addControls(at, input, schema.Version, schema.ExpectedVersion)
 	case schema.BulkCreate:
-		input.Fields = append(input.Fields, x.newField(at, schema.Field{Name: r.Plural, Type: schema.Object, List: 1, Of: r.Name + "_create", Required: true, In: schema.InBody}))
+		records := schema.Field{Name: r.Plural, Type: schema.Object, List: 1, Of: r.Name + "_create", Required: true, In: schema.InBody}
+		input.Fields = append(input.Fields, x.newField(at, records))
 		x.addControls(at, input, schema.IdempotencyKey)
 	case schema.BulkUpdate:
 		input = x.changeInput()

@@ -113,7 +113,7 @@ func showsInTheConsole(c checkout, s *testbed.Server) {
 	person.Get("/tasks/1").Is(http.StatusOK, `href="/milestones"`, "Estimate hours", "7.5")
 	person.Get("/milestones").Is(http.StatusOK, "Zebra launch", "At risk")
 	person.Get("/milestones/3").Is(http.StatusOK, "A week late.")
-	person.Get("/milestones/new").Is(http.StatusOK, `name="due_at"`)
+	person.Get("/new/milestone").Is(http.StatusOK, `name="due_at"`)
 }
 
 func showsInTheDocs(c checkout, s *testbed.Server) {

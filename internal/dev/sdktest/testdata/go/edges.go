@@ -78,6 +78,10 @@ func main() {
 	fmt.Println("lost update:", failure(flaky.UpdateTask(ctx, task.ID, sdk.TaskUpdate{Title: "Lost"})) != nil)
 	fmt.Println("lost delete:", failure(flaky.DeleteTask(ctx, first)) != nil)
 	fmt.Println("lost secret:", failure(flaky.CreateIntegration(ctx, sdk.CreateIntegrationBody{Name: "Lost"})) != nil)
+	service := must(client.CreateIntegration(ctx, sdk.CreateIntegrationBody{Name: "Service", Service: sdk.Ptr(true)}))
+	bind := sdk.RegenerateIntegrationBody{Bind: sdk.Ptr(true)}.Option()
+	fmt.Println("optional argument:", must(client.RegenerateIntegration(ctx, service.ID)).User == "",
+		must(client.RegenerateIntegration(ctx, service.ID, bind)).User == "")
 	fmt.Println("waited:", must(through("busy").UpdateTask(ctx, task.ID, sdk.TaskUpdate{Title: "After a pause"})).Title)
 	closed := refusal(through("closed").Whoami(ctx))
 	fmt.Println("too long a wait:", closed.StatusCode, closed.RetryAfter.Seconds())

@@ -40,6 +40,8 @@ const flaky = through("flaky");
 print("lost update:", await fails(flaky.updateTask(task.id, { title: "Lost" })));
 print("lost delete:", await fails(flaky.deleteTask(first)));
 print("lost secret:", await fails(flaky.createIntegration({ name: "Lost" })));
+const service = await client.createIntegration({ name: "Service", service: true });
+print("optional argument:", !(await client.regenerateIntegration(service.id)).user, !(await client.regenerateIntegration(service.id, { bind: true })).user);
 print("waited:", (await through("busy").updateTask(task.id, { title: "After a pause" })).title);
 const closed = await refusal(through("closed").whoami());
 print("too long a wait:", closed.status, closed.retryAfterMs / 1000);

@@ -37,7 +37,7 @@ func main() {
 	tools := must(toolset.New(ops.Schema(), genmcp.Tools).Start("", nil, true))
 	mux := http.NewServeMux()
 	rest.New(engine, door, genrest.Generated).Mount(mux)
-	mux.Handle("/mcp", door.MCP(mcp.New(engine, genmcp.Surface, tools, "test").Handler()))
+	mux.Handle("/mcp", mcp.New(engine, genmcp.Surface, tools, "test").Handler(door))
 
 	var key account.Integration
 	check(accounts.Write(ctx, must(accounts.LocalOwner(ctx, "")), func(tx *operation.Tx) (err error) {

@@ -53,6 +53,9 @@ func TestACardCountsAllThatUndoRevertsAndLeadsWithItsSubject(t *testing.T) {
 		shown := p.open("/activity?kind=form")
 		shown.card(added, "Created form field First")
 		shown.card(moved, "Updated form field First")
+		version := s.REST("GET", fmt.Sprint("/forms/", form.ID()), nil).Get("version").Int()
+		emptied := s.Tool("save_form", fmt.Sprintf(`{"id":%d,"version":%d,"fields":[{"id":%d}]}`, form.ID(), version, added.ID())).OK()
+		p.open("/activity?kind=form_field").card(emptied, "Changed the content of form Survey")
 	}
 }
 
@@ -60,15 +63,17 @@ func TestANoticeSaysWhatElseChanged(t *testing.T) {
 	s, p := studio(t)
 	app := s.REST("POST", "/apps", `{"name":"Mover","platform":"Web","productId":1}`).OK().ID()
 	sprint := s.REST("POST", "/sprints", `{"name":"Own","productId":1}`).OK().ID()
-	for range 2 {
+	const followers = 60
+	for range followers {
 		s.REST("POST", "/tasks", map[string]any{"title": "Follower", "mobileAppId": app, "sprintId": sprint}).OK()
 	}
 	other := s.REST("POST", "/products", map[string]any{"name": "Other", "directionId": s.REST("GET", "/products/1", nil).Get("directionId").Int()}).OK().ID()
 	moved := p.open(fmt.Sprint("/apps/", app, "/edit")).form("Save").with("product_id", fmt.Sprint(other)).send()
-	moved.shows(http.StatusOK, "App updated. Also changed: 2 tasks (product, sprint).")
+	moved.shows(http.StatusOK, "App updated. Also changed: 60 tasks (product, sprint).")
 	p.open(strings.Replace(moved.path, "tasks", "lies", 1), "App updated.").lacks("Also changed")
+	p.open("/activity", fmt.Sprintf("Undo reverts all %d records", followers+1))
 
-	for _, want := range []string{"Metric created.Undo", "It existed already, so this replaced its installs."} {
+	for _, want := range []string{"Metric created.", "Metric updated. It existed already, so this replaced its installs."} {
 		p.open("/new/metric").form("Create").with("product_id", "1", "source_id", "1", "date", "2001-02-03", "installs", fmt.Sprint(len(want))).send().
 			shows(http.StatusOK, want)
 	}
@@ -79,8 +84,7 @@ func TestATaskTakesAnotherProductsSprintOnlyWithTheProduct(t *testing.T) {
 	path := fmt.Sprint("/tasks/", s.REST("POST", "/tasks", `{"title":"Stays","productId":1}`).OK().ID())
 	sprint := fmt.Sprint(s.REST("POST", "/sprints", `{"name":"Elsewhere","productId":2}`).OK().ID())
 	p.open("/new/task?product_id=1").form("Create").with("title", "New", "sprint_id", sprint).send().shows(http.StatusUnprocessableEntity, "Nothing was saved.")
-	refused := p.open(path+"/edit").form("Save").with("sprint_id", sprint).send().shows(http.StatusUnprocessableEntity, "Nothing was saved.")
-	t.Log(refused.text())
+	refused := p.open(path+"/edit").form("Save").with("sprint_id", sprint).send().shows(http.StatusUnprocessableEntity, "belongs to the product")
 	s.REST("GET", path, nil).Want("productId", 1).Want("sprintId", nil)
 	refused.form("Save").holds("sprint_id", sprint).with("product_id", "2").send().shows(http.StatusOK, "Task updated.")
 	s.REST("GET", path, nil).Want("productId", 2).Want("sprintSlug", "elsewhere")
@@ -135,8 +139,7 @@ func TestAServiceKeyIsBoundOnlyWhenAsked(t *testing.T) {
 func TestAnImportAddsUpRepeatedRowsWhenAsked(t *testing.T) {
 	s, p := studio(t)
 	rows := "date,product_slug,installs" + strings.Repeat("\n2001-02-03,push-ups,7", 3)
-	refused := p.open("/import?source_id=1").form("Import").with("csv", rows).send().shows(http.StatusUnprocessableEntity, "Nothing was saved.")
-	t.Log(refused.text())
+	refused := p.open("/import?source_id=1").form("Import").with("csv", rows).send().shows(http.StatusUnprocessableEntity, "tick “Add up”")
 	refused.form("Import").with("add_up", "true").send().shows(http.StatusOK)
 	s.REST("GET", "/metrics?dateTo=2001-02-03", nil).Want("items.#.installs", []int{21})
 }

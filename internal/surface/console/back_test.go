@@ -32,7 +32,7 @@ func TestACreationThatWasSentBeforeSaysSo(t *testing.T) {
 	s, p := studio(t)
 	f := p.open("/new/task").form("Create").with("title", "Quagga")
 	f.send().shows(http.StatusOK, "Task created.").lacks("sent before")
-	f.send().shows(http.StatusOK, "sent before, so nothing was added").press("Delete")
+	f.send().shows(http.StatusOK, "sent before, so nothing more was saved").press("Delete")
 	f.send().shows(http.StatusConflict, "has since been removed").press("Create").shows(http.StatusOK, "Task created.")
 	s.REST("GET", "/tasks?query=quagga", nil).Want("items.#", 1)
 

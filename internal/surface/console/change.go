@@ -50,14 +50,14 @@ type difference struct {
 
 var surfaces = map[operation.Via]string{operation.ViaMCP: "Agent", operation.ViaREST: "API", operation.ViaCLI: "Command line"}
 
-// changeOf describes a write by the first of its entries, up to most.
-func (h History) changeOf(entries []*model.Change, most int) *Change {
+// changeOf describes a write by the entries to show.
+func (h History) changeOf(entries []*model.Change) *Change {
 	first, via := entries[0], operation.Via(entries[0].Via)
 	c := &Change{
 		ID: first.ChangeID, Summary: h.summaryOf(first), URL: changePath(first.ChangeID), When: h.values.Moment(first.CreatedAt),
 		Actor: first.User, ActorURL: WithQuery(activityPath, "user", first.User),
 		Via:     chip(cmp.Or(surfaces[via], h.schema.Console.ValueLabel(first.Via))),
-		Entries: record.Map(entries[:min(len(entries), most)], h.entryOf),
+		Entries: record.Map(entries, h.entryOf),
 	}
 	if via == operation.ViaMCP {
 		c.Via.Tone = "info"
@@ -81,6 +81,8 @@ func (h History) summaryOf(e *model.Change) string {
 	switch op := h.schema.Operation(e.Operation); {
 	case summaries[e.Operation] != "":
 		return summaries[e.Operation]
+	case op != nil && op.Verb == schema.Create && op.Resource.NaturalKeys != nil && e.Kind == op.ResourceName && e.Action == history.Update:
+		return naming.Sentence(e.Kind) + " updated" // the creation met a record with the same key
 	case op != nil && op.Verb.Bulk():
 		return naming.Sentence(op.Resource.Plural) + " " + pastTense(strings.TrimPrefix(string(op.Verb), "bulk_")) + " in bulk"
 	}
@@ -97,7 +99,7 @@ func pastTense(verb string) string {
 // deeds say what each action of history did to its record. Any other action is a plain change.
 var deeds = map[string]string{
 	history.Create: "Created", history.Update: "Updated", history.Delete: "Deleted", history.ChildrenChanged: "Changed the content of",
-	"erase": "Erased the past of", "set-password": "Set the password of", "regenerate": "Regenerated",
+	history.Erase: "Erased the past of", "set-password": "Set the password of", "regenerate": "Regenerated",
 }
 
 func (h History) entryOf(e *model.Change) entry {

@@ -1,11 +1,13 @@
 package console
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/builtin/lookup"
 	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -34,10 +36,10 @@ type write struct {
 // Recent reads the last few writes that match a filter of list_changes, for the template "recent".
 func (h History) Recent(filter wire.Members) ([]*Change, error) {
 	writes, _, err := h.writes(filter, "", RecentChanges)
-	return record.Map(writes, func(w write) *Change { return h.changeOf(h.subjectFirst(w.entries), 1) }), err
+	return record.Map(writes, func(w write) *Change { return h.changeOf(h.subjectFirst(w.entries)[:1]) }), err
 }
 
-// cards reads a page of Activity. Undo reverts a whole write, so each card accounts for all of it, whatever the filter shows.
+// cards reads a page of Activity.
 func (h History) cards(filter wire.Members, cursor string) (cards []*Change, next *string, err error) {
 	writes, next, err := h.writes(filter, cursor, changesPerPage)
 	if err != nil {
@@ -46,28 +48,35 @@ func (h History) cards(filter wire.Members, cursor string) (cards []*Change, nex
 	_, narrowed := filter.Get("kind")
 	_, single := filter.Get("change_id")
 	for _, w := range writes {
-		shown, all, records := h.subjectFirst(w.entries), w.entries, int64(len(distinctRecords(w.entries)))
-		if narrowed || w.cut {
-			if all, records, err = h.wholeOf(w.entries[0]); err != nil {
-				return nil, nil, err
-			}
-			// A change that is read page by page shows each entry once.
-			if subject := h.subjectFirst(all)[0]; narrowed || !single {
-				isSubject := func(e *model.Change) bool { return keyOf(e) == keyOf(subject) && e.Action == subject.Action }
-				shown = append([]*model.Change{subject}, slices.DeleteFunc(shown, isSubject)...)
-			}
+		card, err := h.cardOf(w, narrowed, single)
+		if err != nil {
+			return nil, nil, err
 		}
-		most := entriesShown
-		if single {
-			most = len(shown)
-		}
-		card := h.changeOf(shown, most)
-		card.Undo, card.Records = h.buttons.undo(all, ""), records
-		card.Partial = int64(len(distinctRecords(shown[:len(card.Entries)]))) < records
-		card.Alone = single && !narrowed
 		cards = append(cards, card)
 	}
 	return cards, next, nil
+}
+
+// cardOf accounts for the whole of a write, which is what Undo reverts, however little of it the filter let through.
+func (h History) cardOf(w write, narrowed, single bool) (card *Change, err error) {
+	shown, known, records := h.subjectFirst(w.entries), w.entries, countRecords(w.entries)
+	alone := single && !narrowed
+	if narrowed || w.cut {
+		if known, records, err = h.wholeOf(w.entries[0]); err != nil {
+			return nil, err
+		}
+		// A change that is read alone, page by page, shows each entry once.
+		if subject := h.subjectFirst(known)[0]; !alone {
+			isSubject := func(e *model.Change) bool { return keyOf(e) == keyOf(subject) && e.Action == subject.Action }
+			shown = append([]*model.Change{subject}, slices.DeleteFunc(shown, isSubject)...)
+		}
+	}
+	if !single {
+		shown = shown[:min(len(shown), entriesShown)]
+	}
+	card = h.changeOf(shown)
+	card.Undo, card.Records, card.Partial, card.Alone = h.buttons.undo(slices.Concat(known, w.entries), ""), records, countRecords(shown) < records, alone
+	return card, nil
 }
 
 func (h History) entries(sent wire.Members) (*model.Changes, error) {
@@ -104,61 +113,61 @@ func (h History) writes(filter wire.Members, cursor string, limit int) (writes [
 	}
 }
 
-// wholeOf reads a change without any filter: the oldest of its entries, with its subject's among them, and how many records it changed.
+// wholeOf reads a change without any filter: some of its entries, with its subject's among them, and how many records it changed.
 func (h History) wholeOf(one *model.Change) (entries []*model.Change, records int64, err error) {
-	oldestFirst := Arguments("change_id", ID(one.ChangeID), "since", "0")
-	found, err := h.entries(slices.Concat(oldestFirst, Arguments("limit", ID(PageSize), "count", true)))
-	if err != nil {
-		return nil, 0, err
-	}
-	entries, unread := found.Items, *found.Total-int64(len(found.Items))
-	records = int64(len(distinctRecords(entries))) + unread
-	if op := h.schema.Operation(one.Operation); unread > 0 && op != nil && op.Resource != nil {
-		likelySubject := Arguments("change_id", ID(one.ChangeID), "kind", op.ResourceName, "limit", "1")
-		if op.Resource.Parent == nil { // an ordered child is written after its siblings, and any other record first
-			likelySubject = append(likelySubject, Arguments("since", "0")...)
+	ofChange, oldestFirst := Arguments("change_id", ID(one.ChangeID), "limit", ID(entriesShown)), Arguments("since", "0")
+	queries := []wire.Members{oldestFirst}
+	if op := h.schema.Operation(one.Operation); op != nil && op.Resource != nil {
+		ofKind := Arguments("kind", op.ResourceName)
+		queries = append(queries, slices.Concat(ofKind, oldestFirst))
+		if op.Resource.Parent != nil {
+			queries = append(queries, ofKind) // an ordered child is written after the siblings that make room for it
 		}
-		if found, err = h.entries(likelySubject); err != nil {
+	}
+	for _, query := range queries {
+		found, err := h.entries(slices.Concat(ofChange, query))
+		if err != nil {
 			return nil, 0, err
 		}
-		entries = append(entries, found.Items...)
+		if _, reversed := query.Get("since"); reversed {
+			slices.Reverse(found.Items)
+		}
+		entries = append(found.Items, entries...)
 	}
-	slices.Reverse(entries)
-	return entries, records, nil
+	err = h.ops.Read(func(tx *operation.Tx) (err error) {
+		records, err = history.Filter{WorkspaceID: tx.WorkspaceID(), ChangeID: one.ChangeID}.CountRecords(tx.SQL())
+		return err
+	})
+	return entries, records, err
 }
 
-// subjectFirst orders a write's entries, given newest first, so that the record that the call was about leads.
+// subjectFirst orders a write's entries, given newest first, so that the record that the call was about leads. It leaves
+// out those that only tell a parent of its children's change, unless that parent is the subject or there is nothing else.
 func (h History) subjectFirst(entries []*model.Change) []*model.Change {
-	shown, op := withoutParents(entries), h.schema.Operation(entries[0].Operation)
-	if op == nil {
-		return shown
-	}
-	var ofItsKind, others []*model.Change
+	op := cmp.Or(h.schema.Operation(entries[0].Operation), &schema.Operation{})
+	var ofItsKind, others, parents []*model.Change
 	subject := 0
-	for _, e := range shown {
-		if e.Kind != op.ResourceName {
+	for _, e := range entries {
+		switch _, moved := e.New[schema.Position]; {
+		case e.Action == history.ChildrenChanged:
+			parents = append(parents, e)
+		case e.Kind != op.ResourceName:
 			others = append(others, e)
-			continue
+		default:
+			// It is the first of its kind to be written, but for the siblings that make room for it.
+			if onlyMoved := moved && len(e.New) == 1; !onlyMoved && !op.Verb.Bulk() {
+				subject = len(ofItsKind)
+			}
+			ofItsKind = append(ofItsKind, e)
 		}
-		// It is the first of its kind to be written, but for the siblings that make room for it.
-		if _, moved := e.New[schema.Position]; !op.Verb.Bulk() && (!moved || len(e.New) > 1) {
-			subject = len(ofItsKind)
-		}
-		ofItsKind = append(ofItsKind, e)
 	}
-	if subject > 0 {
-		ofItsKind = slices.Concat(ofItsKind[subject:subject+1], ofItsKind[:subject], ofItsKind[subject+1:])
+	if len(ofItsKind) > 0 {
+		return slices.Concat(ofItsKind[subject:subject+1], ofItsKind[:subject], ofItsKind[subject+1:], others)
 	}
-	return append(ofItsKind, others...)
-}
-
-// withoutParents leaves out the entries that only tell a parent of its children's change, unless there is nothing else.
-func withoutParents(entries []*model.Change) []*model.Change {
-	own := slices.DeleteFunc(slices.Clone(entries), func(e *model.Change) bool { return e.Action == history.ChildrenChanged })
-	if len(own) == 0 {
-		return slices.Clone(entries)
+	if len(others) > 0 {
+		parents = slices.DeleteFunc(parents, func(e *model.Change) bool { return e.Kind != op.ResourceName })
 	}
-	return own
+	return append(parents, others...)
 }
 
 type recordKey struct {
@@ -168,10 +177,13 @@ type recordKey struct {
 
 func keyOf(e *model.Change) recordKey { return recordKey{e.Kind, e.RecordID} }
 
-func distinctRecords(entries []*model.Change) map[recordKey]bool {
+// countRecords counts as history.Filter.CountRecords does, among entries that have been read.
+func countRecords(entries []*model.Change) int64 {
 	records := map[recordKey]bool{}
-	for _, e := range withoutParents(entries) {
-		records[keyOf(e)] = true
+	for _, e := range entries {
+		if e.Action != history.ChildrenChanged {
+			records[keyOf(e)] = true
+		}
 	}
-	return records
+	return int64(len(records))
 }

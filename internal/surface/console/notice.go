@@ -63,7 +63,7 @@ func (n notices) noteOf(result *operation.Result) string {
 		sentences = append(sentences, "Also changed: "+strings.Join(record.Map(result.AlsoChanged, n.describe), ", ")+".")
 	}
 	if result.Replayed {
-		sentences = append(sentences, "The form had been sent before, so nothing was added this time.")
+		sentences = append(sentences, "The form had been sent before, so nothing more was saved.")
 	}
 	return strings.Join(sentences, " ")
 }

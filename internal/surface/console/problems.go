@@ -35,9 +35,17 @@ func placeProblems(r *Request, op *schema.Operation, controls []*control) {
 			unplaced = append(unplaced, message)
 		}
 	}
-	if len(unplaced) < len(all) {
-		r.retell(strings.Join(append([]string{"Nothing was saved."}, unplaced...), " "), "Check the marked fields.")
+	if len(unplaced) == len(all) {
+		return
 	}
+	// The pipeline's hint speaks of arguments. It is kept only as far as it points to a box that would let the form through.
+	hint := "Check the marked fields"
+	for _, c := range controls {
+		if c.Widget == checkWidget && c.Value == "" && slices.Contains(quotedOrKey.FindAllString(r.problem.Hint, -1), c.Name) {
+			hint += ", or tick “" + c.Label + "”"
+		}
+	}
+	r.retell(strings.Join(append([]string{"Nothing was saved."}, unplaced...), " "), hint+".")
 }
 
 // withRowNumber starts a message about a list's item with its row, counted from 1.

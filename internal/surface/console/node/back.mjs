@@ -95,7 +95,7 @@ async function createAgain() {
   await press("Create", "Task created.");
   await goBack();
   await field("Title").fill("Quagga");
-  await press("Create", "sent before, so nothing was added");
+  await press("Create", "sent before, so nothing more was saved");
   assert.equal(await count("/tasks?query=quagga"), 1);
   await goBack();
   await field("Title").fill("Quagga too");

@@ -48,7 +48,8 @@ func TestAKeyRevokedWhileItsBodyIsOnTheWayGetsAChallenge(t *testing.T) {
 				t.Fatal(err)
 			}
 			_ = response.Body.Close()
-			if challenge := response.Header.Get("WWW-Authenticate"); response.StatusCode != 401 || !strings.Contains(challenge, "invalid_token") {
+			challenge := response.Header.Get("WWW-Authenticate")
+			if response.StatusCode != http.StatusUnauthorized || !strings.Contains(challenge, "invalid_token") {
 				t.Errorf("%s got %d with the challenge %q", body, response.StatusCode, challenge)
 			}
 		}

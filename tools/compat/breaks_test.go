@@ -79,6 +79,7 @@ func TestBreaksOfTools(t *testing.T) {
 		{"value removed", `"calm","loud"`, `"calm"`, "loud"},
 		{"limit lowered", `200`, `100`, "limit"},
 		{"tool out of a profile", `{"inputSchema":{"type":"object"},"name":"find"}`, ``, "/profiles/small/find"},
+		{"tool narrowed in a profile", `{"inputSchema":{"type":"object"}`, `{"inputSchema":{"type":"object","maxProperties":0}`, "/profiles/small/find"},
 		{"profile renamed", `"small"`, `"tiny"`, "/profiles/small/find"},
 		{"argument added", `"tone":`, `"mood":{"type":"string"},"tone":`, ""},
 		{"value added", `"loud"`, `"loud","dry"`, ""},

@@ -16,6 +16,8 @@ import (
 // catalogue holds each profile's tools, as tools/list gives them.
 type catalogue map[string][]gjson.Result
 
+const fullProfile = "full"
+
 // askForProfiles reads the catalogue from the program itself, so it is what agents see however it was generated.
 func askForProfiles(program string) (profiles catalogue, err error) {
 	folder, err := os.MkdirTemp("", "compat-")
@@ -24,7 +26,7 @@ func askForProfiles(program string) (profiles catalogue, err error) {
 	}
 	defer func() { err = errors.Join(err, os.RemoveAll(folder)) }()
 
-	toolsets, err := ask(program, folder, "full", "tools/call", `{"name":"project_apps_toolsets"}`)
+	toolsets, err := ask(program, folder, fullProfile, "tools/call", `{"name":"project_apps_toolsets"}`)
 	if err != nil {
 		return nil, err
 	}
@@ -70,18 +72,23 @@ type object = map[string]any
 // asOpenAPI lets oasdiff compare tools. A tool is a route whose body is its arguments, and its place in a profile is another route.
 func (c catalogue) asOpenAPI() ([]byte, error) {
 	content := func(schema gjson.Result) object { return object{"application/json": object{"schema": schema.Value()}} }
-	paths := object{}
+	paths, fullInputs := object{}, map[string]string{}
+	for _, tool := range c[fullProfile] {
+		name, input, answer := tool.Get("name").String(), tool.Get("inputSchema"), object{"description": ""}
+		if output := tool.Get("outputSchema"); output.Exists() {
+			answer["content"] = content(output)
+		}
+		paths["/tools/"+name] = object{"post": object{"requestBody": object{"content": content(input)}, "responses": object{"200": answer}}}
+		fullInputs[name] = input.Raw
+	}
 	for profile, tools := range c {
 		for _, tool := range tools {
-			name, answer := tool.Get("name").String(), object{"description": ""}
-			if output := tool.Get("outputSchema"); output.Exists() {
-				answer["content"] = content(output)
+			name, input, route := tool.Get("name").String(), tool.Get("inputSchema"), object{}
+			// A profile may narrow a tool's arguments. The others are left out, so that one break is not reported for every profile.
+			if input.Raw != fullInputs[name] {
+				route["requestBody"] = object{"required": true, "content": content(input)}
 			}
-			paths["/profiles/"+profile+"/"+name] = object{"get": object{}}
-			paths["/tools/"+name] = object{"post": object{
-				"requestBody": object{"content": content(tool.Get("inputSchema"))},
-				"responses":   object{"200": answer},
-			}}
+			paths["/profiles/"+profile+"/"+name] = object{"post": route}
 		}
 	}
 	return json.MarshalIndent(object{"openapi": "3.1.0", "info": object{"title": "Tools", "version": "1"}, "paths": paths}, "", " ")

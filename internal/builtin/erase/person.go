@@ -98,12 +98,15 @@ func (e *Erasure) eraseEmail() error {
 	}
 	for _, r := range e.Tx.Engine.Schema.Resources {
 		for _, f := range r.Record.Fields {
-			if f.Stamp == "" {
+			if f.Stamp != schema.StampAuthor {
 				continue
 			}
-			stamped := e.table(r).Where(map[string]any{f.Name: e.email})
-			if err := stamped.Updates(map[string]any{f.Name: standIn, schema.Version: gorm.Expr("version + 1")}).Error; err != nil {
-				return err
+			signed := e.table(r).Where(map[string]any{f.Name: e.email}).Updates(map[string]any{f.Name: standIn, schema.Version: gorm.Expr("version + 1")})
+			if signed.Error != nil {
+				return signed.Error
+			}
+			if signed.RowsAffected > 0 {
+				e.Tx.Count(record.Effect{Kind: r.Name, Action: history.Update, Fields: []string{f.Name}, Count: signed.RowsAffected})
 			}
 			if err := e.rewrite(e.History(r.Name, 0), replaceIn(f)); err != nil {
 				return err

@@ -29,16 +29,13 @@ const (
 // CursorBefore is the cursor that goes on with the changes older than one, under any filters.
 func CursorBefore(changeID int64) string { return olderThan + strconv.FormatInt(changeID, 10) }
 
-// pageBytes is about the most that a page of changes holds, unless its one entry is longer.
-const pageBytes = 4_000_000
-
 // weightOf counts an entry's bytes, and more for each item of a list, which takes far more room decoded than as text.
 func weightOf(e history.Entry) int {
 	const perItem = 16
 	return len(e.Old) + len(e.New) + perItem*(strings.Count(e.Old, `",`)+strings.Count(e.New, `",`))
 }
 
-// ListChanges reads history backwards or, with since, forwards.
+// ListChanges reads history backwards or, with since, forwards. A page of long entries ends early, but never empty.
 func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.Changes, error) {
 	filter, omitted, err := changeFilter(tx, in)
 	if err != nil {
@@ -58,7 +55,7 @@ func (Handlers) ListChanges(tx *operation.Tx, in ops.ListChangesInput) (*model.C
 			return nil, err
 		}
 		weight += weightOf(entry)
-		if more = len(answer.Items) == int(in.Limit) || len(answer.Items) > 0 && weight > pageBytes; more {
+		if more = len(answer.Items) == int(in.Limit) || len(answer.Items) > 0 && weight > schema.MostAnswerBytes; more {
 			break
 		}
 		change, err := describe(tx.Engine.Schema, entry)

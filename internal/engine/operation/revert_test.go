@@ -9,27 +9,30 @@ import (
 
 	"gorm.io/gorm"
 
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-func TestRevertingManyEditsOfOneRecordReadsEachEntryAFewTimes(t *testing.T) {
+// openInProcess gives the product itself, and a function that makes a change as its owner.
+func openInProcess(t *testing.T) (*wiring.App, func(id string, arguments obj) int64) {
 	t.Parallel()
-	const edits = 500
 	a, err := wiring.Open(t.Context(), wiring.Settings{Store: storetest.Config(t)})
 	if err != nil {
 		t.Fatal(err)
 	}
-	defer func() { _ = a.Close() }()
+	t.Cleanup(func() { _ = a.Close() })
 	owner, err := a.Accounts.LocalOwner(t.Context(), "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	do := func(id string, arguments obj) int64 {
+	return a, func(id string, arguments obj) int64 {
 		encoded, _ := json.Marshal(arguments)
 		sent, _ := wire.ParseObject(encoded)
 		result, err := a.Engine.Do(t.Context(), owner, operation.ViaCLI, id, sent)
@@ -38,6 +41,30 @@ func TestRevertingManyEditsOfOneRecordReadsEachEntryAFewTimes(t *testing.T) {
 		}
 		return result.ChangeID
 	}
+}
+
+func TestRulesSeeTheLongValuesThatARevertReplaces(t *testing.T) {
+	a, do := openInProcess(t)
+	long := func(word string) string { return strings.Repeat(word, 500) }
+	do("create_task", obj{"title": long("t"), "description": long("first ")})
+	second := do("update_task", obj{"task_id": 1, "description": long("second ")})
+	third := do("update_task", obj{"task_id": 1, "description": long("third ")})
+	var seen []string
+	kinds.Task.AddRules(a.Engine, operation.Rules[*model.Task]{Check: func(_ *operation.Tx, d operation.Draft[*model.Task]) error {
+		if seen == nil {
+			seen = []string{d.Old.Title, record.OrZero(d.Old.Description), record.OrZero(d.New.Description)}
+		}
+		return nil
+	}})
+	do("revert_changes", obj{"change_ids": []int64{second, third}})
+	if want := []string{long("t"), long("third "), long("first ")}; !slices.Equal(seen, want) {
+		t.Errorf("the rule saw %.20q, want %.20q", seen, want)
+	}
+}
+
+func TestRevertingManyEditsOfOneRecordReadsEachEntryAFewTimes(t *testing.T) {
+	const edits = 500
+	a, do := openInProcess(t)
 	do("create_task", obj{"title": "First"})
 	var changes []int64
 	for i := range edits {
@@ -47,7 +74,7 @@ func TestRevertingManyEditsOfOneRecordReadsEachEntryAFewTimes(t *testing.T) {
 		}
 	}
 	var rows int64
-	err = a.DB.Read(t.Context(), func(c *store.Conn) error {
+	err := a.DB.Read(t.Context(), func(c *store.Conn) error {
 		return c.ORM().Callback().Query().After("gorm:query").Register("count", func(query *gorm.DB) {
 			if query.Statement.Table == "changes" {
 				rows += query.RowsAffected

@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
@@ -22,6 +21,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/sheet"
+	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/studio/reports"
 )
 
@@ -68,10 +68,11 @@ func (p *program) importCommand() *cobra.Command {
 	flags.Func("date-order", "`order` of dates such as 01/02/2026: day-first or month-first", oneOf(&options.DateOrder, sheet.DayFirst, sheet.MonthFirst))
 	flags.Func("decimal-mark", "`mark` that starts decimals, for numbers such as 1,234: point or comma", oneOf(&options.DecimalMark, sheet.Point, sheet.Comma))
 	return p.transferCommand(cmd, func(a *wiring.App, origin operation.Origin, resource *schema.Resource, args []string) error {
-		content, err := readImport(args[0])
+		content, err := readImport(a.DB, args[0])
 		if err != nil {
 			return err
 		}
+		defer func() { _ = content.Close() }() // it is only a copy
 		const steps = 1000
 		bar := newProgress("Importing", steps)
 		options.Progress = func(share float64) { bar.show(int(share * (steps - 1))) } // the last step is the commit
@@ -79,7 +80,7 @@ func (p *program) importCommand() *cobra.Command {
 		var alsoChanged []record.Effect
 		origin.DryRun, options.Defaults = dryRun, reports.DefaultSource(0, source)
 		change, err := a.Engine.Write(cmd.Context(), origin, func(tx *operation.Tx) (err error) {
-			if counts, err = reports.Formats.Import(tx, resource, bytes.NewReader(content), options); err != nil {
+			if counts, err = reports.Formats.Import(tx, resource, io.NewSectionReader(content, 0, content.Size()), options); err != nil {
 				return err
 			}
 			alsoChanged, err = tx.AlsoChanged()
@@ -103,7 +104,7 @@ func oneOf(into *string, choices ...string) func(string) error {
 }
 
 // readImport ends before the write begins, so that a slow pipe holds no lock.
-func readImport(path string) (content []byte, err error) {
+func readImport(db *store.DB, path string) (content *store.Spool, err error) {
 	file := os.Stdin
 	if path != "-" {
 		if file, err = os.Open(path); err != nil {
@@ -111,7 +112,7 @@ func readImport(path string) (content []byte, err error) {
 		}
 		defer func() { _ = file.Close() }() // it was only read
 	}
-	return io.ReadAll(io.LimitReader(file, schema.MostUploadBytes+1)) // enough to see that it is too large
+	return db.Spool(io.LimitReader(file, schema.MostUploadBytes+1)) // enough to see that it is too large
 }
 
 func importReport(counts *model.ImportCounts, alsoChanged []record.Effect, change int64, dryRun bool) string {

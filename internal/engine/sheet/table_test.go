@@ -63,7 +63,8 @@ func TestNumbers(t *testing.T) {
 		{",", "($1'234.50)", "", money, "-1234.50"}, {",", "−5 $", "", money, "-5"}, {";", "1,5E+3", "", whole, "1.5E+3"},
 		{";", "2.000", "4.5", whole, "2000"}, {";", "2,000", "12,50", whole, "2000"}, {",", "2.000", "4.5", whole, "ambiguous"}, {",", "2.000", "4,5", whole, "2000"},
 		{",", "$1,234", "", money, "1234"}, {";", "$1,234", "", money, "ambiguous"}, {",", " $-   ", "", money, "0"}, {";", "- р.", "", money, "0"},
-		{";", "1 234,50 руб.", "", money, "1234.50"}, {";", "1234,50р.", "", money, "1234.50"}, {";", "Р.1234", "", money, "1234"}, {",", "$", "", money, "not a number"},
+		{";", "1 234,50 руб.", "", money, "1234.50"}, {";", "1234,50р.", "", money, "1234.50"}, {";", "Р.1234", "", money, "1234"},
+		{",", "$", "", money, "not a number"},
 		{",", "1,2,3", "", whole, "not a number"}, {",", "12 34", "", whole, "not a number"}, {",", "5k", "", whole, "not a number"},
 	} {
 		got, err := column(t, c.delimiter, c.cell, c.beside, c.quantity.Whole).Number(c.cell, c.quantity)

@@ -42,7 +42,8 @@ func TestEveryProblemOfAFileIsNamedByRowAndColumn(t *testing.T) {
 	s.refuse("products", "slug,version,name\nsquats,9,New\n", `column "version"`, "at version 1, not 9")
 	s.refuse("products", "name,title,Name\n", `column "title": There is no such field`, "Two columns give name")
 	s.refuse("tasks", "title,owner\nA,Growth\nExported on Monday\n", `Row 3: "Exported on Monday" is one cell`)
-	s.load("tasks", "```csv\ntitle,Notes\nA,Mine\n```\n", "Created: 1, updated: 0, unchanged: 0.\nColumns not stored: Notes.", "--ignore-column", "notes", "--dry-run")
+	s.load("tasks", "```csv\ntitle,Notes\nA,Mine\n```\n", "Created: 1, updated: 0, unchanged: 0.\nColumns not stored: Notes.",
+		"--ignore-column", "notes", "--dry-run")
 	s.refuse("pages", "title\n", "There is no kind", "products, apps, ")
 	s.load("tasks", "title\nA\nB\n", "Created: 2, updated: 0, unchanged: 0.\nDry run", "--dry-run")
 	s.get("/tasks").Want("items.#", 0)

@@ -45,10 +45,13 @@ func checkHarmless(t rapid.TB, written string, images bool) {
 }
 
 func TestMarkdownNeverMakesAnythingActive(t *testing.T) {
-	addresses := []string{"javascript:alert(1)", "JaVa&#x53;cript:x", "java&Tab;script:x", `javascript\:x`, "data:text/html,x", "vbscript:x", "https://example.com/a", "/tasks/1"}
-	pieces := []string{"<script>", "<!-- c -->", "<img src=x onerror=y>", "\n", "\n\n", "# ", "> ", "- [x] ", "|a|b|\n|:-|-:|\n", "`", "```", "*", `"`, "[", "![", "]", "](", ")", "[r]", "a@example.com"}
+	addresses := []string{"javascript:alert(1)", "JaVa&#x53;cript:x", "java&Tab;script:x", `javascript\:x`, "data:text/html,x", "vbscript:x",
+		"https://example.com/a", "/tasks/1"}
+	pieces := []string{"<script>", "<!-- c -->", "<img src=x onerror=y>", "\n", "\n\n", "# ", "> ", "- [x] ", "|a|b|\n|:-|-:|\n", "`", "```", "*", `"`, "[",
+		"![", "]", "](", ")", "[r]", "a@example.com"}
 	for _, address := range addresses {
-		for _, written := range []string{"[a](" + address + ")", "![a](" + address + ")", "<" + address + ">", "[r]\n\n[r]: " + address + "\n", "[![![a](" + address + ")](" + address + ")](/)"} {
+		for _, written := range []string{"[a](" + address + ")", "![a](" + address + ")", "<" + address + ">", "[r]\n\n[r]: " + address + "\n",
+			"[![![a](" + address + ")](" + address + ")](/)"} {
 			checkHarmless(t, written, false)
 			checkHarmless(t, written, true)
 			pieces = append(pieces, written, address)

@@ -1,6 +1,8 @@
 package console
 
 import (
+	"slices"
+
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -34,7 +36,7 @@ func showNew(r *Request, resource *schema.Resource) error {
 			if err != nil {
 				return err
 			}
-			top.Trail, page.Cancel = append(at.trail, r.Links.To(owner)), at.home
+			top.Trail, page.Cancel = slices.Concat(at.trail, []*Link{r.Links.To(owner)}), at.home
 		}
 	}
 	return form.Show(top, page)

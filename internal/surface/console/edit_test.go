@@ -43,7 +43,8 @@ func TestEveryResourceIsCreatedDeletedAndBroughtBack(t *testing.T) {
 func TestAnEditSendsOnlyWhatChanged(t *testing.T) {
 	s, p := studio(t)
 	const description, twoLines = "\r\nmixed\nline\rends \t\r\n\n", "two \n lines"
-	task := s.REST("POST", "/tasks", map[string]any{"title": "Old", "description": description, "owner": twoLines, "dueAt": "2030-01-02", "tags": []string{"bug"}, "mobileAppId": 1}).OK()
+	task := s.REST("POST", "/tasks", map[string]any{"title": "Old", "description": description, "owner": twoLines, "dueAt": "2030-01-02",
+		"tags": []string{"bug"}, "mobileAppId": 1}).OK()
 	path := fmt.Sprint("/tasks/", task.ID())
 	p.open(path+"/edit").form("Save").with("title", "New").send().shows(http.StatusOK, "Task updated.")
 	s.REST("GET", path, nil).Want("title", "New").Want("description", description).Want("owner", twoLines).Want("tags", []string{"bug"})
@@ -112,12 +113,15 @@ func TestErrorsStandBesideTheirFields(t *testing.T) {
 		problems     map[string]string
 	}{
 		{"/new/app", "Create", []string{"store_url", "nowhere", "slug", "Not A Slug"},
-			map[string]string{"name": "Name is required", "platform": "Platform is required", "store_url": `Store URL must be an http or https address, got "nowhere"`, "slug": "must be a slug"}},
+			map[string]string{"name": "Name is required", "platform": "Platform is required",
+				"store_url": `Store URL must be an http or https address, got "nowhere"`, "slug": "must be a slug"}},
 		{"/new/product", "Create", []string{"name", "Kept"}, map[string]string{"direction_id": "Direction is required"}},
 		{"/new/product", "Create", []string{"name", "Kept", "direction_id", "1", "slug", "push-ups"}, map[string]string{"slug": "push-ups"}},
-		{"/tasks/1/edit", "Save", []string{"title", "", "description", strings.Repeat("я", schema.MostCharacters+1)}, map[string]string{"title": "cannot be empty", "description": "over the limit"}},
+		{"/tasks/1/edit", "Save", []string{"title", "", "description", strings.Repeat("я", schema.MostCharacters+1)},
+			map[string]string{"title": "cannot be empty", "description": "over the limit"}},
 		{"/tasks/1/edit", "Save", []string{"product_id", "2"}, map[string]string{"product_id": "push-ups-ios"}},
-		{"/new/decision?product_id=1", "Create", []string{"title", "T", "decision", "D", "tasks.0.owner", "Growth"}, map[string]string{"tasks": "Row 1: title is required"}},
+		{"/new/decision?product_id=1", "Create", []string{"title", "T", "decision", "D", "tasks.0.owner", "Growth"},
+			map[string]string{"tasks": "Row 1: title is required"}},
 		{"/new/element?section_id=1", "Create", []string{"type", "table", "rows", `a,"b`}, map[string]string{"rows": "cannot be read"}},
 		{"/settings", "Save", []string{"timezone", "Mars/Olympus"}, map[string]string{"timezone": "Mars/Olympus"}},
 		{"/settings/members", "Make", []string{"email", "nobody"}, map[string]string{"email": "must be an email address"}},

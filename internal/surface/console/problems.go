@@ -39,13 +39,13 @@ func placeProblems(r *Request, op *schema.Operation, controls []*control) {
 		return
 	}
 	// The pipeline's hint speaks of arguments. It is kept only as far as it points to a box that would let the form through.
-	hint := "Check the marked fields"
+	remedies := []string{"Check the marked fields"}
 	for _, c := range controls {
 		if c.Widget == checkWidget && c.Value == "" && slices.Contains(quotedOrKey.FindAllString(r.problem.Hint, -1), c.Name) {
-			hint += ", or tick “" + c.Label + "”"
+			remedies = append(remedies, "tick “"+c.Label+"”")
 		}
 	}
-	r.retell(strings.Join(append([]string{"Nothing was saved."}, unplaced...), " "), hint+".")
+	r.retell(strings.Join(append([]string{"Nothing was saved."}, unplaced...), " "), strings.Join(remedies, ", or ")+".")
 }
 
 // withRowNumber starts a message about a list's item with its row, counted from 1.

@@ -137,7 +137,8 @@ func TestViewersGetNoControlThatTheyCannotUse(t *testing.T) {
 	seen := crawl(join(t, s, "viewer"), "/", "/sections/1", "/elements/1")
 	for shape, found := range seen {
 		for _, node := range elements(found.root, "button", "form") {
-			if target := attribute(node, "formaction") + attribute(node, "action"); target != "" && target != "/logout" && (node.Data == "button" || has(node, "method")) {
+			if target := attribute(node, "formaction") + attribute(node, "action"); target != "" && target != "/logout" &&
+				(node.Data == "button" || has(node, "method")) {
 				t.Errorf("%s lets a viewer send to %s", shape, target)
 			}
 		}
@@ -158,8 +159,11 @@ func TestMarkupInEveryTextFieldShowsAsText(t *testing.T) {
 		typed := map[string]string{}
 		for _, f := range op.Input.Fields {
 			if f.Storage == schema.Column && (f.Type == schema.String || f.Type == schema.Text) && f.List == 0 && f.Format == "" {
-				typed[f.Name] = strings.ReplaceAll(markup, "/", map[bool]string{true: "", false: "/"}[r.Name == "file"])
+				typed[f.Name] = markup
 			}
+		}
+		if r.Name == "file" {
+			typed["name"] = strings.ReplaceAll(markup, "/", "")
 		}
 		f := p.open(pathOf(r) + "/1/edit").form("Save")
 		for name, text := range typed {
@@ -184,7 +188,8 @@ func TestMarkupInEveryTextFieldShowsAsText(t *testing.T) {
 	checkPage(p.open("/pages/marked?images=shown"))
 	checkPage(p.open("/settings").form("Save").with("name", markup).send().shows(http.StatusOK, markup))
 	checkPage(p.open("/settings/integrations").form("Create").with("name", markup).send().shows(http.StatusOK, markup))
-	for _, path := range []string{"/search?q=", "/tasks?query=", "/tasks?status=", "/tasks?product_id=", "/tasks?tags=", "/activity?user=", "/activity?kind=", "/new/task?title=", "/tasks/"} {
+	for _, path := range []string{"/search?q=", "/tasks?query=", "/tasks?status=", "/tasks?product_id=", "/tasks?tags=", "/activity?user=", "/activity?kind=",
+		"/new/task?title=", "/tasks/"} {
 		checkPage(p.visit(path + url.QueryEscape(markup)))
 	}
 	crawl(p, starts...)
@@ -199,7 +204,8 @@ func TestDashboardAndProductPageAgreeWithTheOperations(t *testing.T) {
 		dashboard.shows(http.StatusOK, label+count).click(label).shows(http.StatusOK, count+" task")
 	}
 	product := s.REST("GET", "/products/push-ups", nil).OK()
-	shown := p.open("/products/push-ups", product.Get("apps.0.name").String(), product.Get("decisions.0.title").String(), product.Get("openTasks.0.title").String())
+	shown := p.open("/products/push-ups", product.Get("apps.0.name").String(), product.Get("decisions.0.title").String(),
+		product.Get("openTasks.0.title").String())
 	if figure := strings.ReplaceAll(textOf(elements(shown.root, "figcaption")[0]), ",", ""); !strings.Contains(figure, product.Get("growth.installs").String()) {
 		t.Errorf("the first chart says %q, not %s installs", figure, product.Get("growth.installs"))
 	}
@@ -250,7 +256,8 @@ func TestAFormShowsItsStatisticsAndResponses(t *testing.T) {
 
 func TestUnknownAddresses(t *testing.T) {
 	s, p := studio(t)
-	for _, path := range []string{"/nowhere", "/tasks/999999", "/tasks/99999999999999999999999", "/tasks/-1", "/products/No%20such", "/tasks/1/more", "/files/999/content"} {
+	for _, path := range []string{"/nowhere", "/tasks/999999", "/tasks/99999999999999999999999", "/tasks/-1", "/products/No%20such", "/tasks/1/more",
+		"/files/999/content"} {
 		checkPage(p.visit(path).shows(http.StatusNotFound, "Not found"))
 	}
 	p.visit("/tasks/1/delete").shows(http.StatusMethodNotAllowed).Has("Allow", "POST")

@@ -133,7 +133,8 @@ async function fillRowsAndReferences() {
 
 async function useAPhoneByKeyboard() {
   await page.setViewportSize({ width: 360, height: 740 });
-  for (const path of ["/", "/products", "/products/push-ups", "/tasks/1/edit", "/pages/1", "/forms/1", "/activity", "/settings/integrations", "/settings/connect"]) {
+  for (const path of ["/", "/products", "/products/push-ups", "/tasks/1/edit", "/pages/1", "/forms/1", "/activity", "/settings/integrations",
+    "/settings/connect"]) {
     await page.goto(origin + path);
     assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${path} is wider than the screen`);
   }

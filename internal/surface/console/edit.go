@@ -27,6 +27,7 @@ func changedMeanwhile(what string) error {
 func update(r *Request, resource *schema.Resource) error {
 	current, err := r.Ops.Get(resource, r.HTTP.PathValue("id"))
 	if err != nil {
+		r.Refuse(err)
 		return showEdit(r, resource)
 	}
 	form := FormOf(r, schema.Update.OperationID(resource))

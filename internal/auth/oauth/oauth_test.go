@@ -12,6 +12,7 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/gate"
 	"github.com/project-apps/project-apps/internal/auth/oauth"
 	"github.com/project-apps/project-apps/internal/auth/signin"
+	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -70,6 +71,25 @@ func TestCodesAndTokensExpire(t *testing.T) {
 	}
 	s.Wait(90 * 24 * time.Hour)
 	s.client.Refresh(tokens).Refuses(400, "invalid_grant")
+}
+
+func TestACallerWhoWasLetInIsNotConfirmedPastTheirExpiry(t *testing.T) {
+	s := newStage(t, oauth.Network{})
+	login, err := s.Login(t.Context(), account.FirstOwner, accounttest.Password, "")
+	s.Must(err)
+	tokens := []string{login.Token, s.client.Connect(s.person).Field("access_token")}
+	s.Wait(time.Hour - time.Second)
+	callers := map[string]*access.Principal{}
+	for _, token := range tokens {
+		callers[token], err = s.Authenticate(t.Context(), token)
+		s.Must(err)
+	}
+	s.Wait(time.Second)
+	for _, caller := range callers {
+		if _, err := s.Confirm(t.Context(), caller); !fault.Is(err, fault.Unauthorized) {
+			t.Errorf("%s gave %v", caller.Credential, err)
+		}
+	}
 }
 
 func TestRefreshTokenReusedAfterTheGraceEndsTheGrant(t *testing.T) {

@@ -3,6 +3,7 @@ package accounttest
 
 import (
 	"encoding/json"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/cookiejar"
@@ -109,15 +110,20 @@ func (v *Visitor) CSRF() string {
 	return v.Get("/logout").Is(http.StatusOK).Find(`name="csrf" value="(\w+)"`)
 }
 
+// excerpt is the start of the body, without a page's head and menu.
+func (a Answer) excerpt() string {
+	return fmt.Sprintf("%.1500s", a.Body[max(0, strings.Index(a.Body, "<main")):])
+}
+
 // Is checks the status, and that the body holds each of the texts.
 func (a Answer) Is(status int, texts ...string) Answer {
 	a.t.Helper()
 	if a.Status != status {
-		a.t.Fatalf("status %d, want %d; location %q; body:\n%s", a.Status, status, a.Header.Get("Location"), a.Body)
+		a.t.Fatalf("status %d, want %d; location %q; body:\n%s", a.Status, status, a.Header.Get("Location"), a.excerpt())
 	}
 	for _, text := range texts {
 		if !strings.Contains(a.Body, text) {
-			a.t.Fatalf("the body lacks %q:\n%s", text, a.Body)
+			a.t.Fatalf("the body lacks %q:\n%s", text, a.excerpt())
 		}
 	}
 	return a
@@ -143,7 +149,7 @@ func (a Answer) Find(pattern string) string {
 	a.t.Helper()
 	match := regexp.MustCompile(pattern).FindStringSubmatch(a.Body)
 	if match == nil {
-		a.t.Fatalf("nothing matches %s in:\n%s", pattern, a.Body)
+		a.t.Fatalf("nothing matches %s in:\n%s", pattern, a.excerpt())
 	}
 	return match[1]
 }

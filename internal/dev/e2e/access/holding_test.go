@@ -9,6 +9,7 @@ import (
 	"mime/multipart"
 	"net"
 	"net/http"
+	"net/url"
 	"strings"
 	"testing"
 
@@ -57,16 +58,26 @@ func routeRequest(op *schema.Operation) request {
 	if op.Route.Transport != "multipart" {
 		return r
 	}
-	var body bytes.Buffer
-	parts := multipart.NewWriter(&body)
+	fields, file := url.Values{}, ""
 	for _, field := range sample.Body {
 		if f := op.Input.Field(field.Name); f != nil && f.Type == schema.Bytes {
-			file, _ := parts.CreateFormFile(field.Name, "held.txt")
-			_, _ = fmt.Fprint(file, field.Value)
+			file = field.Name
 		} else {
-			_ = parts.WriteField(field.Name, fmt.Sprint(field.Value))
+			fields.Set(field.Name, fmt.Sprint(field.Value))
 		}
 	}
+	return r.uploading(file, fields)
+}
+
+// uploading gives the request a multipart body, which ends with a file.
+func (r request) uploading(fileField string, fields url.Values) request {
+	var body bytes.Buffer
+	parts := multipart.NewWriter(&body)
+	for name := range fields {
+		_ = parts.WriteField(name, fields.Get(name))
+	}
+	file, _ := parts.CreateFormFile(fileField, "held.txt")
+	_, _ = io.WriteString(file, "Held")
 	_ = parts.Close()
 	r.body = body.String()
 	return r.with("Content-Type", parts.FormDataContentType())

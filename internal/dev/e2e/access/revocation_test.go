@@ -129,6 +129,8 @@ var (
 	pageLink    = regexp.MustCompile(`<a [^>]*href="(/[^"?#]*)`)
 	postedForm  = regexp.MustCompile(`(?s)<form [^>]*method="post".*?</form>`)
 	formAction  = regexp.MustCompile(`action="([^"]+)"`) // a button's formaction too
+	fileField   = regexp.MustCompile(`<input [^>]*type="file"[^>]*>`)
+	fieldName   = regexp.MustCompile(`name="([^"]+)"`)
 	hiddenField = regexp.MustCompile(`type="hidden" name="([^"]+)" value="([^"]*)"`)
 )
 
@@ -144,9 +146,15 @@ func withoutRecord(address string) string {
 	return strings.Join(segments, "/")
 }
 
+// pageForm is what a form sends. File names its file chooser, if it has one.
+type pageForm struct {
+	fields url.Values
+	file   string
+}
+
 // consoleForms follows the console's links, and gives one form of each kind with its hidden fields, by its address.
-func consoleForms(person *accounttest.Visitor) map[string]url.Values {
-	forms, seen := map[string]url.Values{}, map[string]bool{}
+func consoleForms(person *accounttest.Visitor) map[string]pageForm {
+	forms, seen := map[string]pageForm{}, map[string]bool{}
 	isNew := func(kind, path string) bool {
 		kind += withoutRecord(path)
 		known := seen[kind]
@@ -165,9 +173,13 @@ func consoleForms(person *accounttest.Visitor) map[string]url.Values {
 			for _, field := range hiddenField.FindAllStringSubmatch(found, -1) {
 				fields.Set(field[1], html.UnescapeString(field[2]))
 			}
+			var file string
+			if chooser := fileField.FindString(found); chooser != "" {
+				file = fieldName.FindStringSubmatch(chooser)[1]
+			}
 			for _, action := range formAction.FindAllStringSubmatch(found, -1) {
 				if address := html.UnescapeString(action[1]); isNew("form", address) {
-					forms[address] = fields
+					forms[address] = pageForm{fields, file}
 				}
 			}
 		}
@@ -175,8 +187,8 @@ func consoleForms(person *accounttest.Visitor) map[string]url.Values {
 	return forms
 }
 
-func formRequest(t *testing.T, person *accounttest.Visitor, address string, fields url.Values) request {
-	fields.Set("csrf", person.CSRF())
+func formRequest(t *testing.T, person *accounttest.Visitor, address string, sent pageForm) request {
+	sent.fields.Set("csrf", person.CSRF())
 	base, err := url.Parse(person.Base)
 	must(t, err)
 	var cookies []string
@@ -184,7 +196,11 @@ func formRequest(t *testing.T, person *accounttest.Visitor, address string, fiel
 		cookies = append(cookies, cookie.String())
 	}
 	header := http.Header{"Content-Type": {"application/x-www-form-urlencoded"}, "Cookie": {strings.Join(cookies, "; ")}}
-	return request{"POST", address, header, fields.Encode()}
+	r := request{"POST", address, header, sent.fields.Encode()}
+	if sent.file != "" {
+		return r.uploading(sent.file, sent.fields)
+	}
+	return r
 }
 
 func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
@@ -198,27 +214,27 @@ func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
 		t.Fatalf("the links lead to only these forms: %v", slices.Sorted(maps.Keys(forms)))
 	}
 	consent := s.client().Address()
-	forms[consent] = form("workspace", "second", "decision", "allow")
+	forms[consent] = pageForm{fields: form("workspace", "second", "decision", "allow")}
 	openToViewers := map[string]bool{"/logout": true, "/password": true, "/switch-workspace": true, consent: true}
-	for address, fields := range forms {
+	for address, sent := range forms {
 		t.Run(address, func(t *testing.T) {
 			s.setColleaguesRole("owner")
 			person.SignIn(colleague)
 			if !openToViewers[address] {
-				answer := s.interrupt(t, formRequest(t, person, address, fields), func() { s.setColleaguesRole("viewer") })
+				answer := s.interrupt(t, formRequest(t, person, address, sent), func() { s.setColleaguesRole("viewer") })
 				if answer.status < http.StatusBadRequest {
 					t.Errorf("after a demotion: %s", answer)
 				}
 				s.setColleaguesRole("owner")
 			}
-			answer := s.interrupt(t, formRequest(t, person, address, fields), func() { person.Post("/logout", form("csrf", person.CSRF())).Is(303) })
+			answer := s.interrupt(t, formRequest(t, person, address, sent), func() { person.Post("/logout", form("csrf", person.CSRF())).Is(303) })
 			asksToSignIn := answer.status == http.StatusUnauthorized && strings.Contains(answer.body, `type="password"`)
 			if !asksToSignIn && !strings.HasPrefix(answer.header.Get("Location"), "/login") {
 				t.Errorf("after signing out: %s", answer)
 			}
 		})
 	}
-	answer := s.interrupt(t, formRequest(t, person.SignIn(colleague), "/new/task", form("title", "Held")), func() {
+	answer := s.interrupt(t, formRequest(t, person.SignIn(colleague), "/new/task", pageForm{fields: form("title", "Held")}), func() {
 		person.Post("/switch-workspace", form("csrf", person.CSRF(), "workspace", "second")).Is(303)
 	})
 	equal(t, answer.status, http.StatusForbidden)

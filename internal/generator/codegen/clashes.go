@@ -152,7 +152,7 @@ func namedParts(s *schema.Schema) (parts []namedPart) {
 		}
 	}
 	for _, enum := range EnumsOf(s) {
-		for _, value := range enum.Field.Enum {
+		for _, value := range enum.Enum {
 			add(enum.Field, enum.Constant(value))
 		}
 	}

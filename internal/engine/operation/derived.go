@@ -1,7 +1,6 @@
 package operation
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -9,7 +8,6 @@ import (
 	"unicode"
 
 	"gorm.io/gorm"
-	"gorm.io/gorm/clause"
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/naming"
@@ -22,14 +20,9 @@ import (
 // The search index and the folded names are made from the records, in Go. A setting says how each was last made,
 // so that another spec or release makes them again.
 
-type setting struct {
-	Name  string `gorm:"primaryKey"`
-	Value string
-}
-
 type derived struct {
-	setting
-	rebuild func(*Tx) error
+	setting, layout string
+	rebuild         func(*Tx) error
 }
 
 func (e *Engine) derived() []derived {
@@ -45,46 +38,64 @@ func (e *Engine) derived() []derived {
 			}
 		}
 	}
-	return []derived{
-		{setting{"search_layout", strings.Join(searched, " ")}, rebuildSearch},
-		{setting{"folded_names", strings.Join(folded, " ")}, rebuildFoldedNames},
-	}
+	return append([]derived{
+		{"search_layout", strings.Join(searched, " "), rebuildSearch},
+		{"folded_names", strings.Join(folded, " "), rebuildFoldedNames},
+	}, e.added...)
 }
 
-// EnsureDerived rebuilds the search index and the folded names where they are out of date. Call it after migrating.
+// AddDerived registers data that rules make from the records. EnsureDerived rebuilds it when its layout, any text
+// that says how it is made, is not the stored one. Rebuild runs once for each workspace.
+func (e *Engine) AddDerived(name, layout string, rebuild func(*Tx) error) {
+	e.added = append(e.added, derived{name, layout, func(tx *Tx) error { return inEachWorkspace(tx, rebuild) }})
+}
+
+func inEachWorkspace(all *Tx, work func(*Tx) error) error {
+	var workspaces []access.Workspace
+	if err := all.SQL().ORM().Order("id").Find(&workspaces).Error; err != nil {
+		return err
+	}
+	return each(workspaces, func(w access.Workspace) error {
+		server := &access.Principal{Workspace: w, Role: access.Owner, Scopes: access.Scopes{access.Everything}}
+		return work(all.Engine.newTx(all.Ctx, all.SQL(), Origin{Caller: server}))
+	})
+}
+
+// EnsureDerived rebuilds the derived data that is out of date. Call it after migrating, and after AddDerived.
 func (e *Engine) EnsureDerived(ctx context.Context) error {
 	return each(e.derived(), func(d derived) error {
-		var upToDate int64
-		err := e.DB.ReadOnce(ctx, func(c *store.Conn) error { return c.ORM().Model(&setting{}).Where(&d.setting).Count(&upToDate).Error })
-		if err != nil || upToDate > 0 {
+		var built string
+		err := e.DB.ReadOnce(ctx, func(c *store.Conn) (err error) {
+			built, err = c.Setting(d.setting)
+			return err
+		})
+		if err != nil || built == d.layout {
 			return err
 		}
 		return e.DB.Write(ctx, 0, func(c *store.Conn) error { return e.rebuild(ctx, c, d) })
 	})
 }
 
-// RebuildDerived makes the search index and the folded names afresh, in every workspace.
+// RebuildDerived makes all derived data afresh, in every workspace.
 func (e *Engine) RebuildDerived(ctx context.Context, c *store.Conn) error {
 	return each(e.derived(), func(d derived) error { return e.rebuild(ctx, c, d) })
 }
 
 func (e *Engine) rebuild(ctx context.Context, c *store.Conn, d derived) error {
-	if err := d.rebuild(e.newTx(ctx, c, Origin{Caller: &access.Principal{}})); err != nil {
+	if err := d.rebuild(e.newTx(ctx, c, Origin{})); err != nil {
 		return err
 	}
-	return c.ORM().Clauses(clause.OnConflict{UpdateAll: true}).Create(&d.setting).Error
+	return c.SetSetting(d.setting, d.layout)
 }
 
 func rebuildSearch(tx *Tx) error {
-	var workspaces []int64
-	if err := cmp.Or(search.Clear(tx.SQL()), tx.SQL().ORM().Table("workspaces").Pluck("id", &workspaces).Error); err != nil {
+	if err := search.Clear(tx.SQL()); err != nil {
 		return err
 	}
 	// In the order of the index's keys, which is the order that it takes them fastest in.
 	resources := slices.Clone(tx.Engine.Schema.Resources)
 	slices.Reverse(resources)
-	return each(workspaces, func(id int64) error {
-		tx.Caller.Workspace.ID = id
+	return inEachWorkspace(tx, func(tx *Tx) error {
 		return each(resources, func(resource *schema.Resource) error {
 			x := indexer{tx.reader(resource.Name)}
 			if !x.indexed() {
@@ -123,12 +134,11 @@ func rebuildFoldedNames(tx *Tx) error {
 				Folded *string
 			}
 			columns := fmt.Sprintf("id, %q AS name, %q AS folded", f.Name, f.FoldedColumn())
-			update := fmt.Sprintf("UPDATE %q SET %q = ? WHERE id = ?", r.Table, f.FoldedColumn())
 			named := tx.SQL().ORM().Table(r.Table).Select(columns).Where(fmt.Sprintf("%q IS NOT NULL", f.Name))
 			return named.FindInBatches(&rows, 1000, func(*gorm.DB, int) error {
 				for _, row := range rows {
 					if folded := naming.Fold(row.Name); row.Folded == nil || *row.Folded != folded {
-						if _, err := tx.SQL().Exec(update, folded, row.ID); err != nil {
+						if err := tx.SQL().ORM().Table(r.Table).Where("id = ?", row.ID).Update(f.FoldedColumn(), folded).Error; err != nil {
 							return err
 						}
 					}

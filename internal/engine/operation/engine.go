@@ -24,6 +24,7 @@ type Engine struct {
 	tables   map[string]*table
 	byKind   map[int]*table
 	handlers map[string]handler
+	added    []derived
 	undoers  map[string]func(*Tx, history.Entry) error
 }
 

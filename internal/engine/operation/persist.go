@@ -6,12 +6,13 @@ import (
 	"fmt"
 	"slices"
 
+	"gorm.io/gorm"
+
 	"github.com/go-json-experiment/json"
 
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // persister is the one place that writes a record's row. It keeps the record's version, history and search entry in step.
@@ -117,8 +118,7 @@ func (p persister) relink(old, now record.Record, fields []*schema.Field) (forme
 			if former == nil {
 				former = map[string][]int64{}
 			}
-			query := fmt.Sprintf("DELETE FROM %q WHERE record_id = ? RETURNING target_id", ref.JoinTable)
-			if former[f.Name], err = store.Column[int64](p.tx.SQL(), query, old.RecordMeta().ID); err != nil {
+			if former[f.Name], err = p.unlink(ref, old); err != nil {
 				return nil, err
 			}
 		}
@@ -131,6 +131,17 @@ func (p persister) relink(old, now record.Record, fields []*schema.Field) (forme
 	return former, nil
 }
 
+// joinRow is a row of any join table.
+type joinRow struct{ RecordID, TargetID int64 }
+
+func (p persister) unlink(ref *schema.Ref, r record.Record) (targets []int64, err error) {
+	rows := p.tx.SQL().ORM().Table(ref.JoinTable).Where("record_id = ?", r.RecordMeta().ID).Session(&gorm.Session{})
+	if err := rows.Pluck("target_id", &targets).Error; err != nil {
+		return nil, err
+	}
+	return targets, rows.Delete(&joinRow{}).Error
+}
+
 func (p persister) link(ref *schema.Ref, r record.Record) error {
 	targets := p.tx.reader(ref.TargetName)
 	names, _ := record.Get(r, ref.Name).([]string)
@@ -139,8 +150,7 @@ func (p persister) link(ref *schema.Ref, r record.Record) error {
 		if err != nil {
 			return err
 		}
-		insert := fmt.Sprintf("INSERT INTO %q (record_id, target_id) VALUES (?, ?)", ref.JoinTable)
-		if _, err := p.tx.SQL().Exec(insert, r.RecordMeta().ID, target.RecordMeta().ID); err != nil {
+		if err := p.tx.SQL().ORM().Table(ref.JoinTable).Create(&joinRow{r.RecordMeta().ID, target.RecordMeta().ID}).Error; err != nil {
 			return err
 		}
 	}

@@ -74,8 +74,8 @@ func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 }
 
 func holdsAny(tx *operation.Tx, resource *schema.Resource) (holds bool, err error) {
-	err = tx.SQL().Row(fmt.Sprintf("SELECT EXISTS (SELECT 1 FROM %q WHERE workspace_id = ?)", resource.Table), tx.WorkspaceID()).Scan(&holds)
-	return holds, err
+	found, err := tx.Records(resource.Name).Rows(operation.Condition{}, 1)
+	return len(found) > 0, err
 }
 
 // addViewer adds a second member, who has no password and so cannot sign in.

@@ -62,7 +62,9 @@ func TestOnlyALaterStandingChangeToTheSameFieldConflicts(t *testing.T) {
 func TestRevertingADeleteRestoresEverything(t *testing.T) {
 	s := newStudio(t)
 	s.post("/tags", obj{"name": "ios"})
-	s.post("/tasks/bulk-create", obj{"tasks": []obj{{"title": "Keep me", "tags": []string{"ios"}, "productSlug": "naps", "dueAt": "2027-01-05"}, {"title": "And me"}}})
+	s.post("/tasks/bulk-create", obj{"tasks": []obj{
+		{"title": "Keep me", "tags": []string{"ios"}, "productSlug": "naps", "dueAt": "2027-01-05"}, {"title": "And me"},
+	}})
 	s.post("/comments", obj{"taskId": 1, "body": "A remark"})
 	original := s.get("/tasks/1")
 	deleted := s.change("bulk_delete_tasks", obj{"task_ids": []int{1, 2}})
@@ -72,7 +74,8 @@ func TestRevertingADeleteRestoresEverything(t *testing.T) {
 	s.Tool("revert_changes", obj{"change_ids": []int64{deleted}, "dry_run": true}).OK().Want("record_count", 3)
 	s.get("/tasks").Want("items", []obj{})
 	s.revert(deleted).OK()
-	s.get("/tasks/1").Want("createdAt", original.Get("createdAt").String()).Want("dueAt", "2027-01-05").Want("tags", []string{"apple"}).Want("directionSlug", "fitness")
+	s.get("/tasks/1").Want("createdAt", original.Get("createdAt").String()).Want("dueAt", "2027-01-05").
+		Want("tags", []string{"apple"}).Want("directionSlug", "fitness")
 	s.get("/comments/1").Want("taskId", 1).Want("author", "owner@localhost")
 	s.get("/search?q=keep").Want(`items.#(kind=="task")#.id`, []int{1})
 	s.patch("/tasks/1", original.Body).Refused("Conflict")

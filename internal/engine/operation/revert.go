@@ -233,9 +233,11 @@ func (r *reverter) reconcile(key recordKey) error {
 	if err != nil || current == nil {
 		return err
 	}
-	before, err := r.before[key].whole(r.tx.SQL(), t, current)
-	if err != nil {
-		return err
+	var before record.Record
+	if existed := r.before[key]; existed != nil {
+		if before, err = existed.whole(r.tx.SQL(), t, current); err != nil {
+			return err
+		}
 	}
 	restored := func(ref *schema.Ref) bool {
 		return before == nil || record.Int(before, ref.IDField()) != record.Int(current, ref.IDField())

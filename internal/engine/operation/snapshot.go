@@ -54,9 +54,6 @@ func (s *snapshot) noteUndone(entry history.Entry) {
 
 // whole gives the record as it was, given the record as it is now.
 func (s *snapshot) whole(c *store.Conn, t *table, current record.Record) (record.Record, error) {
-	if s == nil {
-		return nil, nil
-	}
 	was := record.Clone(s.short)
 	for _, long := range s.leftOut {
 		holder := current

@@ -15,8 +15,20 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
-// chunkRows is how many rows are read or written at a time.
+// chunkRows is how many rows are written at a time.
 const chunkRows = 10_000
+
+// span is a stream's rows of some months. Writing span by span keeps the work on the index of dates in one place.
+type span struct {
+	number day
+	stream Stream
+}
+
+const spanDays = 512
+
+func (s span) compare(other span) int {
+	return cmp.Or(cmp.Compare(s.number, other.number), s.stream.compare(other.stream))
+}
 
 // BatchOptions say what a batch does with rows that it cannot store as they are.
 type BatchOptions struct {
@@ -35,7 +47,7 @@ type Batch struct {
 	tx      *operation.Tx
 	options BatchOptions
 	editor  *editor
-	streams map[Stream]*sentRows
+	spans   map[span]*sentRows
 	edits   []edit
 	refused bool
 	counts  model.ImportCounts
@@ -43,7 +55,7 @@ type Batch struct {
 
 // NewBatch starts a batch.
 func NewBatch(tx *operation.Tx, options BatchOptions) (*Batch, error) {
-	return &Batch{tx: tx, options: options, editor: newEditor(tx), streams: map[Stream]*sentRows{}}, tx.Caller.Require(true, Family(tx.Engine))
+	return &Batch{tx: tx, options: options, editor: newEditor(tx), spans: map[span]*sentRows{}}, tx.Caller.Require(true, Family(tx.Engine))
 }
 
 // Store writes rows whose ids are set, as one batch.
@@ -78,27 +90,25 @@ func (b *Batch) Add(args *wire.Object, position int) error {
 }
 
 func (b *Batch) add(linked *model.Metric, row sentRow) {
-	stream := Stream{linked.SourceID, subjectOf(linked)}
-	if b.streams[stream] == nil {
-		b.streams[stream] = &sentRows{}
+	s := span{row.day / spanDays, Stream{linked.SourceID, subjectOf(linked)}}
+	if b.spans[s] == nil {
+		b.spans[s] = &sentRows{}
 	}
-	b.streams[stream].add(row)
+	b.spans[s].add(row)
 	b.counts.Rows++
 }
 
 // Finish writes the rows in the order of the indexes, then the rollups and history. It counts the rows sent, and
 // the stored rows that they created, updated or left unchanged.
 func (b *Batch) Finish() (*model.ImportCounts, error) {
-	for _, stream := range slices.SortedFunc(maps.Keys(b.streams), Stream.compare) {
-		days, err := b.combine(stream)
+	for _, s := range slices.SortedFunc(maps.Keys(b.spans), span.compare) {
+		days, err := b.combine(s.stream, b.spans[s])
 		if err != nil {
 			return nil, err
 		}
-		delete(b.streams, stream)
-		for chunk := range slices.Chunk(days, chunkRows) {
-			if err := b.compareWithStored(stream, chunk); err != nil {
-				return nil, err
-			}
+		delete(b.spans, s)
+		if err := b.compareWithStored(s.stream, days); err != nil {
+			return nil, err
 		}
 	}
 	if err := b.write(); err != nil || b.refused {
@@ -112,10 +122,10 @@ func (b *Batch) Finish() (*model.ImportCounts, error) {
 	return &b.counts, b.editor.finish()
 }
 
-// combine gives one row for each of a stream's days, oldest first.
-func (b *Batch) combine(stream Stream) (days []sentRow, err error) {
+// combine gives one row for each day, oldest first.
+func (b *Batch) combine(stream Stream, rows *sentRows) (days []sentRow, err error) {
 	placeOf := map[day]int{}
-	for row := range b.streams[stream].all() {
+	for row := range rows.all() {
 		at, repeated := placeOf[row.day]
 		if !repeated {
 			placeOf[row.day], days = len(days), append(days, row)

@@ -2,6 +2,7 @@ package console
 
 import (
 	"net/http"
+	"strings"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -82,7 +83,7 @@ func (a arrival) readForm() (uploaded *upload.Form, err error) {
 	if a.resumes() {
 		limit *= 2 // the form is held in base64
 	}
-	if a.route.upload != nil && !a.resumes() {
+	if a.route.upload != nil && strings.HasPrefix(a.request.Header.Get("Content-Type"), "multipart/") {
 		if uploaded, err = a.readUpload(); err != nil {
 			return nil, err
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/migrations"
 )
 
@@ -63,6 +64,7 @@ func (a *App) start(ctx context.Context) error {
 // newEngine knows all derived data, which both a start and a restore bring up to date.
 func newEngine(db *store.DB) *operation.Engine {
 	engine := operation.New(db, ops.Schema(), model.New)
+	figures.RegisterRollups(engine)
 	return engine
 }
 

@@ -1,133 +1,116 @@
 package figures
 
 import (
-	"math"
-
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-// tally is one measure over the days of a period that have a figure.
-type tally struct {
-	exact cell
-	// sum is of the days' values.
-	sum  float64
-	days int64
+// How many gaps are named in a total, and in a row.
+const (
+	gapsInTotal = 5
+	gapsInRow   = 2
+)
+
+// comparison is a quantity over two periods, each the only one of its table.
+type comparison struct {
+	current, previous *table
+	wholeMonths       bool
 }
 
-func (t *tally) add(m measure, c cell) {
-	t.exact.add(c)
-	t.sum += c.value(m)
-	t.days++
+func (r *Reader) compare(q quantity, g group, p periods) comparison {
+	return comparison{r.table(q, g, p.current), r.table(q, g, p.previous), p.wholeMonths}
 }
 
-func (t tally) known() bool { return t.days > 0 && t.exact.sum != overflowed }
+// ratio is the current figure over the previous, if it can be given.
+func (c comparison) ratio() (ratio float64, given bool) { return ratioOf(c.current, 0, c.previous, 0) }
 
-func (t tally) mean() float64 { return t.sum / float64(t.days) }
-
-func (t tally) figure(m measure) *float64 {
-	switch {
-	case !t.known():
-		return nil
-	case m == installs:
-		return new(float64(t.exact.sum))
+func ratioOf(current *table, currentAt int, previous *table, previousAt int) (ratio float64, given bool) {
+	now, then := current.value(currentAt), previous.value(previousAt)
+	if now == nil || then == nil || *then <= 0 || !current.cells[currentAt].complete() || !previous.cells[previousAt].complete() {
+		return 0, false
 	}
-	return new(round(t.mean(), 2))
+	return *now / *then, true
 }
 
-func (t tally) amount() *record.Decimal {
-	if !t.known() {
+func percent(ratio float64) float64 { return round(100*(ratio-1), 1) }
+
+func (c comparison) changePercent() *float64 {
+	if ratio, given := c.ratio(); given {
+		return new(percent(ratio))
+	}
+	return nil
+}
+
+// isEmpty reports whether there are neither figures nor gaps to show.
+func (c comparison) isEmpty() bool {
+	return c.current.figureDays == nil && c.previous.figureDays == nil && c.current.namedHoles() == nil && c.previous.namedHoles() == nil
+}
+
+// trend is nil when there is nothing to show.
+func (r *Reader) trend(c comparison, mostGaps int) *model.Trend {
+	if c.isEmpty() {
 		return nil
 	}
-	return new(record.Decimal(t.exact.sum))
-}
-
-// changePercent compares daily averages, so that days without a figure do not count as zeros.
-func changePercent(current, previous tally) *float64 {
-	if !current.known() || !previous.known() || previous.exact.sum == 0 {
-		return nil
+	t := &model.Trend{
+		Current: c.current.value(0), Previous: c.previous.value(0), ChangePercent: c.changePercent(),
+		Days: int64(c.current.days(0)), PreviousDays: int64(c.previous.days(0)),
 	}
-	return new(round(100*(current.mean()-previous.mean())/math.Abs(previous.mean()), 1))
+	if ratio, given := c.ratio(); given && c.wholeMonths && isSummed(c.current.measure) {
+		t.DailyChangePercent = new(percent(ratio * float64(c.previous.span().Length()) / float64(c.current.span().Length())))
+	}
+	var leftOut int
+	if t.Gaps, leftOut = r.gaps(append(c.previous.namedHoles(), c.current.namedHoles()...), mostGaps); leftOut > 0 {
+		t.GapsLeftOut = new(int64(leftOut))
+	}
+	return t
 }
 
-func round(value float64, places int) float64 {
-	scale := math.Pow10(places)
-	return math.Round(value*scale)/scale + 0 // adding 0 turns -0 into 0
-}
-
-// periods are the two that are compared. They may overlap.
-type periods struct{ current, previous period }
-
-// comparison is every measure over two periods.
-type comparison struct{ current, previous [measures]tally }
-
-func (c *comparison) add(p periods, d day, cells *dayCells) {
-	for m := range measures {
-		if cells[m].rows > 0 && p.current.contains(d) {
-			c.current[m].add(m, cells[m])
+// row compares some quantities for a group. Where a quantity's periods are not the stated ones, if any, it gives its own.
+func (r *Reader) row(g group, wanted []quantity, periodsOf func(measure.Measure) periods, stated *periods, mostGaps int) *model.MetricsRow {
+	row := &model.MetricsRow{}
+	for _, q := range wanted {
+		p := periodsOf(q.measure)
+		c := r.compare(q, g, p)
+		t := r.trend(c, mostGaps)
+		if t == nil {
+			continue
 		}
-		if cells[m].rows > 0 && p.previous.contains(d) {
-			c.previous[m].add(m, cells[m])
+		if stated != nil && p != *stated {
+			t.Period, t.PreviousPeriod = shown(p.current), shown(p.previous)
 		}
-	}
-}
-
-func (c *comparison) change(m measure) *float64 { return changePercent(c.current[m], c.previous[m]) }
-
-// trend is nil when neither period has a figure.
-func (c *comparison) trend(m measure) *model.Trend {
-	current, previous := c.current[m], c.previous[m]
-	if current.days+previous.days == 0 {
-		return nil
-	}
-	return &model.Trend{
-		Current: current.figure(m), Previous: previous.figure(m), ChangePercent: c.change(m), Days: current.days, PreviousDays: previous.days,
-	}
-}
-
-func (c *comparison) revenueTrend() *model.MoneyTrend {
-	current, previous := c.current[revenue], c.previous[revenue]
-	if current.days+previous.days == 0 {
-		return nil
-	}
-	return &model.MoneyTrend{
-		Current: current.amount(), Previous: previous.amount(), ChangePercent: c.change(revenue), Days: current.days, PreviousDays: previous.days,
-	}
-}
-
-// read passes on each day of either period once.
-func (p periods) read(tx *operation.Tx, s selection, visitorOf func(Subject) visitor) error {
-	if p.previous.from <= p.current.to+1 && p.current.from <= p.previous.to+1 {
-		return s.read(tx, period{min(p.current.from, p.previous.from), max(p.current.to, p.previous.to)}, visitorOf)
-	}
-	if err := s.read(tx, p.previous, visitorOf); err != nil {
-		return err
-	}
-	return s.read(tx, p.current, visitorOf)
-}
-
-// each compares every subject that has a figure.
-func (p periods) each(tx *operation.Tx, s selection) (map[Subject]*comparison, error) {
-	compared := map[Subject]*comparison{}
-	return compared, p.read(tx, s, func(subject Subject) visitor {
-		c := compared[subject]
-		return func(d day, cells *dayCells) {
-			if c == nil {
-				c = &comparison{}
-				compared[subject] = c
+		switch field := row.Field(q.name).(type) {
+		case **model.Trend:
+			*field = t
+		case **model.MoneyTrend:
+			*field = &model.MoneyTrend{
+				Current: c.current.amount(0), Previous: c.previous.amount(0), ChangePercent: t.ChangePercent, DailyChangePercent: t.DailyChangePercent,
+				Days: t.Days, PreviousDays: t.PreviousDays, Period: t.Period, PreviousPeriod: t.PreviousPeriod, Gaps: t.Gaps, GapsLeftOut: t.GapsLeftOut,
 			}
-			c.add(p, d, cells)
 		}
-	})
+	}
+	return row
 }
 
-// total compares the subjects taken together, day by day.
-func (p periods) total(tx *operation.Tx, s selection) (*comparison, error) {
-	days, err := p.sumDays(tx, s)
-	total := &comparison{}
-	for _, sum := range days {
-		total.add(p, sum.day, &sum.cells)
+// TrendOf gives a row's trend of a measure or of Profit, with money as floats. It is nil if the row has none.
+func TrendOf(row *model.MetricsRow, name string) *model.Trend {
+	switch field := row.Field(name).(type) {
+	case **model.Trend:
+		return *field
+	case **model.MoneyTrend:
+		if t := *field; t != nil {
+			return &model.Trend{
+				Current: floatOf(t.Current), Previous: floatOf(t.Previous), ChangePercent: t.ChangePercent, DailyChangePercent: t.DailyChangePercent,
+				Days: t.Days, PreviousDays: t.PreviousDays, Period: t.Period, PreviousPeriod: t.PreviousPeriod, Gaps: t.Gaps, GapsLeftOut: t.GapsLeftOut,
+			}
+		}
 	}
-	return total, err
+	return nil
+}
+
+func floatOf(amount *record.Decimal) *float64 {
+	if amount == nil {
+		return nil
+	}
+	return new(amount.Float())
 }

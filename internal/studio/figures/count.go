@@ -2,10 +2,10 @@ package figures
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // precedence is how a source's figures count. A lower one goes first.
@@ -13,97 +13,154 @@ type precedence int8
 
 const (
 	storeSource precedence = iota
-	adsSource
+	// addingSource gives only the measures that name its kind in the spec.
+	addingSource
 	manualSource
 	analyticsSource
 )
 
-var precedenceOf = map[string]precedence{
-	model.SourceKindAppStore: storeSource, model.SourceKindGooglePlay: storeSource, model.SourceKindAds: adsSource,
-	model.SourceKindManual: manualSource, model.SourceKindAnalytics: analyticsSource,
-}
-
-// report is a metric row of one product or of its apps.
-type report struct {
-	figures
-	day        day
-	precedence precedence
-	source     int64
-	// app is 0 in the product's own row.
-	app int64
-	// counted has the measures that the last call of count took from this row.
-	counted measureSet
-}
-
-func (r *report) cell(m measure) cell {
-	if m.isScore() {
-		return cell{int64(math.Round(r.score(m) * million)), 1}
+func precedenceOf(kind string) precedence {
+	switch kind {
+	case model.SourceKindAppStore, model.SourceKindGooglePlay:
+		return storeSource
+	case model.SourceKindManual:
+		return manualSource
+	case model.SourceKindAnalytics:
+		return analyticsSource
 	}
-	return cell{r.Values[m], 1}
+	return addingSource
 }
 
-// compare gives the order that count needs: by day, precedence and source, a product's own row first.
-func (r report) compare(other report) int {
-	return cmp.Or(cmp.Compare(r.day, other.day), cmp.Compare(r.precedence, other.precedence),
-		cmp.Compare(r.source, other.source), cmp.Compare(r.app, other.app))
+// Gives reports whether a kind of source can ever count toward a measure.
+func Gives(sourceKind string, m measure.Measure) bool {
+	return precedenceOf(sourceKind) != addingSource || slices.Contains(measure.All[m].Measure.AddedBy, sourceKind)
 }
 
-// count applies the rules to the ordered reports of one day, for each measure by itself:
-//   - within a source, the product's own row stands in for its apps' rows;
-//   - stores add up, and ads add revenue only;
-//   - any other source counts only for what no source before it has covered.
-func count(reports []report) (counted dayCells) {
-	for m := range measures {
-		var apps []int64
-		var ownSource int64 // the last source whose row for the whole product was counted
-		for i := range reports {
-			r := &reports[i]
-			switch r.counted &^= 1 << m; {
-			case !r.Has.has(m), r.precedence == adsSource && m != revenue, r.source == ownSource:
-				continue
-			case r.precedence >= manualSource && (ownSource != 0 || r.app == 0 && len(apps) > 0 || slices.Contains(apps, r.app)):
-				continue
-			case r.app == 0:
-				ownSource = r.source
-			default:
-				apps = append(apps, r.app)
+// fillsInFor reports whether a source counts only where the other, if it goes first, has no figure.
+func (s *source) fillsInFor(other *source) bool {
+	return s.precedence >= manualSource && other.Kind != model.SourceKindDirect
+}
+
+// compare gives the order in which streams count: within a product by precedence and source, its own stream first.
+func (s *stream) compare(other *stream) int {
+	if s.top != other.top {
+		return s.top.Compare(other.top)
+	}
+	return cmp.Or(cmp.Compare(s.source.precedence, other.source.precedence), cmp.Compare(s.source.ID, other.source.ID), s.subject.Compare(other.subject))
+}
+
+// overlaps reports whether two streams of a product may be about the same installs or money.
+func (s *stream) overlaps(other *stream) bool {
+	return s.subject == other.subject || !s.subject.IsApp || !other.subject.IsApp
+}
+
+// yieldsTo reports whether an earlier stream's counted figure takes the place of this one's.
+func (s *stream) yieldsTo(earlier *stream) bool {
+	return s.overlaps(earlier) && (s.source == earlier.source || s.source.fillsInFor(earlier.source))
+}
+
+// share is a stream as it counts among others.
+type share struct {
+	*stream
+	counted days
+	// peers are the shares that it counts among, in order and with itself.
+	peers []*share
+	// unknown is set by unknownDays.
+	unknown      days
+	unknownIsSet bool
+}
+
+// count takes the ordered streams of one product or app, and leaves out those that never count.
+func count(streams []*stream) []*share {
+	shares := make([]*share, 0, len(streams))
+	for _, s := range streams {
+		if !Gives(s.source.Kind, s.column.measure) {
+			continue
+		}
+		counted := s.days
+		for _, earlier := range shares {
+			if s.yieldsTo(earlier.stream) {
+				counted = counted.minus(earlier.counted)
 			}
-			r.counted |= 1 << m
-			counted[m].add(r.cell(m))
+		}
+		if len(counted) > 0 {
+			shares = append(shares, &share{stream: s, counted: counted})
 		}
 	}
-	return counted
-}
-
-const million = 1e6
-
-// cell is one measure on one day. Revenue and scores are in millionths, so that sums are exact.
-type cell struct {
-	sum int64
-	// rows is how many were counted. With none, the day has no figure.
-	rows int64
-}
-
-type dayCells [measures]cell
-
-// overflowed stands for a sum that is too large to hold, and stays so whatever is added.
-const overflowed = math.MaxInt64
-
-func (c *cell) add(other cell) {
-	sum := c.sum + other.sum
-	if c.sum == overflowed || other.sum == overflowed || (sum > c.sum) != (other.sum > 0) {
-		sum = overflowed
+	for _, s := range shares {
+		s.peers = shares
 	}
-	c.sum, c.rows = sum, c.rows+other.rows
+	return shares
 }
 
-// value is the day's figure in the measure's own unit.
-func (c cell) value(m measure) float64 {
-	switch {
-	case m.isScore():
-		return float64(c.sum) / million / float64(c.rows)
-	case m == revenue:
-		return float64(c.sum) / million
+// countTops counts each product, and each app that is selected by itself.
+func (c *column) countTops() *column {
+	if c.byTop != nil {
+		return c
 	}
-	return float64(c.sum)
+	c.byTop = make(map[measure.Subject][]*share, len(c.streams)/2)
+	for rest := c.streams; len(rest) > 0; {
+		end := 1
+		for end < len(rest) && rest[end].top == rest[0].top {
+			end++
+		}
+		shares := count(rest[:end])
+		c.byTop[rest[0].top], c.all, rest = shares, append(c.all, shares...), rest[end:]
+	}
+	return c
+}
+
+// countApps counts each app by itself.
+func (c *column) countApps() *column {
+	if c.byApp != nil {
+		return c
+	}
+	c.byApp = map[measure.Subject][]*share{}
+	for subject, streams := range groupBy(c.streams, func(s *stream) measure.Subject { return s.subject }) {
+		if subject.IsApp {
+			c.byApp[subject] = count(streams)
+		}
+	}
+	return c
+}
+
+func groupBy[Item any, Key comparable](items []Item, keyOf func(Item) Key) map[Key][]Item {
+	groups := map[Key][]Item{}
+	for _, item := range items {
+		key := keyOf(item)
+		groups[key] = append(groups[key], item)
+	}
+	return groups
+}
+
+// group gives the shares that add up to one figure, for any measure.
+type group func(measure.Measure) []*share
+
+// whole is the group of the whole selection.
+func (r *Reader) whole(m measure.Measure) []*share { return r.column(m).countTops().all }
+
+// groupOf is a product with its apps, or an app by itself.
+func (r *Reader) groupOf(s measure.Subject) group {
+	return func(m measure.Measure) []*share {
+		if s.IsApp {
+			return r.column(m).countApps().byApp[s]
+		}
+		return r.column(m).countTops().byTop[s]
+	}
+}
+
+// subjects lists, in order, the products and lone apps, or else all apps, that have streams of some measures.
+func (r *Reader) subjects(apps bool, measures ...measure.Measure) []measure.Subject {
+	var found []measure.Subject
+	for _, m := range measures {
+		for _, s := range r.column(m).streams {
+			if !apps {
+				found = append(found, s.top)
+			} else if s.subject.IsApp {
+				found = append(found, s.subject)
+			}
+		}
+	}
+	slices.SortFunc(found, measure.Subject.Compare)
+	return slices.Compact(found)
 }

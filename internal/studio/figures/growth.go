@@ -1,66 +1,108 @@
 package figures
 
 import (
-	"github.com/project-apps/project-apps/gen/kinds"
+	"cmp"
+	"slices"
+
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-// The functions of this file check no scope. To them, nil product ids are all products, and an empty list is none.
+// growthMeasures are those that the overview and product rows show, and whose long decline needs attention.
+var growthMeasures = []measure.Measure{measure.Installs, measure.ActiveUsers, measure.Revenue}
 
-const growthDays = 28
-
-func lastDays(tx *operation.Tx, length day) periods {
-	current := daysEnding(dayOf(tx.Today()), length)
-	return periods{current, current.before()}
+// periodsOf gives a group's periods for each measure.
+func (r *Reader) periodsOf(g group, asked dates) func(measure.Measure) periods {
+	known := map[measure.Measure]periods{}
+	return func(m measure.Measure) periods {
+		if _, ok := known[m]; !ok {
+			known[m] = asked.periods(r.lastDay(m, g), r.today)
+		}
+		return known[m]
+	}
 }
 
-func productsOf(ids []int64) selection { return selection{allProducts: ids == nil, products: ids} }
-
-// portfolioOf is productsOf for totals, where all products include the apps that have none.
-func portfolioOf(tx *operation.Tx, ids []int64) (s selection, err error) {
-	if s = productsOf(ids); s.allProducts {
-		s.apps, err = idsOf(tx, kinds.App, kinds.App.ProductID.IsNull())
+// total compares some quantities for the whole selection. It states the periods of the first that the selection has.
+func (r *Reader) total(wanted []quantity, periodsOf func(measure.Measure) periods) *model.MetricsSummary {
+	first := slices.IndexFunc(wanted, func(q quantity) bool { return len(r.whole(q.measure)) > 0 })
+	stated := periodsOf(wanted[max(0, first)].measure)
+	return &model.MetricsSummary{
+		Period: shown(stated.current), PreviousPeriod: shown(stated.previous), Currency: r.currency(),
+		Total: r.row(r.whole, wanted, periodsOf, &stated, gapsInTotal), Items: []*model.MetricsRow{},
 	}
-	return s, err
 }
 
-// Growth compares the last 28 days with the 28 before, for the products together.
-func Growth(tx *operation.Tx, productIDs []int64) (*model.Growth, error) {
-	s, err := portfolioOf(tx, productIDs)
-	if err != nil {
-		return nil, err
-	}
-	p := lastDays(tx, growthDays)
-	total, err := p.total(tx, s)
+// Total is the selection's summary over the default periods, without items.
+func (r *Reader) Total() (*model.MetricsSummary, error) {
+	summary := r.total(quantities, r.periodsOf(r.whole, dates{}))
+	return summary, r.err
+}
+
+// Growth is Total for installs, active users and revenue.
+func (r *Reader) Growth() (*model.Growth, error) {
+	s := r.total(record.Map(growthMeasures, quantityOf), r.periodsOf(r.whole, dates{}))
 	return &model.Growth{
-		From: p.current.from.date(), To: p.current.to.date(), Currency: tx.Caller.Workspace.Currency,
-		Installs: total.trend(installs), ActiveUsers: total.trend(activeUsers), Revenue: total.revenueTrend(),
-	}, err
-}
-
-// idsOf needs no scope, unlike a kind's own Select.
-func idsOf(tx *operation.Tx, kind operation.Kind, where operation.Condition) (ids []int64, err error) {
-	where = operation.Where("t.workspace_id = ?", tx.WorkspaceID()).And(where)
-	err = tx.SQL().ORM().Table(kind.TableName()+" AS t").Where(where.SQL, where.Args...).Pluck("t.id", &ids).Error
-	return ids, err
+		From: s.Period.From, To: s.Period.To, Currency: s.Currency, Installs: s.Total.Installs, ActiveUsers: s.Total.ActiveUsers, Revenue: s.Total.Revenue,
+	}, r.err
 }
 
 // Briefs is Growth for each product by itself, in short. A product without figures has no entry.
-func Briefs(tx *operation.Tx, productIDs []int64) (map[int64]*model.GrowthBrief, error) {
-	compared, err := lastDays(tx, growthDays).each(tx, productsOf(productIDs))
-	briefs := make(map[int64]*model.GrowthBrief, len(compared))
-	for product, c := range compared {
-		brief := model.GrowthBrief{
-			InstallsChangePercent: c.change(installs), ActiveUsersChangePercent: c.change(activeUsers),
-			Revenue: c.current[revenue].amount(), RevenueChangePercent: c.change(revenue),
+func (r *Reader) Briefs() (map[int64]*model.GrowthBrief, error) {
+	briefs := map[int64]*model.GrowthBrief{}
+	for _, subject := range r.subjects(false, growthMeasures...) {
+		if subject.IsApp {
+			continue
 		}
-		if c.current[installs].known() {
-			brief.Installs = new(c.current[installs].exact.sum)
+		g := r.groupOf(subject)
+		row := r.row(g, record.Map(growthMeasures, quantityOf), r.periodsOf(g, dates{}), nil, 0)
+		installs, revenue := record.OrZero(row.Installs), record.OrZero(row.Revenue)
+		brief := model.GrowthBrief{
+			InstallsChangePercent: installs.ChangePercent, ActiveUsersChangePercent: record.OrZero(row.ActiveUsers).ChangePercent,
+			Revenue: revenue.Current, RevenueChangePercent: revenue.ChangePercent,
+		}
+		if installs.Current != nil {
+			brief.Installs = new(int64(*installs.Current))
 		}
 		if brief != (model.GrowthBrief{}) {
-			briefs[product.ID] = &brief
+			briefs[subject.ID] = &brief
 		}
 	}
-	return briefs, err
+	return briefs, r.err
+}
+
+// Compare gives every measure and profit over two periods.
+func (r *Reader) Compare(current, previous measure.Period) (*model.MetricsRow, error) {
+	row := r.row(r.whole, quantities, func(measure.Measure) periods { return periods{current: current, previous: previous} }, nil, gapsInRow)
+	return row, r.err
+}
+
+// LastDay is where the default period of a measure, or of Profit, ends.
+func (r *Reader) LastDay(name string) (measure.Day, error) {
+	q, err := findQuantity(name)
+	last := r.lastDay(q.measure, r.whole)
+	return last, cmp.Or(err, r.err)
+}
+
+// Point is one day of a chart.
+type Point struct {
+	Date  record.Date
+	Value float64
+	// Incomplete means that gaps make the value too low.
+	Incomplete bool
+}
+
+// Daily gives the known days of a measure or of Profit, oldest first. It gives none if no day has a figure.
+func (r *Reader) Daily(name string, p measure.Period) (points []Point, err error) {
+	q, err := findQuantity(name)
+	if err != nil || p.Length() < 1 {
+		return nil, err
+	}
+	t := r.table(q, r.whole, interval{days: 1}.split(p)...)
+	for i, one := range t.periods {
+		if value := t.value(i); value != nil && t.figureDays != nil {
+			points = append(points, Point{one.From.Date(), *value, !t.cells[i].complete()})
+		}
+	}
+	return points, r.err
 }

@@ -1,260 +1,226 @@
 package figures
 
 import (
-	"database/sql"
+	"bytes"
+	"cmp"
 	"encoding/binary"
-	"fmt"
 	"iter"
+	"maps"
+	"math"
+	"math/bits"
 	"slices"
+	"strings"
 
-	"github.com/project-apps/project-apps/gen/kinds"
-	"github.com/project-apps/project-apps/internal/engine/operation"
-	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-// blockDays is how many days share a stored row. It is part of the stored format.
-const blockDays = 32
+// A rollup holds one measure's figures for a block of days and a shard of subjects, so that a whole portfolio takes few
+// reads and one day's figures rewrite little. Each shard also has an index, which says on which days there are figures.
+const (
+	// rollupFormat must change with anything that this file stores.
+	rollupFormat = "2"
+	blockDays    = 64
+	shardIDs     = 16
+	indexBlock   = -1
+)
 
-func (d day) block() int64 { return int64(d / blockDays) }
+type rollup struct {
+	WorkspaceID int64  `gorm:"primaryKey"`
+	Measure     string `gorm:"primaryKey"`
+	Block       int64  `gorm:"primaryKey"`
+	Shard       int64  `gorm:"primaryKey"`
+	Entries     []byte
+}
 
-// appendDay adds to a block: the day's place, the size of what follows, and each measure's rows and sum.
-func appendDay(block []byte, d day, cells dayCells) []byte {
-	if cells == (dayCells{}) {
-		return block
+func (rollup) TableName() string { return "metric_rollups" }
+
+// span is the first and last day of a source's figures in a shard.
+type span struct {
+	WorkspaceID       int64
+	Measure           string
+	SourceID, Shard   int64
+	FirstDay, LastDay day
+}
+
+func (span) TableName() string { return "metric_spans" }
+
+func shardOf(s measure.Subject) int64 { return s.ID / shardIDs }
+
+func blockOf(d day) int64 { return int64(d / blockDays) }
+
+func daysOfBlock(block int64) period {
+	return between(day(block*blockDays), day((block+1)*blockDays-1))
+}
+
+const million = 1e6
+
+// unitOf is how many stored units make one of a measure's own. All but counts are in millionths, so that sums are exact.
+func unitOf(m measure.Measure) float64 {
+	if measure.All[m].Type == schema.Int {
+		return 1
 	}
-	block = append(block, byte(d%blockDays), 0)
-	start := len(block)
-	for _, c := range cells {
-		if block = binary.AppendUvarint(block, uint64(c.rows)); c.rows > 0 {
-			block = binary.AppendVarint(block, c.sum)
+	return million
+}
+
+// currency is a code. It is noCurrency for what is not money, and for an amount of zero, which needs no rate.
+type currency [3]byte
+
+var noCurrency currency
+
+func currencyOf(code string) (c currency) {
+	copy(c[:], code)
+	return c
+}
+
+func (c currency) String() string { return strings.TrimRight(string(c[:]), "\x00") }
+
+// trackKey names a track: a stream's figures in one currency.
+type trackKey struct {
+	subject  measure.Subject
+	source   int64
+	currency currency
+}
+
+func (k trackKey) compare(other trackKey) int {
+	return cmp.Or(k.subject.Compare(other.subject), cmp.Compare(k.source, other.source), bytes.Compare(k.currency[:], other.currency[:]))
+}
+
+// encodeEntries writes each track's key, the size of its content, and the content: a chunk, or in an index its days.
+func encodeEntries(contents map[trackKey][]byte) (encoded []byte) {
+	for _, key := range slices.SortedFunc(maps.Keys(contents), trackKey.compare) {
+		subject := uint64(key.subject.ID) << 1
+		if key.subject.IsApp {
+			subject |= 1
 		}
+		encoded = binary.AppendUvarint(binary.AppendUvarint(encoded, subject), uint64(key.source))
+		encoded = binary.AppendUvarint(append(encoded, key.currency[:]...), uint64(len(contents[key])))
+		encoded = append(encoded, contents[key]...)
 	}
-	block[start-1] = byte(len(block) - start)
-	return block
+	return encoded
 }
 
-func (cells *dayCells) decode(encoded []byte) {
-	for m := range cells {
-		rows, size := binary.Uvarint(encoded)
-		cells[m], encoded = cell{rows: int64(rows)}, encoded[size:]
-		if rows > 0 {
-			cells[m].sum, size = binary.Varint(encoded)
-			encoded = encoded[size:]
-		}
-	}
-}
-
-// selection is some products and apps.
-type selection struct {
-	allProducts    bool
-	products, apps []int64
-}
-
-// visitor takes a subject's days. The cells are valid only during the call.
-type visitor func(day, *dayCells)
-
-// read passes on the days of a period that have a figure, in no fixed order. It may ask for a subject's
-// visitor more than once.
-func (s selection) read(tx *operation.Tx, p period, visitorOf func(Subject) visitor) error {
-	if s.allProducts || len(s.products) > 0 {
-		if err := readRollups(tx, Subject{}, s.products, p, visitorOf); err != nil {
-			return err
-		}
-	}
-	if len(s.apps) == 0 {
-		return nil
-	}
-	return readRollups(tx, Subject{IsApp: true}, s.apps, p, visitorOf)
-}
-
-// readRollups reads the subjects of one kind that have the ids, or all of them when there are no ids.
-func readRollups(tx *operation.Tx, subject Subject, ids []int64, p period, visitorOf func(Subject) visitor) error {
-	var cells dayCells
-	return readBlocks(tx, subject.rollupKind(), ids, p, func(id int64, start day, encoded []byte) {
-		subject.ID = id
-		cells.visitDays(encoded, start, p, visitorOf(subject))
-	})
-}
-
-// visitDays decodes each of a block's days that lie in the period into the cells.
-func (cells *dayCells) visitDays(encoded []byte, start day, p period, visit visitor) {
-	for rest := encoded; len(rest) > 0; rest = rest[2+rest[1]:] {
-		if d := start + day(rest[0]); p.contains(d) {
-			cells.decode(rest[2:])
-			visit(d, cells)
-		}
-	}
-}
-
-func readBlocks(tx *operation.Tx, kind string, ids []int64, p period, visit func(id int64, start day, encoded []byte)) error {
-	query := "SELECT subject_id, block, days FROM metric_rollups WHERE workspace_id = ? AND kind = ? AND block BETWEEN ? AND ?"
-	args := []any{tx.WorkspaceID(), kind, p.from.block(), p.to.block()}
-	if len(ids) > 0 {
-		condition, arg := tx.SQL().In("subject_id", ids)
-		query, args = query+" AND "+condition, append(args, arg)
-	}
-	var id, block int64
-	var encoded sql.RawBytes
-	return tx.SQL().Each(query, args, func(rows *sql.Rows) error {
-		err := rows.Scan(&id, &block, &encoded)
-		if err == nil {
-			visit(id, day(block*blockDays), encoded)
-		}
-		return err
-	})
-}
-
-// outdated gathers the days whose rollups must be counted again.
-type outdated map[Subject]period
-
-func (o outdated) add(s Subject, p period) {
-	if known, ok := o[s]; ok {
-		p = period{min(p.from, known.from), max(p.to, known.to)}
-	}
-	o[s] = p
-}
-
-// refresh counts the subjects again, and the products of those that are apps.
-func (o outdated) refresh(tx *operation.Tx) error {
-	if tx.DryRun {
-		return nil
-	}
-	tops := outdated{}
-	for s, p := range o {
-		if s.IsApp {
-			app, err := kinds.App.Find(tx, s.ID, "")
-			if err != nil {
-				return err
-			} else if app.ProductID != nil {
-				s = Product(*app.ProductID)
-			}
-		}
-		tops.add(s, p)
-	}
-	for top, p := range tops {
-		wholeBlocks := period{p.from - p.from%blockDays, min(p.to-p.to%blockDays+blockDays-1, allTime.to)}
-		if err := recount(tx, top, wholeBlocks); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// recount rewrites the rollups of a product and its apps, or of an app that has no product.
-func recount(tx *operation.Tx, top Subject, p period) error {
-	var all []report
-	if !top.IsApp {
-		apps, err := idsOf(tx, kinds.App, kinds.App.ProductID.Is(top.ID))
-		if err != nil {
-			return err
-		}
-		for _, id := range apps {
-			reports, err := readReports(tx, App(id), p)
-			if err == nil {
-				err = writeRollups(tx, App(id), p, reports)
-			}
-			if err != nil {
-				return err
-			}
-			all = append(all, reports...)
-		}
-	}
-	own, err := readReports(tx, top, p)
-	if err != nil {
-		return err
-	}
-	return writeRollups(tx, top, p, append(all, own...))
-}
-
-func readReports(tx *operation.Tx, s Subject, p period) (reports []report, err error) {
-	// Starting from the sources lets the natural key's index find the dates; CROSS JOIN holds SQLite to that.
-	query := fmt.Sprintf("SELECT s.id, s.%s, m.%s, %s FROM %s s CROSS JOIN %s m", kinds.Source.Kind, kinds.Metric.Date, measureColumns,
-		kinds.Source.TableName(), kinds.Metric.TableName()) +
-		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", kinds.Metric.SourceID, s.column(), kinds.Metric.Date)
-	var r report
-	if s.IsApp {
-		r.app = s.ID
-	}
-	var kind string
-	scanner := newRowScanner(&r.source, &kind)
-	err = tx.SQL().Each(query, []any{tx.WorkspaceID(), s.ID, string(p.from.date()), string(p.to.date())}, func(rows *sql.Rows) (err error) {
-		r.day, r.figures, err = scanner.scan(rows)
-		r.precedence = precedenceOf[kind]
-		reports = append(reports, r)
-		return err
-	})
-	return reports, err
-}
-
-func writeRollups(tx *operation.Tx, s Subject, p period, reports []report) error {
-	slices.SortFunc(reports, report.compare)
-	err := writeBlocks(tx, s.rollupKind(), s.ID, p, reports, func(ofBlock []report) (encoded []byte) {
-		for d, ofDay := range runs(ofBlock, func(r report) day { return r.day }) {
-			encoded = appendDay(encoded, d, count(ofDay))
-		}
-		return encoded
-	})
-	if err != nil || s.IsApp {
-		return err
-	}
-	return writeBlocks(tx, streamsKind, s.ID, p, reports, encodeStreams)
-}
-
-func writeBlocks(tx *operation.Tx, kind string, id int64, p period, reports []report, encode func(ofBlock []report) []byte) error {
-	_, err := tx.SQL().Exec("DELETE FROM metric_rollups WHERE subject_id = ? AND kind = ? AND block BETWEEN ? AND ?", id, kind, p.from.block(), p.to.block())
-	if err != nil {
-		return err
-	}
-	for block, ofBlock := range runs(reports, func(r report) int64 { return r.day.block() }) {
-		encoded := encode(ofBlock)
-		if len(encoded) == 0 {
-			continue
-		}
-		_, err := tx.SQL().Exec("INSERT INTO metric_rollups (workspace_id, kind, block, subject_id, days) VALUES (?, ?, ?, ?, ?)",
-			tx.WorkspaceID(), kind, block, id, encoded)
-		if err != nil {
-			return err
-		}
-	}
-	return tx.Ctx.Err()
-}
-
-// runs yields each stretch of items that have the same key.
-func runs[Item any, Key comparable](items []Item, keyOf func(Item) Key) iter.Seq2[Key, []Item] {
-	return func(yield func(Key, []Item) bool) {
-		for rest := items; len(rest) > 0; {
-			key, end := keyOf(rest[0]), 1
-			for end < len(rest) && keyOf(rest[end]) == key {
-				end++
-			}
-			if !yield(key, rest[:end]) {
+func decodeEntries(encoded []byte) iter.Seq2[trackKey, []byte] {
+	return func(yield func(trackKey, []byte) bool) {
+		for rest := cursor(encoded); len(rest) > 0; {
+			subject := rest.number()
+			key := trackKey{subject: measure.Subject{IsApp: subject&1 == 1, ID: subject >> 1}, source: rest.number()}
+			key.currency = currency(rest.take(len(key.currency)))
+			if !yield(key, rest.take(int(rest.number()))) {
 				return
 			}
-			rest = rest[end:]
 		}
 	}
 }
 
-// rowScanner reads queries that end in a row's date and measureColumns.
-type rowScanner struct {
-	date    record.Date
-	values  [measures]any
-	targets []any
+// cursor is what is left to decode.
+type cursor []byte
+
+func (c *cursor) take(size int) (taken []byte) {
+	taken, *c = (*c)[:size], (*c)[size:]
+	return taken
 }
 
-func newRowScanner(leading ...any) *rowScanner {
-	s := &rowScanner{targets: leading}
-	s.targets = append(s.targets, &s.date)
-	for m := range s.values {
-		s.targets = append(s.targets, &s.values[m])
+func (c *cursor) number() int64 {
+	value, size := binary.Uvarint(*c)
+	*c = (*c)[size:]
+	return int64(value)
+}
+
+// encode writes each run's distance from the one before, and its length.
+func (s days) encode() (encoded []byte) {
+	var end day
+	for _, run := range s {
+		encoded = binary.AppendUvarint(binary.AppendUvarint(encoded, uint64(run.From-end)), uint64(run.To-run.From))
+		end = run.To
+	}
+	return encoded
+}
+
+func decodeDays(encoded cursor) days {
+	s := make(days, 0, len(encoded)/2)
+	for end := day(0); len(encoded) > 0; {
+		from := end + day(encoded.number())
+		end = from + day(encoded.number())
+		s = append(s, between(from, end))
 	}
 	return s
 }
 
-func (s *rowScanner) scan(rows *sql.Rows) (_ day, f figures, err error) {
-	err = rows.Scan(s.targets...)
-	for m := range measures {
-		f.set(m, s.values[m])
+// draft is a chunk that is being made.
+type draft struct {
+	present uint64
+	values  [blockDays]int64
+}
+
+func (d *draft) set(on day, value int64) {
+	d.present |= 1 << (on % blockDays)
+	d.values[on%blockDays] = value
+}
+
+// encode writes a bit for each day with a figure, the bytes that a figure takes, and the figures.
+func (d *draft) encode() []byte {
+	width := 2
+	for _, value := range d.values {
+		if value != int64(int32(value)) {
+			width = 8
+		} else if value != int64(int16(value)) {
+			width = max(width, 4)
+		}
 	}
-	return dayOf(s.date), f, err
+	encoded := append(binary.LittleEndian.AppendUint64(make([]byte, 0, 17+width*bits.OnesCount64(d.present)), d.present), byte(width))
+	for left := d.present; left != 0; left &= left - 1 {
+		encoded = binary.LittleEndian.AppendUint64(encoded, uint64(d.values[bits.TrailingZeros64(left)]))[:len(encoded)+width]
+	}
+	return encoded
+}
+
+// chunk is a track's figures in one block. They have one width, so that any can be read without the others.
+type chunk struct {
+	block   int64
+	present uint64
+	width   int
+	values  []byte
+}
+
+func decodeChunk(block int64, encoded []byte) chunk {
+	return chunk{block, binary.LittleEndian.Uint64(encoded), int(encoded[8]), encoded[9:]}
+}
+
+// find gives a bit for each figure in some of the block's days, and the place of the first.
+func (c *chunk) find(p period) (present uint64, first int) {
+	before := uint64(1)<<(p.From%blockDays) - 1
+	upToEnd := uint64(math.MaxUint64) >> (blockDays - 1 - p.To%blockDays)
+	return c.present & upToEnd &^ before, bits.OnesCount64(c.present & before)
+}
+
+func (c *chunk) value(place int) int64 {
+	switch c.width {
+	case 2:
+		return int64(int16(binary.LittleEndian.Uint16(c.values[2*place:])))
+	case 4:
+		return int64(int32(binary.LittleEndian.Uint32(c.values[4*place:])))
+	}
+	return int64(binary.LittleEndian.Uint64(c.values[8*place:]))
+}
+
+// sum adds up the figures in some of the block's days, and counts them.
+func (c *chunk) sum(p period) (sum exactSum, figures int) {
+	present, first := c.find(p)
+	figures = bits.OnesCount64(present)
+	for place := first; place < first+figures; place++ {
+		sum.add(c.value(place))
+	}
+	return sum, figures
+}
+
+// figures yields the figures in some of the block's days.
+func (c *chunk) figures(p period) iter.Seq2[day, int64] {
+	return func(yield func(day, int64) bool) {
+		for left, place := c.find(p); left != 0; left, place = left&(left-1), place+1 {
+			if !yield(day(c.block*blockDays)+day(bits.TrailingZeros64(left)), c.value(place)) {
+				return
+			}
+		}
+	}
 }

@@ -2,142 +2,110 @@ package figures
 
 import (
 	"cmp"
-	"fmt"
-	"maps"
+	"math"
 	"slices"
+	"strings"
 
-	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
-	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-type handlers struct{}
-
-// GetMetricsSummary compares two periods, in total and for the subjects with the most installs.
+// GetMetricsSummary compares two periods, in total and by product or app.
 func (handlers) GetMetricsSummary(tx *operation.Tx, in ops.GetMetricsSummaryInput) (*model.MetricsSummary, error) {
-	p, err := periodsOf(in, dayOf(tx.Today()))
-	if err != nil {
+	asked := dates{in.From, in.To, in.PreviousFrom, in.PreviousTo}
+	by, sortErr := parseOrder(in.Sort)
+	selection, err := filter{in.DirectionSlug, in.ProductSlug, in.MobileAppSlug, in.ProductID, in.MobileAppID}.selection(tx)
+	if err := cmp.Or(asked.check(), sortErr, err); err != nil {
 		return nil, err
 	}
-	whole, listed, err := selectionsOf(tx, in)
-	if err != nil {
-		return nil, err
-	}
-	total, err := p.total(tx, whole)
-	if err != nil {
-		return nil, err
-	}
-	compared, err := p.each(tx, listed)
-	if err != nil {
-		return nil, err
-	}
-	ranked := slices.SortedFunc(maps.Keys(compared), func(a, b Subject) int {
-		first, second := &compared[a].current, &compared[b].current
-		return cmp.Or(cmp.Compare(second[installs].sum, first[installs].sum), cmp.Compare(second[revenue].sum, first[revenue].sum), a.compare(b))
+	r := Read(tx, selection)
+	periodsOf := r.periodsOf(r.whole, asked)
+	summary := r.total(quantities, periodsOf)
+	subjects := slices.DeleteFunc(r.subjects(in.GroupBy == model.GetMetricsSummaryGroupByApp, allMeasures...), func(s measure.Subject) bool {
+		return !slices.ContainsFunc(allMeasures, func(m measure.Measure) bool {
+			return hasFigure(r.groupOf(s)(m), periodsOf(m).current) || hasFigure(r.groupOf(s)(m), periodsOf(m).previous)
+		})
 	})
-	shown := ranked[:min(len(ranked), int(in.Limit))]
-	summary := &model.MetricsSummary{
-		Period: p.current.shown(), PreviousPeriod: p.previous.shown(), Currency: tx.Caller.Workspace.Currency,
-		Total: total.row(nil), Items: []*model.MetricsRow{}, LeftOut: int64(len(ranked) - len(shown)),
-	}
-	for _, subject := range shown {
-		found, err := tx.Records(subject.kind()).Find(subject.ID, "")
-		if err != nil {
-			return nil, err
-		}
-		link := model.RecordLink(tx.Engine.LinkTo(found))
-		if !tx.CanRead(link.Kind) {
+	r.rank(subjects, periodsOf, by, order{quantity: quantityOf(measure.Installs), descending: true}, order{quantity: quantityOf(measure.Revenue), descending: true})
+	for _, subject := range subjects[:min(len(subjects), int(in.Limit))] {
+		row, link := r.row(r.groupOf(subject), quantities, periodsOf, nil, gapsInRow), r.linkTo(subject)
+		if !tx.CanRead(subject.Kind()) {
 			if link.Title = link.Slug; !slices.Contains(summary.Omitted, link.Kind) {
 				summary.Omitted = append(summary.Omitted, link.Kind)
 			}
 		}
-		summary.Items = append(summary.Items, compared[subject].row(&link))
+		row.Record, summary.Items = &link, append(summary.Items, row)
 	}
-	return summary, nil
+	summary.LeftOut = int64(len(subjects) - len(summary.Items))
+	return summary, r.err
 }
 
-func (p period) shown() *model.Period { return &model.Period{From: p.from.date(), To: p.to.date()} }
-
-func (c *comparison) row(link *model.RecordLink) *model.MetricsRow {
-	return &model.MetricsRow{
-		Record: link, Installs: c.trend(installs), ActiveUsers: c.trend(activeUsers), Revenue: c.revenueTrend(),
-		Rating: c.trend(rating), CrashFree: c.trend(crashFree),
-	}
+func hasFigure(shares []*share, p period) bool {
+	return slices.ContainsFunc(shares, func(s *share) bool { return s.counted.count(p) > 0 })
 }
 
-// periodsOf completes the dates that were left out.
-func periodsOf(in ops.GetMetricsSummaryInput, today day) (p periods, err error) {
-	to := in.To
-	if to == "" && (in.From == "" || dayOf(in.From) <= today) {
-		to = today.date()
-	}
-	if p.current, err = periodOf(in.From, to, growthDays, "$.to"); err != nil {
-		return p, err
-	}
-	if in.PreviousFrom == "" && in.PreviousTo == "" {
-		p.previous = p.current.before()
-		return p, nil
-	}
-	p.previous, err = periodOf(in.PreviousFrom, in.PreviousTo, p.current.length(), "$.previous_to")
-	return p, err
+// order sorts a summary's rows by a quantity's current figure, or by its change in amount.
+type order struct {
+	quantity           quantity
+	change, descending bool
 }
 
-// periodOf needs one end at least, and takes the other from the length.
-func periodOf(from, to record.Date, length day, path string) (period, error) {
-	switch {
-	case from == "":
-		return daysEnding(dayOf(to), length), nil
-	case to == "":
-		return period{dayOf(from), min(dayOf(from)+length-1, allTime.to)}, nil
-	case to < from:
-		return period{}, fault.Invalid(path, fmt.Sprintf("The period ends on %s, before it starts on %s.", to, from), "Swap the two dates.")
-	}
-	return period{dayOf(from), dayOf(to)}, nil
-}
+const changeSuffix = "_change"
 
-// selectionsOf gives the subjects that add up to the total, and those that get a row of their own.
-func selectionsOf(tx *operation.Tx, in ops.GetMetricsSummaryInput) (whole, listed selection, err error) {
-	direction, directionErr := filterID(tx, kinds.Direction, 0, in.DirectionSlug)
-	product, productErr := filterID(tx, kinds.Product, in.ProductID, in.ProductSlug)
-	app, appErr := filterID(tx, kinds.App, in.MobileAppID, in.MobileAppSlug)
-	if err := cmp.Or(directionErr, productErr, appErr); err != nil {
-		return whole, listed, err
+// parseOrder takes names in REST's camel case too.
+func parseOrder(sort string) (order, error) {
+	name, descending := strings.CutPrefix(cmp.Or(sort, "-"+measure.Installs.String()), "-")
+	spells := func(wanted string) bool {
+		return strings.EqualFold(strings.ReplaceAll(name, "_", ""), strings.ReplaceAll(wanted, "_", ""))
 	}
-	apps := narrowedTo(kinds.App.DirectionID, direction).And(narrowedTo(kinds.App.ProductID, product), narrowedTo(kinds.App.ID, app))
-	if app != 0 {
-		whole.apps, err = idsOf(tx, kinds.App, apps)
-	} else {
-		whole.products, err = idsOf(tx, kinds.Product, narrowedTo(kinds.Product.DirectionID, direction).And(narrowedTo(kinds.Product.ID, product)))
-		if err == nil {
-			whole.apps, err = idsOf(tx, kinds.App, apps.And(kinds.App.ProductID.IsNull()))
+	var valid []string
+	for _, q := range quantities {
+		if spells(q.name) || spells(q.name+changeSuffix) {
+			return order{q, !spells(q.name), descending}, nil
 		}
+		valid = append(valid, q.name, q.name+changeSuffix)
 	}
-	if err != nil || in.GroupBy != model.GetMetricsSummaryGroupByApp {
-		return whole, whole, err
-	}
-	listed.apps, err = idsOf(tx, kinds.App, apps)
-	return whole, listed, err
+	return order{}, fault.Invalid("$.sort", "A summary cannot be sorted by "+fault.Quote(name)+".",
+		"Give a measure, or a measure with "+changeSuffix+". Put - in front for the greatest first.").OneOf(valid)
 }
 
-// filterID is 0 for a filter that was not given.
-func filterID(tx *operation.Tx, kind operation.Kind, id int64, slug string) (int64, error) {
-	if id == 0 && slug == "" {
-		return 0, nil
+// key is least for the row that comes first, and infinite for one without the figure.
+func (o order) key(c comparison) float64 {
+	current, previous := c.current.value(0), new(0.0)
+	if o.change {
+		previous = c.previous.value(0)
 	}
-	found, err := tx.Records(kind.String()).Find(id, slug)
-	if err != nil {
-		return 0, err
+	switch {
+	case c.isEmpty() || current == nil || previous == nil:
+		return math.Inf(1)
+	case o.descending:
+		return *previous - *current
 	}
-	return found.RecordMeta().ID, nil
+	return *current - *previous
 }
 
-// narrowedTo matches every record when the id is 0.
-func narrowedTo[M record.Record](field operation.Field[M, int64], id int64) operation.Condition {
-	if id == 0 {
-		return operation.Condition{}
+// rank sorts subjects by the first order, and settles ties by the others.
+func (r *Reader) rank(subjects []measure.Subject, periodsOf func(measure.Measure) periods, orders ...order) {
+	type keyOf struct {
+		subject measure.Subject
+		order   order
 	}
-	return field.Is(id)
+	keys := map[keyOf]float64{}
+	key := func(s measure.Subject, o order) float64 {
+		if _, known := keys[keyOf{s, o}]; !known {
+			keys[keyOf{s, o}] = o.key(r.compare(o.quantity, r.groupOf(s), periodsOf(o.quantity.measure)))
+		}
+		return keys[keyOf{s, o}]
+	}
+	slices.SortFunc(subjects, func(a, b measure.Subject) int {
+		for _, o := range orders {
+			if difference := cmp.Compare(key(a, o), key(b, o)); difference != 0 {
+				return difference
+			}
+		}
+		return a.Compare(b)
+	})
 }

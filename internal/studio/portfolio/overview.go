@@ -47,7 +47,7 @@ func (s *selection) overview() (*model.Overview, error) {
 		o.Tasks, err = s.taskCounts(totals[model.AttentionItemKindOverdueTask])
 	}
 	if err == nil && visible(s.tx, kinds.Metric) {
-		o.Growth, err = figures.Growth(s.tx, s.narrowed())
+		o.Growth, err = figures.Read(s.tx, figures.Products(s.narrowed())).Growth()
 	}
 	return o, err
 }

@@ -16,7 +16,7 @@ import (
 
 // metricDrops gives a product one finding, however many of its measures fell.
 func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
-	falls, err := figures.Falls(s.tx, s.narrowed())
+	falls, err := figures.Read(s.tx, figures.Products(s.narrowed())).Falls()
 	for _, fall := range falls {
 		p := s.byID[fall.ProductID]
 		if p == nil || !p.active() {

@@ -14,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/studio/figures"
+	shared "github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -107,10 +108,18 @@ func productCharts(r *console.Request, productID int64) ([]*chart, error) {
 func chartsOf(r *console.Request, productID int64, period model.Period, totals *model.MetricsRow) (charts []*chart, err error) {
 	length := period.To.DaysSince(period.From) + 1
 	from := period.From.AddDays(-length)
-	var series map[string][]figures.Day
+	series := map[string][]figures.Point{}
 	err = r.Ops.Read(func(tx *operation.Tx) (err error) {
-		series, err = figures.Series(tx, productID, from, period.To)
-		return err
+		reader := figures.Read(tx, figures.Products(nil))
+		if productID != 0 {
+			reader = figures.Read(tx, figures.Products([]int64{productID}))
+		}
+		for _, m := range measures {
+			if series[m.field.String()], err = reader.Daily(m.field.String(), shared.Period{From: shared.DayOf(from), To: shared.DayOf(period.To)}); err != nil {
+				return err
+			}
+		}
+		return nil
 	})
 	for _, m := range measures {
 		name, trend := m.field.String(), m.trend(totals)
@@ -136,8 +145,8 @@ func chartsOf(r *console.Request, productID int64, period model.Period, totals *
 	return charts, err
 }
 
-func (c *chart) draw(days []figures.Day, from record.Date, period model.Period, narrow bool, spelled func(float64) string) {
-	figures := record.Map(days, func(day figures.Day) float64 { return day.Value })
+func (c *chart) draw(days []figures.Point, from record.Date, period model.Period, narrow bool, spelled func(float64) string) {
+	figures := record.Map(days, func(day figures.Point) float64 { return day.Value })
 	lowest, highest := slices.Min(figures), slices.Max(figures)
 	if narrow {
 		lowest, highest = math.Floor(lowest), math.Ceil(highest)

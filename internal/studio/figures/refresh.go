@@ -1,0 +1,280 @@
+package figures
+
+import (
+	"bytes"
+	"cmp"
+	"database/sql"
+	"fmt"
+	"maps"
+	"math/bits"
+	"slices"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/studio/measure"
+)
+
+// Outdated gathers the days whose rows have changed.
+type Outdated map[measure.Subject]measure.Period
+
+// Add marks some of a subject's days.
+func (o Outdated) Add(s measure.Subject, p measure.Period) {
+	if known, ok := o[s]; ok {
+		p = hull(p, known)
+	}
+	o[s] = p
+}
+
+// Refresh makes the rollups of those days again from the rows.
+func (o Outdated) Refresh(tx *operation.Tx) error {
+	if tx.DryRun {
+		return nil
+	}
+	shards := map[int64]Outdated{}
+	for s, p := range o {
+		if shards[shardOf(s)] == nil {
+			shards[shardOf(s)] = Outdated{}
+		}
+		shards[shardOf(s)][s] = common(hull(daysOfBlock(blockOf(p.From)), daysOfBlock(blockOf(p.To))), measure.AllTime)
+	}
+	for _, number := range slices.Sorted(maps.Keys(shards)) {
+		s := shard{tx: tx, number: number, outdated: shards[number], rollups: map[rollupKey]*rollupEdit{}}
+		if err := s.refresh(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func rebuild(tx *operation.Tx) error {
+	for _, table := range []any{&rollup{}, &span{}} {
+		if err := inWorkspace(tx).Delete(table).Error; err != nil {
+			return err
+		}
+	}
+	products, productErr := idsOf(tx, kinds.Product, operation.Condition{})
+	apps, appErr := idsOf(tx, kinds.App, operation.Condition{})
+	if err := cmp.Or(productErr, appErr); err != nil {
+		return err
+	}
+	all := Outdated{}
+	for _, s := range slices.Concat(record.Map(products, measure.Product), record.Map(apps, measure.App)) {
+		all.Add(s, measure.AllTime)
+	}
+	return all.Refresh(tx)
+}
+
+// shard refreshes the rollups of some subjects that share them. Their outdated days are whole blocks.
+type shard struct {
+	tx       *operation.Tx
+	number   int64
+	outdated Outdated
+	rollups  map[rollupKey]*rollupEdit
+}
+
+type rollupKey struct {
+	measure string
+	block   int64
+}
+
+type rollupEdit struct {
+	stored   []byte
+	contents map[trackKey][]byte
+}
+
+func (s *shard) edit(key rollupKey) *rollupEdit {
+	if s.rollups[key] == nil {
+		s.rollups[key] = &rollupEdit{contents: map[trackKey][]byte{}}
+	}
+	return s.rollups[key]
+}
+
+func (s *shard) refresh() error {
+	if err := s.loadWithoutOutdated(); err != nil {
+		return err
+	}
+	for subject, p := range s.outdated {
+		drafts, err := readDrafts(s.tx, subject, p)
+		if err != nil {
+			return err
+		}
+		s.add(drafts)
+	}
+	for key, edit := range s.rollups {
+		if err := s.save(key, edit); err != nil {
+			return err
+		}
+	}
+	return s.tx.Ctx.Err()
+}
+
+func (s *shard) loadWithoutOutdated() error {
+	var all []period
+	for _, p := range s.outdated {
+		all = append(all, p)
+	}
+	reach := daysOf(all).span()
+	// A union, since an OR would keep the databases from narrowing their index by block.
+	const ofShard = "SELECT measure, block, entries FROM metric_rollups WHERE workspace_id = ? AND shard = ? AND block BETWEEN ? AND ?"
+	args := []any{s.tx.WorkspaceID(), s.number, indexBlock, indexBlock, s.tx.WorkspaceID(), s.number, blockOf(reach.From), blockOf(reach.To)}
+	return s.tx.SQL().Each(ofShard+" UNION ALL "+ofShard, args, func(rows *sql.Rows) error {
+		var key rollupKey
+		var stored []byte
+		if err := rows.Scan(&key.measure, &key.block, &stored); err != nil {
+			return err
+		}
+		edit := s.edit(key)
+		edit.stored = stored
+		for track, content := range decodeEntries(stored) {
+			if p, isOutdated := s.outdated[track.subject]; isOutdated && key.block == indexBlock {
+				content = decodeDays(content).minus(days{p}).encode()
+			} else if isOutdated && p.Contains(daysOfBlock(key.block).From) {
+				continue
+			}
+			if len(content) > 0 {
+				edit.contents[track] = content
+			}
+		}
+		return nil
+	})
+}
+
+func (s *shard) add(drafts map[draftKey]*draft) {
+	type measuredTrack struct {
+		measure measure.Measure
+		track   trackKey
+	}
+	added := map[measuredTrack][]period{}
+	for key, d := range drafts {
+		s.edit(rollupKey{key.measure.String(), key.block}).contents[key.track] = d.encode()
+		var present days
+		for left := d.present; left != 0; left &= left - 1 {
+			on := daysOfBlock(key.block).From + day(bits.TrailingZeros64(left))
+			present.add(between(on, on))
+		}
+		of := measuredTrack{key.measure, key.track}
+		added[of] = append(added[of], present...)
+	}
+	for of, runs := range added {
+		index := s.edit(rollupKey{of.measure.String(), indexBlock}).contents
+		index[of.track] = decodeDays(index[of.track]).union(daysOf(runs)).encode()
+	}
+}
+
+func (s *shard) save(key rollupKey, edit *rollupEdit) (err error) {
+	row := &rollup{s.tx.WorkspaceID(), key.measure, key.block, s.number, encodeEntries(edit.contents)}
+	this := inWorkspace(s.tx).Where("measure = ? AND block = ? AND shard = ?", key.measure, key.block, s.number)
+	switch {
+	case bytes.Equal(row.Entries, edit.stored):
+		return nil
+	case edit.stored == nil:
+		err = s.tx.SQL().Create(row)
+	case row.Entries == nil:
+		err = this.Delete(&rollup{}).Error
+	default:
+		err = this.Model(&rollup{}).Update("entries", row.Entries).Error
+	}
+	if err != nil || key.block != indexBlock {
+		return err
+	}
+	return s.saveSpans(key.measure, spansOf(edit.stored), spansOf(row.Entries))
+}
+
+// spansOf gives each source's first and last day in an index.
+func spansOf(index []byte) map[int64]period {
+	spans := map[int64]period{}
+	for track, content := range decodeEntries(index) {
+		p := decodeDays(content).span()
+		if known, ok := spans[track.source]; ok {
+			p = hull(p, known)
+		}
+		spans[track.source] = p
+	}
+	return spans
+}
+
+func (s *shard) saveSpans(name string, old, now map[int64]period) error {
+	for source, p := range old {
+		if same, kept := now[source]; kept && same == p {
+			delete(now, source)
+		} else if err := inWorkspace(s.tx).Delete(&span{}, "measure = ? AND source_id = ? AND shard = ?", name, source, s.number).Error; err != nil {
+			return err
+		}
+	}
+	for source, p := range now {
+		if err := s.tx.SQL().Create(&span{s.tx.WorkspaceID(), name, source, s.number, p.From, p.To}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type draftKey struct {
+	measure measure.Measure
+	block   int64
+	track   trackKey
+}
+
+// Starting from the sources lets the natural key's index find the dates; CROSS JOIN holds SQLite to that.
+func rowsQuery(subject measure.Subject) string {
+	k := kinds.Metric
+	measures := record.Map(measure.All[:], func(f *schema.Field) string { return fmt.Sprintf("m.%q", f.Name) })
+	return fmt.Sprintf("SELECT s.id, m.%s, coalesce(m.%s, ''), %s FROM %s s CROSS JOIN %s m",
+		k.Date, k.Currency, strings.Join(measures, ", "), kinds.Source.TableName(), k.TableName()) +
+		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", k.SourceID, subject.Column(), k.Date)
+}
+
+// readDrafts reads a subject's rows.
+func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftKey]*draft, error) {
+	var (
+		source int64
+		date   record.Date
+		code   string
+		values [measure.Count]any
+		// The next row is usually for the same drafts, which spares a look-up.
+		lastKeys   [measure.Count]draftKey
+		lastDrafts [measure.Count]*draft
+	)
+	targets := []any{&source, &date, &code}
+	for m := range values {
+		targets = append(targets, &values[m])
+	}
+	drafts := map[draftKey]*draft{}
+	args := []any{tx.WorkspaceID(), subject.ID, string(p.From.Date()), string(p.To.Date())}
+	return drafts, tx.SQL().Each(rowsQuery(subject), args, func(rows *sql.Rows) error {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		on := measure.DayOf(date)
+		for m := range measure.Measure(measure.Count) {
+			value, present := storedValue(values[m])
+			if !present {
+				continue
+			}
+			key := draftKey{m, blockOf(on), trackKey{subject: subject, source: source}}
+			if m.IsMoney() && value != 0 {
+				key.track.currency = currencyOf(code)
+			}
+			if key != lastKeys[m] {
+				if drafts[key] == nil {
+					drafts[key] = &draft{}
+				}
+				lastKeys[m], lastDrafts[m] = key, drafts[key]
+			}
+			lastDrafts[m].set(on, value)
+		}
+		return nil
+	})
+}
+
+// storedValue takes a column's value, in which money is in millionths already.
+func storedValue(column any) (value int64, present bool) {
+	if fraction, isFloat := column.(float64); isFloat {
+		return wholeUnits(fraction * million), true
+	}
+	value, present = column.(int64)
+	return value, present
+}

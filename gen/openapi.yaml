@@ -367,11 +367,23 @@ paths:
                     openTaskCount: 1
                     overdueTaskCount: 1
                     growth:
+                      to: "2030-04-20"
                       installs: 1
+                      previousInstalls: 1
                       installsChangePercent: 4.5
                       revenue: "129.9"
+                      previousRevenue: "129.9"
                       revenueChangePercent: 4.5
+                      revenueTo: "2030-04-20"
                       activeUsersChangePercent: 4.5
+                      activeUsersTo: "2030-04-20"
+                      gaps:
+                        - sourceSlug: app-store
+                          mobileAppSlug: push-ups-ios
+                          productSlug: push-ups
+                          currency: <currency>
+                          from: "2030-04-20"
+                          to: "2030-04-20"
                     version: 1
                     createdAt: "2030-04-01T09:30:00.000Z"
                     updatedAt: "2030-04-01T09:30:00.000Z"
@@ -482,11 +494,23 @@ paths:
                 openTaskCount: 1
                 overdueTaskCount: 1
                 growth:
+                  to: "2030-04-20"
                   installs: 1
+                  previousInstalls: 1
                   installsChangePercent: 4.5
                   revenue: "129.9"
+                  previousRevenue: "129.9"
                   revenueChangePercent: 4.5
+                  revenueTo: "2030-04-20"
                   activeUsersChangePercent: 4.5
+                  activeUsersTo: "2030-04-20"
+                  gaps:
+                    - sourceSlug: app-store
+                      mobileAppSlug: push-ups-ios
+                      productSlug: push-ups
+                      currency: <currency>
+                      from: "2030-04-20"
+                      to: "2030-04-20"
                 apps:
                   - id: 1
                     productId: 1
@@ -8265,7 +8289,7 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Tally'
-          description: How many items there are of each kind.
+          description: How many items there are of each kind, whatever kind was asked for.
         nextCursor:
           type: string
         omitted:
@@ -10411,10 +10435,17 @@ components:
     GrowthBrief:
       type: object
       properties:
+        to:
+          type: string
+          format: date
+          description: The last of the 28 days that it sums up.
         installs:
           type: integer
           format: int64
-          description: In the last 28 days.
+        previousInstalls:
+          type: integer
+          format: int64
+          description: In the 28 days before.
         installsChangePercent:
           type: number
           format: double
@@ -10422,12 +10453,28 @@ components:
           type: string
           pattern: ^-?[0-9]+(\.[0-9]+)?$
           description: An exact decimal.
+        previousRevenue:
+          type: string
+          pattern: ^-?[0-9]+(\.[0-9]+)?$
+          description: An exact decimal.
         revenueChangePercent:
           type: number
           format: double
+        revenueTo:
+          type: string
+          format: date
+          description: Set where revenue's days end on another date.
         activeUsersChangePercent:
           type: number
           format: double
+        activeUsersTo:
+          type: string
+          format: date
+        gaps:
+          type: array
+          items:
+            $ref: '#/components/schemas/Gap'
+          description: The first gap of each change that is withheld.
     Identity:
       type: object
       properties:
@@ -11243,6 +11290,7 @@ components:
       properties:
         before:
           $ref: '#/components/schemas/Period'
+          description: Absent, as is after, until a day after the decision is reported.
         after:
           $ref: '#/components/schemas/Period'
         currency:
@@ -11258,7 +11306,7 @@ components:
         summary:
           type: string
           examples: ['Installs rose 12.5%, against a target of 10%.']
-      required: [before, after, currency, summary]
+      required: [currency, summary]
     Overview:
       type: object
       properties:

@@ -474,11 +474,17 @@ types:
     revenue: money_trend
 
   growth_brief:
-    installs: {type: int, doc: In the last 28 days.}
+    to: {type: date, doc: The last of the 28 days that it sums up.}
+    installs: int
+    previous_installs: {type: int, doc: In the 28 days before.}
     installs_change_percent: float
     revenue: decimal
+    previous_revenue: decimal
     revenue_change_percent: float
+    revenue_to: {type: date, doc: Set where revenue's days end on another date.}
     active_users_change_percent: float
+    active_users_to: date
+    gaps: {type: "gap[]", doc: The first gap of each change that is withheld.}
 
   period:
     from: date!
@@ -508,8 +514,8 @@ types:
     omitted: string[]
 
   outcome:
-    before: period!
-    after: period!
+    before: {type: period, doc: "Absent, as is after, until a day after the decision is reported."}
+    after: period
     currency: {type: string!, example: USD}
     figures: {type: metrics_row, doc: "After as current, and before as previous."}
     verdict: {enum: [too-early, unknown, met, missed], doc: Against the target.}
@@ -547,7 +553,7 @@ types:
     items: attention_item[]!
     total: int!
     left_out: int!
-    by_kind: {type: "tally[]", doc: How many items there are of each kind.}
+    by_kind: {type: "tally[]", doc: "How many items there are of each kind, whatever kind was asked for."}
     next_cursor: string
     omitted: string[]
 

@@ -77,11 +77,17 @@ type Growth struct {
 
 // GrowthBrief is the spec's type growth_brief.
 type GrowthBrief struct {
-	Installs                 *int64          `json:"installs,omitzero"` // In the last 28 days.
+	To                       record.Date     `json:"to,omitzero"` // The last of the 28 days that it sums up.
+	Installs                 *int64          `json:"installs,omitzero"`
+	PreviousInstalls         *int64          `json:"previous_installs,omitzero"` // In the 28 days before.
 	InstallsChangePercent    *float64        `json:"installs_change_percent,omitzero"`
 	Revenue                  *record.Decimal `json:"revenue,omitzero"`
+	PreviousRevenue          *record.Decimal `json:"previous_revenue,omitzero"`
 	RevenueChangePercent     *float64        `json:"revenue_change_percent,omitzero"`
+	RevenueTo                record.Date     `json:"revenue_to,omitzero"` // Set where revenue's days end on another date.
 	ActiveUsersChangePercent *float64        `json:"active_users_change_percent,omitzero"`
+	ActiveUsersTo            record.Date     `json:"active_users_to,omitzero"`
+	Gaps                     []*Gap          `json:"gaps,omitzero"` // The first gap of each change that is withheld.
 }
 
 // Period is the spec's type period.
@@ -155,7 +161,7 @@ type MetricsSeries struct {
 
 // Outcome is the spec's type outcome.
 type Outcome struct {
-	Before   *Period     `json:"before,omitzero"`
+	Before   *Period     `json:"before,omitzero"` // Absent, as is after, until a day after the decision is reported.
 	After    *Period     `json:"after,omitzero"`
 	Currency string      `json:"currency,omitzero"`
 	Figures  *MetricsRow `json:"figures,omitzero"` // After as current, and before as previous.
@@ -200,7 +206,7 @@ type Attention struct {
 	Items      []*AttentionItem `json:"items,omitzero"`
 	Total      int64            `json:"total,omitzero"`
 	LeftOut    int64            `json:"left_out,omitzero"`
-	ByKind     []*Tally         `json:"by_kind,omitzero"` // How many items there are of each kind.
+	ByKind     []*Tally         `json:"by_kind,omitzero"` // How many items there are of each kind, whatever kind was asked for.
 	NextCursor string           `json:"next_cursor,omitzero"`
 	Omitted    []string         `json:"omitted,omitzero"`
 }

@@ -1018,11 +1018,17 @@ func toGrowthBrief(m *model.GrowthBrief) *GrowthBrief {
 		return nil
 	}
 	return &GrowthBrief{
+		To:                       m.To,
 		Installs:                 m.Installs,
+		PreviousInstalls:         m.PreviousInstalls,
 		InstallsChangePercent:    m.InstallsChangePercent,
 		Revenue:                  m.Revenue,
+		PreviousRevenue:          m.PreviousRevenue,
 		RevenueChangePercent:     m.RevenueChangePercent,
+		RevenueTo:                m.RevenueTo,
 		ActiveUsersChangePercent: m.ActiveUsersChangePercent,
+		ActiveUsersTo:            m.ActiveUsersTo,
+		Gaps:                     record.Map(m.Gaps, toGap),
 	}
 }
 

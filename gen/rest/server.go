@@ -574,11 +574,17 @@ type Growth struct {
 
 // GrowthBrief defines model for GrowthBrief.
 type GrowthBrief struct {
+	To                       record.Date     `json:"to,omitzero"`
 	Installs                 *int64          `json:"installs,omitzero"`
+	PreviousInstalls         *int64          `json:"previousInstalls,omitzero"`
 	InstallsChangePercent    *float64        `json:"installsChangePercent,omitzero"`
 	Revenue                  *record.Decimal `json:"revenue,omitzero"`
+	PreviousRevenue          *record.Decimal `json:"previousRevenue,omitzero"`
 	RevenueChangePercent     *float64        `json:"revenueChangePercent,omitzero"`
+	RevenueTo                record.Date     `json:"revenueTo,omitzero"`
 	ActiveUsersChangePercent *float64        `json:"activeUsersChangePercent,omitzero"`
+	ActiveUsersTo            record.Date     `json:"activeUsersTo,omitzero"`
+	Gaps                     []*Gap          `json:"gaps,omitzero"`
 }
 
 // Identity defines model for Identity.
@@ -803,8 +809,8 @@ type OpenedRecord struct {
 
 // Outcome defines model for Outcome.
 type Outcome struct {
-	Before   *Period     `json:"before"`
-	After    *Period     `json:"after"`
+	Before   *Period     `json:"before,omitzero"`
+	After    *Period     `json:"after,omitzero"`
 	Currency string      `json:"currency"`
 	Figures  *MetricsRow `json:"figures,omitzero"`
 	Verdict  string      `json:"verdict,omitzero"`

@@ -2144,11 +2144,17 @@ func toGrowth(m *model.Growth) *Growth {
 
 // GrowthBrief is this surface's form of growth_brief.
 type GrowthBrief struct {
+	To                       record.Date     `json:"to,omitzero"`
 	Installs                 *int64          `json:"installs,omitzero"`
+	PreviousInstalls         *int64          `json:"previousInstalls,omitzero"`
 	InstallsChangePercent    *float64        `json:"installsChangePercent,omitzero"`
 	Revenue                  *record.Decimal `json:"revenue,omitzero"`
+	PreviousRevenue          *record.Decimal `json:"previousRevenue,omitzero"`
 	RevenueChangePercent     *float64        `json:"revenueChangePercent,omitzero"`
+	RevenueTo                record.Date     `json:"revenueTo,omitzero"`
 	ActiveUsersChangePercent *float64        `json:"activeUsersChangePercent,omitzero"`
+	ActiveUsersTo            record.Date     `json:"activeUsersTo,omitzero"`
+	Gaps                     []*Gap          `json:"gaps,omitzero"`
 }
 
 func toGrowthBrief(m *model.GrowthBrief) *GrowthBrief {
@@ -2156,11 +2162,17 @@ func toGrowthBrief(m *model.GrowthBrief) *GrowthBrief {
 		return nil
 	}
 	return &GrowthBrief{
+		To:                       m.To,
 		Installs:                 m.Installs,
+		PreviousInstalls:         m.PreviousInstalls,
 		InstallsChangePercent:    m.InstallsChangePercent,
 		Revenue:                  m.Revenue,
+		PreviousRevenue:          m.PreviousRevenue,
 		RevenueChangePercent:     m.RevenueChangePercent,
+		RevenueTo:                m.RevenueTo,
 		ActiveUsersChangePercent: m.ActiveUsersChangePercent,
+		ActiveUsersTo:            m.ActiveUsersTo,
+		Gaps:                     record.Map(m.Gaps, toGap),
 	}
 }
 
@@ -2266,8 +2278,8 @@ func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
 
 // Outcome is this surface's form of outcome.
 type Outcome struct {
-	Before   *Period     `json:"before"`
-	After    *Period     `json:"after"`
+	Before   *Period     `json:"before,omitzero"`
+	After    *Period     `json:"after,omitzero"`
 	Currency string      `json:"currency"`
 	Figures  *MetricsRow `json:"figures,omitzero"`
 	Verdict  string      `json:"verdict,omitzero"`

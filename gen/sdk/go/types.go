@@ -470,7 +470,7 @@ type AppUpdate struct {
 
 // Attention defines model for Attention.
 type Attention struct {
-	// ByKind How many items there are of each kind.
+	// ByKind How many items there are of each kind, whatever kind was asked for.
 	ByKind     []Tally         `json:"byKind,omitzero"`
 	Items      []AttentionItem `json:"items"`
 	LeftOut    int64           `json:"leftOut"`
@@ -1901,13 +1901,29 @@ type Growth struct {
 type GrowthBrief struct {
 	ActiveUsersChangePercent *float64 `json:"activeUsersChangePercent,omitempty"`
 
-	// Installs In the last 28 days.
+	// ActiveUsersTo is a day, as YYYY-MM-DD.
+	ActiveUsersTo string `json:"activeUsersTo,omitzero"`
+
+	// Gaps The first gap of each change that is withheld.
+	Gaps                  []Gap    `json:"gaps,omitzero"`
 	Installs              *int64   `json:"installs,omitempty"`
 	InstallsChangePercent *float64 `json:"installsChangePercent,omitempty"`
+
+	// PreviousInstalls In the 28 days before.
+	PreviousInstalls *int64 `json:"previousInstalls,omitempty"`
+
+	// PreviousRevenue An exact decimal.
+	PreviousRevenue string `json:"previousRevenue,omitzero"`
 
 	// Revenue An exact decimal.
 	Revenue              string   `json:"revenue,omitzero"`
 	RevenueChangePercent *float64 `json:"revenueChangePercent,omitempty"`
+
+	// RevenueTo is a day, as YYYY-MM-DD. Set where revenue's days end on another date.
+	RevenueTo string `json:"revenueTo,omitzero"`
+
+	// To is a day, as YYYY-MM-DD. The last of the 28 days that it sums up.
+	To string `json:"to,omitzero"`
 }
 
 // Identity defines model for Identity.
@@ -2985,9 +3001,11 @@ type OpenedRecord struct {
 
 // Outcome defines model for Outcome.
 type Outcome struct {
-	After    Period `json:"after"`
-	Before   Period `json:"before"`
-	Currency string `json:"currency"`
+	After *Period `json:"after,omitempty"`
+
+	// Before Absent, as is after, until a day after the decision is reported.
+	Before   *Period `json:"before,omitempty"`
+	Currency string  `json:"currency"`
 
 	// Figures After as current, and before as previous.
 	Figures *MetricsRow `json:"figures,omitempty"`

@@ -2234,7 +2234,7 @@ export interface components {
             total: number;
             /** Format: int64 */
             leftOut: number;
-            /** @description How many items there are of each kind. */
+            /** @description How many items there are of each kind, whatever kind was asked for. */
             byKind?: components["schemas"]["Tally"][];
             nextCursor?: string;
             omitted?: string[];
@@ -3907,18 +3907,36 @@ export interface components {
         };
         GrowthBrief: {
             /**
-             * Format: int64
-             * @description In the last 28 days.
+             * Format: date
+             * @description The last of the 28 days that it sums up.
              */
+            to?: string;
+            /** Format: int64 */
             installs?: number;
+            /**
+             * Format: int64
+             * @description In the 28 days before.
+             */
+            previousInstalls?: number;
             /** Format: double */
             installsChangePercent?: number;
             /** @description An exact decimal. */
             revenue?: string;
+            /** @description An exact decimal. */
+            previousRevenue?: string;
             /** Format: double */
             revenueChangePercent?: number;
+            /**
+             * Format: date
+             * @description Set where revenue's days end on another date.
+             */
+            revenueTo?: string;
             /** Format: double */
             activeUsersChangePercent?: number;
+            /** Format: date */
+            activeUsersTo?: string;
+            /** @description The first gap of each change that is withheld. */
+            gaps?: components["schemas"]["Gap"][];
         };
         Identity: {
             /**
@@ -4467,8 +4485,9 @@ export interface components {
             };
         };
         Outcome: {
-            before: components["schemas"]["Period"];
-            after: components["schemas"]["Period"];
+            /** @description Absent, as is after, until a day after the decision is reported. */
+            before?: components["schemas"]["Period"];
+            after?: components["schemas"]["Period"];
             /** @example USD */
             currency: string;
             /** @description After as current, and before as previous. */

@@ -10,7 +10,7 @@ type Measure struct {
 	WeightedBy []string `json:"weighted_by,omitempty"`
 	// AddedBy names the kinds of supplier whose figures add to this measure, although they give no others.
 	AddedBy []string `json:"added_by,omitempty"`
-	// Occasional means that a day without a figure is always a zero.
+	// Occasional means that every day counts as reported, even outside the span of a supplier's figures.
 	Occasional bool `json:"occasional,omitempty"`
 }
 

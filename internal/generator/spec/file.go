@@ -180,7 +180,7 @@ type measureDecl struct {
 	Combine    string   `spec:"combine,short" enum:"sum,level,average" doc:"A level adds up over subjects, and is averaged over days."`
 	WeightedBy []string `spec:"weighted_by" doc:"The measures that weigh an average: the first that every subject has."`
 	AddedBy    []string `spec:"added_by" doc:"Kinds of supplier that add to this measure, although they give no others."`
-	Occasional bool     `spec:"occasional" doc:"A day without a figure is always a zero."`
+	Occasional bool     `spec:"occasional" doc:"Every day counts as reported, even outside the span of a supplier's figures."`
 }
 
 type typeDecl struct {

@@ -64,7 +64,7 @@ func (r *Reader) Briefs() (map[int64]*model.GrowthBrief, error) {
 		if installs.Current != nil {
 			brief.Installs = new(int64(*installs.Current))
 		}
-		if brief != (model.GrowthBrief{}) {
+		if !record.Equal(brief, model.GrowthBrief{}) {
 			briefs[subject.ID] = &brief
 		}
 	}

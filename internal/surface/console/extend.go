@@ -42,6 +42,8 @@ func (c *Console) Customize(resource fmt.Stringer, custom Custom) {
 
 // Custom is what the spec cannot say about showing a resource. Every field is optional.
 type Custom struct {
+	// Note gives a sentence for the notice that follows a write, from the record as the write answered it.
+	Note func(written record.Record) string
 	// Columns follow those of the resource's compact row in every table.
 	Columns []Column
 	// Adjust may change how a field of a stored record is shown, such as to colour a date that has passed.

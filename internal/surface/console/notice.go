@@ -56,6 +56,11 @@ func (n notices) seal(done, note string) string {
 
 func (n notices) noteOf(result *operation.Result) string {
 	var sentences []string
+	if written, ok := result.Value.(record.Record); ok {
+		if note := n.request.console.customs[written.Resource()].Note; note != nil && note(written) != "" {
+			sentences = append(sentences, note(written))
+		}
+	}
 	if len(result.Replaced) > 0 {
 		sentences = append(sentences, "It existed already, so this replaced its "+n.labels(slices.Sorted(maps.Keys(result.Previous)))+".")
 	}

@@ -28,4 +28,13 @@ CREATE UNIQUE INDEX "exchange_rates_by_date_base_quote" ON "exchange_rates" (wor
 CREATE INDEX "exchange_rates_by_updated_at" ON "exchange_rates" (workspace_id, "updated_at", id);
 CREATE INDEX "exchange_rates_by_workspace" ON "exchange_rates" (workspace_id, id);
 UPDATE "metrics" SET "currency" = (SELECT w.currency FROM workspaces w WHERE w.id = metrics.workspace_id);
+-- History holds amounts too, and a revert must bring them back in the currency that they were in.
+UPDATE changes SET old_values = '{"currency":"' || w.currency || '",' || substr(old_values, 2)
+    FROM workspaces w WHERE w.id = changes.workspace_id AND kind = 'metric' AND action = 'delete' AND old_values LIKE '{"%';
+UPDATE changes SET new_values = '{"currency":"' || w.currency || '",' || substr(new_values, 2)
+    FROM workspaces w WHERE w.id = changes.workspace_id AND kind = 'metric' AND action = 'create' AND new_values LIKE '{"%';
+-- Set in the parts that were written before rows had currencies. Later ones name their measures and currencies themselves.
+ALTER TABLE metric_undo ADD COLUMN former_currency TEXT;
+UPDATE metric_undo SET former_currency = w.currency
+    FROM changes c JOIN workspaces w ON w.id = c.workspace_id WHERE c.action = 'metrics-written' AND c.undo = metric_undo.batch;
 UPDATE "decisions" SET "decided_at" = substr("created_at", 1, 10);

@@ -123,6 +123,9 @@ func importReport(counts *model.ImportCounts, alsoChanged []record.Effect, chang
 	if counts.Note != "" {
 		lines = append(lines, counts.Note)
 	}
+	if counts.NotCounted != "" {
+		lines = append(lines, counts.NotCounted)
+	}
 	for _, effect := range alsoChanged {
 		lines = append(lines, "Also changed: "+effect.String()+".")
 	}

@@ -6,8 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/shopspring/decimal"
-
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -45,9 +43,9 @@ func cellOf(r record.Record, f *schema.Field) string {
 }
 
 // readCell turns a cell into what a request would hold. Checking it is left to package wire.
-func (f *File) readCell(c column, cell string) (value any, err error) {
+func (f *File) readCell(row *Row, c column, cell string) (value any, err error) {
 	switch {
-	case cell == "", !isText(c.Field) && sheet.IsMissing(cell):
+	case cell == "", (!isText(c.Field) || c.Format == schema.Currency) && sheet.IsMissing(cell):
 	case holdsJSON(c.Field):
 		value = cell
 	case c.List > 0:
@@ -59,7 +57,9 @@ func (f *File) readCell(c column, cell string) (value any, err error) {
 	case c.Type == schema.Bool:
 		value = sheet.Truth(cell)
 	case c.Type == schema.Decimal:
-		value, err = f.readAmount(c, cell)
+		value, err = f.readAmount(row, c, cell)
+	case c.Format == schema.Currency:
+		value, _, err = f.money.identify(strings.TrimSpace(cell))
 	case c.Type == schema.Int, c.Type == schema.Float:
 		value, err = f.table.Number(cell, c.quantity)
 	default:
@@ -68,43 +68,10 @@ func (f *File) readCell(c column, cell string) (value any, err error) {
 	return value, err
 }
 
-func quantityOf(f *schema.Field, currencyCode string) sheet.Quantity {
-	q := sheet.Quantity{Whole: f.Type == schema.Int, Small: f.Max != nil && *f.Max < 1000}
-	if f.Type == schema.Decimal {
-		q.Money, q.Units = true, unitsOf(currencyCode)
-	} else if f.Max != nil && *f.Max == 100 {
+func quantityOf(f *schema.Field) sheet.Quantity {
+	q := sheet.Quantity{Whole: f.Type == schema.Int, Money: isAmount(f), Small: f.Max != nil && *f.Max < 1000}
+	if !q.Money && f.Max != nil && *f.Max == 100 {
 		q.Units = []string{"%"}
 	}
 	return q
-}
-
-func (f *File) readAmount(c column, cell string) (string, error) {
-	number, err := f.table.Number(cell, c.quantity)
-	if err == nil {
-		return f.round(number), nil
-	}
-	if other := f.foreignCurrencyIn(cell); other != "" {
-		return "", f.wrongCurrency(other)
-	}
-	return "", err
-}
-
-const storedPlaces = 6
-
-// round cuts a formula's result, such as 0.30000000000000004, to the places that are stored.
-func (f *File) round(number string) string {
-	const longest, leastExponent = 100, -400 // beyond any float, and slow to work with
-	_, decimals, _ := strings.Cut(number, ".")
-	if len(number) > longest || len(decimals) <= storedPlaces && !strings.ContainsAny(number, "eE") {
-		return number
-	}
-	amount, err := decimal.NewFromString(number)
-	if err != nil || amount.Exponent() >= -storedPlaces || amount.Exponent() < leastExponent {
-		return number
-	}
-	rounded := amount.Round(storedPlaces)
-	if !rounded.Equal(amount) {
-		f.rounded++
-	}
-	return rounded.String()
 }

@@ -2,74 +2,125 @@ package transfer
 
 import (
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 	"unicode"
 
-	"golang.org/x/text/currency"
+	"github.com/bojanz/currency"
+	cldr "golang.org/x/text/currency"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/sheet"
+	"github.com/project-apps/project-apps/internal/engine/fieldtype"
 )
 
-// Amounts are stored in the workspace's currency and nothing here converts another, so a file that shows
-// another anywhere is refused.
-
-// spellings are what people write for a currency, beside its code and its signs. One that holds another comes before it.
+// spellings are what people write for a currency, beside its code and its signs.
 var spellings = map[string][]string{
-	"RUB": {"roubles", "rubles", "рублях", "рублей", "рубли", "руб.", "руб", "р.", "р"}, "BYN": {"рублях", "рублей", "рубли", "руб.", "руб"},
-	"UAH": {"грн.", "грн"}, "KZT": {"тенге", "тг.", "тг"}, "EUR": {"euros", "euro", "евро"}, "PLN": {"zł"},
+	"RUB": {"roubles", "rubles", "рублях", "рублей", "рубли", "руб", "р"}, "BYN": {"рублях", "рублей", "рубли", "руб", "р"},
+	"UAH": {"грн"}, "KZT": {"тенге", "тг"}, "EUR": {"euros", "euro", "евро"}, "PLN": {"zł"}, "CZK": {"kč"}, "CAD": {"c$"},
+	"DKK": {"kr"}, "ISK": {"kr"}, "NOK": {"kr"}, "SEK": {"kr"},
 }
 
 // everydayWords are codes that a title or a cell is more likely to use as words.
-var everydayWords = []string{"all", "top", "try", "cup", "pen", "mad", "gel", "mop", "bob", "sos", "ron", "р"}
+var everydayWords = []string{"all", "top", "try", "cup", "pen", "mad", "gel", "mop", "bob", "sos", "ron", "р", "kr"}
 
 var (
 	currencyHeader = regexp.MustCompile(`(?i)currenc|валют|währung|devise|divisa|moneda|moeda|valuta|waluta|(^|[^a-z])(ccy|curr?)($|[^a-z])`)
 	wordOrSign     = regexp.MustCompile(`\pL*\p{Sc}|\pL+`)
 )
 
-// unitsOf lists the ways to write a currency, its code first.
-func unitsOf(code string) []string {
-	units := []string{code}
-	if unit, err := currency.ParseISO(code); err == nil {
-		units = append(units, fmt.Sprint(currency.Symbol(unit)), fmt.Sprint(currency.NarrowSymbol(unit)))
-	}
-	return append(slices.Compact(units), spellings[code]...)
+func hasCurrencySign(word string) bool {
+	return strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
 }
 
-// currencyWords has the codes of today's currencies and the spellings, in lower case.
-var currencyWords = sync.OnceValue(func() map[string]bool {
-	words := map[string]bool{}
-	for inUse := currency.Query(); inUse.Next(); {
-		words[strings.ToLower(inUse.Unit().String())] = true
+// signsOf gives a currency's sign for the whole world, such as CA$, and its sign at home, such as $. Either may be its code.
+func signsOf(code string) (abroad, home string) {
+	unit, err := cldr.ParseISO(code)
+	if err != nil {
+		return code, code
 	}
-	for _, word := range slices.Concat(slices.Collect(maps.Values(spellings))...) {
-		words[word] = true
+	return fmt.Sprint(cldr.Symbol(unit)), fmt.Sprint(cldr.NarrowSymbol(unit))
+}
+
+func plainUnit(word string) string { return strings.ToLower(strings.TrimSuffix(word, ".")) }
+
+// meanings lists today's currencies that each code, sign or spelling may stand for. A letter such as K is not among them.
+var meanings = sync.OnceValue(func() map[string][]string {
+	all, worldwide := map[string][]string{}, map[string]string{}
+	for _, code := range slices.Sorted(slices.Values(currency.GetCurrencyCodes())) {
+		abroad, home := signsOf(code)
+		worldwide[code], worldwide[abroad] = code, code
+		for _, word := range spellings[code] {
+			all[word] = append(all[word], code)
+		}
+		if hasCurrencySign(home) {
+			all[plainUnit(home)] = append(all[plainUnit(home)], code)
+		}
 	}
-	return words
+	for word, code := range worldwide {
+		all[plainUnit(word)] = []string{code}
+	}
+	return all
 })
 
+// isCurrency holds for a sign that is not known, too.
 func isCurrency(word string) bool {
 	const longestSign = len("CN¥¥")
-	isSign := len(word) <= longestSign && !strings.ContainsFunc(word, unicode.IsDigit) &&
-		strings.ContainsFunc(word, func(r rune) bool { return unicode.Is(unicode.Sc, r) })
-	return isSign || currencyWords()[strings.ToLower(word)]
+	return len(word) <= longestSign && hasCurrencySign(word) && !strings.ContainsFunc(word, unicode.IsDigit) || meanings()[plainUnit(word)] != nil
 }
 
-func (f *File) isOwnCurrency(word string) bool {
-	return slices.ContainsFunc(f.currency, func(unit string) bool { return strings.EqualFold(unit, word) })
+// candidates lists the currencies that a word may mean in this workspace.
+func (m *money) candidates(word string) []string {
+	codes := meanings()[plainUnit(word)]
+	switch code := strings.ToUpper(word); {
+	case slices.Contains(codes, m.own):
+	case code == m.own, strings.EqualFold(word, m.ownSign):
+		codes = append(slices.Clip(codes), m.own)
+	case codes == nil && fieldtype.IsCurrency(code):
+		codes = []string{code}
+	}
+	return codes
 }
 
-// foreignCurrencyIn finds a word or sign that names another currency than the workspace's, or gives "".
-func (f *File) foreignCurrencyIn(text string) string {
+func (m *money) mayBeOwn(word string) bool { return slices.Contains(m.candidates(word), m.own) }
+
+// identify finds the currency that all of the words can mean, and prefers the workspace's. It is certain when no other fits.
+func (m *money) identify(words ...string) (code string, certain bool, err error) {
+	var fitting []string
+	for i, word := range words {
+		codes := m.candidates(word)
+		if codes == nil {
+			return "", false, fault.New(fault.ValidationFailed, fault.Quote(word)+" is not a currency.", "Write its ISO 4217 code, such as USD or EUR.")
+		}
+		if i == 0 {
+			fitting = codes
+		} else if fitting = slices.DeleteFunc(slices.Clone(fitting), func(code string) bool { return !slices.Contains(codes, code) }); len(fitting) == 0 {
+			return "", false, fault.New(fault.ValidationFailed,
+				fmt.Sprintf("The amount is given two currencies, %s and %s.", fault.Quote(words[i-1]), fault.Quote(word)),
+				"Make the cell, its header and the currency column agree.")
+		}
+	}
+	switch {
+	case len(fitting) == 1:
+		return fitting[0], true, nil
+	case slices.Contains(fitting, m.own):
+		return m.own, false, nil
+	}
+	const mostNamed = 4
+	if len(fitting) > mostNamed {
+		fitting = append(slices.Clip(fitting[:mostNamed]), "others")
+	}
+	return "", false, fault.New(fault.ValidationFailed,
+		fmt.Sprintf("The currency %s is ambiguous: it may be %s.", fault.Quote(words[0]), strings.Join(fitting, " or ")),
+		"Give the currency's code, in a column named currency or beside the amount.")
+}
+
+// foreignIn finds a word or sign that names another currency than the workspace's, or gives "".
+func (m *money) foreignIn(text string) string {
 	for _, word := range wordOrSign.FindAllString(text, -1) {
 		isEveryday := slices.Contains(everydayWords, strings.ToLower(word)) && !standsAsUnit(word, text)
-		if isCurrency(word) && !isEveryday && !f.isOwnCurrency(word) {
+		if isCurrency(word) && !isEveryday && !m.mayBeOwn(word) {
 			return word
 		}
 	}
@@ -82,90 +133,17 @@ func standsAsUnit(word, text string) bool {
 		strings.Contains(text, ", "+word) || currencyHeader.MatchString(text))
 }
 
-func (f *File) wrongCurrency(named string) *fault.Error {
-	own := f.Tx.Caller.Workspace.Currency
-	return fault.New(fault.ValidationFailed, fmt.Sprintf("The currency is %s, but this workspace keeps amounts in %s.", fault.Quote(named), own),
-		fmt.Sprintf("An import converts nothing. Convert the amounts to %s first, or get the report in %s.", own, own))
-}
-
-// checkCurrency looks at all that is not stored, ignored columns too: their names, their cells and the titles above them.
-// It returns the columns that only repeat the workspace's own currency.
-func (f *File) checkCurrency() (currencyColumns []int, err error) {
-	if !slices.ContainsFunc(f.createInput.Fields, func(field *schema.Field) bool { return field.Type == schema.Decimal }) {
-		return nil, nil
+// splitHeader parts a name such as "Revenue (EUR)" or "revenue in €" into the rest and its currency, which may be "".
+func splitHeader(name string) (rest, unit string) {
+	words := wordOrSign.FindAllStringIndex(name, -1)
+	if len(words) < 2 {
+		return name, ""
 	}
-	f.currency = unitsOf(f.Tx.Caller.Workspace.Currency)
-	amounts := f.placesOf(schema.Decimal)
-	var unstored []int
-	for i, name := range f.Header {
-		// An ignored column may hold the original amounts, unless its name is all about the currency.
-		other := f.foreignCurrencyIn(name)
-		if other != "" && (!f.names.knows(name) || len(amounts) > 0 && (name == other || currencyHeader.MatchString(name))) {
-			return nil, f.table.Locate(f.table.HeaderRow, i, f.wrongCurrency(other))
-		}
-		if name != "" && f.Field(name) == nil {
-			unstored = append(unstored, i)
-		}
+	start, end := words[len(words)-1][0], words[len(words)-1][1]
+	unit = name[start:end]
+	isEveryday := slices.Contains(everydayWords, strings.ToLower(unit)) && unit != strings.ToUpper(unit)
+	if !isCurrency(unit) || isEveryday || strings.Trim(name[end:], " .)]") != "" {
+		return name, ""
 	}
-	if len(amounts) == 0 && !slices.ContainsFunc(unstored, func(i int) bool { return !f.names.knows(f.Header[i]) }) {
-		return nil, nil // no amount is stored, and no column is left that could be renamed to one
-	}
-	for _, title := range f.table.Skipped {
-		if other := f.foreignCurrencyIn(title.Text); other != "" && len(amounts) > 0 {
-			return nil, f.table.Locate(title.Row, -1, f.wrongCurrency(other))
-		}
-	}
-	return f.checkCurrencyColumns(unstored, amounts)
-}
-
-// unitColumn is what a column's cells show of the amounts' currency.
-type unitColumn struct {
-	index int
-	// isNamed is set when its header speaks of currency.
-	isNamed bool
-	// hasCurrencies and hasOthers say what its filled cells are.
-	hasCurrencies, hasOthers bool
-	// foreign refuses the first cell that is not the workspace's currency.
-	foreign *fault.Error
-}
-
-func (f *File) checkCurrencyColumns(unstored, amounts []int) (currencyColumns []int, err error) {
-	if len(unstored) == 0 {
-		return nil, nil
-	}
-	var columns []*unitColumn
-	for _, i := range unstored {
-		columns = append(columns, &unitColumn{index: i, isNamed: currencyHeader.MatchString(f.Header[i])})
-	}
-	err = f.table.Skim(func(row sheet.Row) error {
-		hasAmount := len(amounts) == 0 || slices.ContainsFunc(amounts, func(i int) bool { return !sheet.IsMissing(row.Cell(i)) })
-		for _, c := range columns {
-			f.noteUnit(c, row, hasAmount)
-		}
-		return f.Tx.Ctx.Err()
-	})
-	for _, c := range columns {
-		switch {
-		case err != nil:
-		case c.foreign != nil && len(amounts) > 0:
-			err = c.foreign
-		case c.foreign == nil && !c.hasOthers && (c.isNamed || c.hasCurrencies):
-			currencyColumns = append(currencyColumns, c.index)
-		}
-	}
-	return currencyColumns, err
-}
-
-func (f *File) noteUnit(c *unitColumn, row sheet.Row, hasAmount bool) {
-	cell := strings.TrimSpace(row.Cell(c.index))
-	switch {
-	case c.foreign != nil, !hasAmount, sheet.IsMissing(cell):
-	case f.isOwnCurrency(cell):
-		c.hasCurrencies = true
-	case c.isNamed && (isCurrency(cell) || strings.ContainsFunc(cell, unicode.IsLetter)),
-		isCurrency(cell) && !slices.Contains(everydayWords, strings.ToLower(cell)):
-		c.foreign = f.table.Locate(row.Number, c.index, f.wrongCurrency(cell))
-	default:
-		c.hasOthers = true
-	}
+	return strings.TrimSuffix(strings.TrimRight(name[:start], " ,_-(["), " in"), unit
 }

@@ -20,6 +20,8 @@ type File struct {
 	Tx      *operation.Tx
 	Options Options
 	Header  Header
+	// KeepsCurrencies is set, before Bind, by a reader that stores each amount in the currency that its Row gives.
+	KeepsCurrencies bool
 
 	resource    *schema.Resource
 	createInput *schema.Shape
@@ -27,8 +29,7 @@ type File struct {
 	names       vocabulary
 	columns     []column
 	problems    fault.List
-	// currency has the ways to write the workspace's own.
-	currency []string
+	money       money
 	// ignored names the columns that are not stored.
 	ignored []string
 	// rounded counts the amounts that had more decimals than are stored.
@@ -41,6 +42,8 @@ type Row struct {
 	sheet.Row
 	// Values are what a request would hold, by field name, with nil for an empty cell.
 	Values wire.Members
+	// Currencies has, by field name, the currency of each amount for which the file states one.
+	Currencies map[string]string
 }
 
 // Take removes a field's value from the row, and returns it.
@@ -67,7 +70,7 @@ func (f *File) Arguments(r *Row) (*wire.Object, error) {
 // Each passes on every row that can be read. A refusal from visit is noted at its row, and the work goes on
 // until the list of problems is full. It returns the problems, if there are any.
 func (f *File) Each(visit func(*Row) error) error {
-	row := &Row{}
+	row := &Row{Currencies: map[string]string{}}
 	for cells, problem := range f.table.Rows() {
 		switch {
 		case f.Tx.Ctx.Err() != nil:
@@ -97,11 +100,12 @@ func (f *File) Each(visit func(*Row) error) error {
 func (f *File) readValues(row *Row) error {
 	var unread fault.List
 	row.Values = row.Values[:0]
+	clear(row.Currencies)
 	for _, c := range f.columns {
 		if c.index >= len(row.Cells) {
 			break
 		}
-		value, err := f.readCell(c, row.Cells[c.index])
+		value, err := f.readCell(row, c, row.Cells[c.index])
 		if err != nil {
 			unread.Add(fault.From(err).At("$." + c.Name))
 		}

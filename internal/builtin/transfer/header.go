@@ -25,6 +25,8 @@ type column struct {
 	*schema.Field
 	index    int
 	quantity sheet.Quantity
+	// unit is the currency in an amount's header, as it is written, or "".
+	unit string
 }
 
 // Map says that columns with these names give a field, which may be the reader's own.
@@ -57,12 +59,16 @@ func (f *File) Bind() error {
 		case f.Gives(field.Name):
 			f.problems.Add(f.HeaderError(i, "Two columns give "+field.Name+".", "Combine them into one."))
 		default:
-			f.columns = append(f.columns, column{field, i, quantityOf(field, f.Tx.Caller.Workspace.Currency)})
+			_, unit := splitHeader(name)
+			f.columns = append(f.columns, column{field, i, quantityOf(field), unit})
 		}
 	}
-	currencyColumns, err := f.checkCurrency()
+	currencyColumns, err := f.findMentions()
 	if err != nil {
 		return err
+	}
+	if len(unknown) > 0 && f.money.mention != nil && !f.statesCurrencies() {
+		return f.money.mention // the advice for an unknown column could lose the currency
 	}
 	for _, i := range unknown {
 		if slices.Contains(currencyColumns, i) {

@@ -97,6 +97,7 @@ func (formats Formats) Import(tx *operation.Tx, r *schema.Resource, content io.R
 		return nil, err
 	}
 	file.Header = file.table.Header
+	file.mapAmounts()
 	at := slices.IndexFunc(readers, func(reader Reader) bool { return reader.Recognizes(file.Header) })
 	counts, err := readers[at].Import(file)
 	if err := cmp.Or(err, file.Err()); err != nil {

@@ -21,7 +21,7 @@ type Quantity struct {
 	Whole bool
 	// Small numbers are under a thousand, so 4,125 has decimals.
 	Small bool
-	// Money has a currency for its units, its code first, and an accountant's dash for zero.
+	// Money has a currency for its unit, and an accountant's dash for zero.
 	Money bool
 	// Units may stand before or after the digits, such as % or a currency's sign. One that holds another comes before it.
 	Units []string
@@ -68,6 +68,15 @@ func splitNumber(cell string) (before, digits, after string) {
 	return cell[:start], cell[start:end], cell[end:]
 }
 
+// UnitOf is what a cell has beside its number and the number's sign, such as a currency. It is "" for a plain number.
+func UnitOf(cell string) string {
+	if strings.Trim(cell, "0123456789.,-") == "" {
+		return ""
+	}
+	before, _, after := splitNumber(cell)
+	return strings.Trim(strings.ReplaceAll(before+after, " ", ""), "+-–—()")
+}
+
 // marksOf lists the decimal marks with which the digits make a number.
 func marksOf(digits string) (point, comma bool) {
 	if whole, decimals, found := strings.Cut(digits, "."); found && len(decimals) != 3 && isDigits(whole) && isDigits(decimals) {
@@ -111,7 +120,7 @@ func (t *Table) Number(cell string, q Quantity) (string, error) {
 	if !known || digits == "" || !point && !comma {
 		hint := "Write digits only, such as 1234.5."
 		if q.Money {
-			hint = "Write amounts such as 12.5, in " + q.Units[0] + ". Convert any that are in another currency first."
+			hint = "Write amounts such as 12.5, or with a currency's code, such as 12.5 EUR."
 		} else if len(q.Units) > 0 {
 			hint = "Write a number such as 12.5, with no unit but " + strings.Join(q.Units, " or ") + "."
 		}

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
@@ -15,33 +16,32 @@ import (
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
-// Stream is what one source says about one subject.
-type Stream struct {
-	Source  int64
-	Subject measure.Subject
-}
-
-func (s Stream) compare(other Stream) int {
-	return cmp.Or(cmp.Compare(s.Source, other.Source), s.Subject.Compare(other.Subject))
-}
-
-// key is a row's natural key.
-type key struct {
-	Stream
-	Day measure.Day
-}
-
-// state is a stored row. One that is yet to be created has only its figures.
+// state is a stored row. One that is yet to be created has only its currency and values.
 type state struct {
-	Figures     values
-	ID, Version int64
-	CreatedAt   record.Time
+	currency    string
+	values      values
+	id, version int64
+	createdAt   record.Time
 }
 
-// edit creates a row when Old is nil, and deletes it when New is. Undo data stores edits by their field names.
+// edit creates a row when old is nil, and deletes it when now is.
 type edit struct {
-	Key      key
-	Old, New *state
+	key      key
+	old, now *state
+}
+
+func (e edit) currency() string { return cmp.Or(e.old, e.now).currency }
+
+// report puts the edit among what the write also changed.
+func (e edit) report(tx *operation.Tx) {
+	switch {
+	case e.old == nil:
+		kinds.Metric.Report(tx, e.now.id, history.Create)
+	case e.now == nil:
+		kinds.Metric.Report(tx, e.old.id, history.Delete)
+	default:
+		kinds.Metric.Report(tx, e.old.id, history.Update, e.old.values.differing(e.now.values).names()...)
+	}
 }
 
 // editor writes rows in bulk, past the pipeline, and keeps rollups and history itself.
@@ -54,7 +54,7 @@ type editor struct {
 func newEditor(tx *operation.Tx) *editor { return &editor{tx: tx, outdated: figures.Outdated{}} }
 
 // load reads the rows that a stream has on some days.
-func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]*state, error) {
+func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]dayRows, error) {
 	dates, err := json.Marshal(record.Map(days, measure.Day.Date))
 	if err != nil {
 		return nil, err
@@ -63,37 +63,48 @@ func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]*state
 	if e.tx.SQL().Dialect == store.Postgres {
 		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
 	}
-	query := fmt.Sprintf("SELECT id, version, created_at, %[1]s, %s FROM %s WHERE %s = ? AND %s = ? AND %[1]s %[6]s",
-		kinds.Metric.Date, measureColumns, kinds.Metric.TableName(), stream.Subject.Column(), kinds.Metric.SourceID, among)
-	stored := map[measure.Day]*state{}
+	query := fmt.Sprintf("SELECT id, version, created_at, %[1]s, %[2]s, %[3]s FROM %[4]s WHERE %[5]s = ? AND %[6]s = ? AND %[1]s %[7]s ORDER BY %[1]s, %[2]s",
+		kinds.Metric.Date, kinds.Metric.Currency, measureColumns, kinds.Metric.TableName(), stream.Subject.Column(), kinds.Metric.SourceID, among)
 	var row state
-	scanner := newRowScanner(&row.ID, &row.Version, &row.CreatedAt)
-	return stored, e.tx.SQL().Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) (err error) {
-		var d measure.Day
-		d, row.Figures, err = scanner.scan(rows)
-		stored[d] = new(row)
-		return err
+	var date record.Date
+	var cells [measure.Count]any
+	targets := []any{&row.id, &row.version, &row.createdAt, &date, &row.currency}
+	for m := range cells {
+		targets = append(targets, &cells[m])
+	}
+	stored := map[measure.Day]dayRows{}
+	return stored, e.tx.SQL().Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *sql.Rows) error {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		row.values = values{}
+		for m := range allMeasures.all() {
+			row.values.set(m, cells[m])
+		}
+		day := measure.DayOf(date)
+		stored[day] = append(stored[day], row)
+		return nil
 	})
 }
 
-// apply takes edits in the order of their keys.
+// apply takes edits in the order of their keys, and all of a day's at once.
 func (e *editor) apply(edits []edit) error {
 	now := any(string(record.TimeOf(e.tx.Now)))
-	table, marks := kinds.Metric.TableName(), placeholders(len(Measures))
-	update := fmt.Sprintf("UPDATE %s SET (%s) = %s, version = version + 1, updated_at = ? WHERE id = ?", table, measureColumns, marks)
+	table := kinds.Metric.TableName()
+	update := fmt.Sprintf("UPDATE %s SET (%s) = %s, version = version + 1, updated_at = ? WHERE id = ?", table, measureColumns, placeholders(measure.Count))
 	var created, restored []edit
 	for _, change := range edits {
-		e.outdated.Add(change.Key.Subject, measure.Period{From: change.Key.Day, To: change.Key.Day})
+		e.outdated.Add(change.key.Subject, measure.DaysEnding(change.key.Day, 1))
 		var err error
 		switch {
-		case change.Old == nil && change.New.ID == 0:
+		case change.old == nil && change.now.id == 0:
 			created = append(created, change)
-		case change.Old == nil:
+		case change.old == nil:
 			restored = append(restored, change)
-		case change.New == nil:
-			_, err = e.tx.SQL().Exec("DELETE FROM "+table+" WHERE id = ?", change.Old.ID)
+		case change.now == nil:
+			_, err = e.tx.SQL().Exec("DELETE FROM "+table+" WHERE id = ?", change.old.id)
 		default:
-			_, err = e.tx.SQL().Exec(update, append(change.New.Figures.appendColumns(nil), now, change.Old.ID)...)
+			_, err = e.tx.SQL().Exec(update, append(change.now.values.appendColumns(nil), now, change.old.id)...)
 		}
 		if err != nil {
 			return err
@@ -110,9 +121,6 @@ func (e *editor) apply(edits []edit) error {
 
 func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
 
-var insertedColumns = fmt.Sprintf("workspace_id, %s, %s, %s, %s, version, created_at, updated_at, %s",
-	kinds.Metric.ProductID, kinds.Metric.MobileAppID, kinds.Metric.SourceID, kinds.Metric.Date, measureColumns)
-
 // restore brings deleted rows back, at versions that they have never had.
 func (e *editor) restore(edits []edit, now any) error {
 	if len(edits) == 0 {
@@ -125,39 +133,54 @@ func (e *editor) restore(edits []edit, now any) error {
 	return e.insert(edits, now, floor)
 }
 
-// insert writes rows that all have ids of their own, or all get new ones.
+// insert writes rows that all have ids of their own, or all get new ones. Binding a value takes much of the time, so
+// it leaves out the measures that none of the rows has.
 func (e *editor) insert(edits []edit, now any, versionFloor int64) error {
 	const rowsPerStatement = 16 // more save little, and SQLite's driver binds in quadratic time
+	if len(edits) == 0 {
+		return nil
+	}
+	var used measureSet
+	for _, change := range edits {
+		used |= change.now.values.has
+	}
+	m := kinds.Metric
+	columns := append([]string{
+		"workspace_id", m.ProductID.String(), m.MobileAppID.String(), m.SourceID.String(), m.Date.String(), m.Currency.String(),
+		"version", "created_at", "updated_at",
+	}, used.names()...)
+	if edits[0].now.id != 0 {
+		columns = append(columns, "id")
+	}
+	marks := placeholders(len(columns))
+	one := "INSERT INTO " + m.TableName() + ` ("` + strings.Join(columns, `", "`) + `") VALUES ` + marks
+	many := one + strings.Repeat(", "+marks, rowsPerStatement-1)
 	var args []any
 	for len(edits) > 0 {
 		// Two sizes keep the prepared statements few.
-		size := 1
+		size, statement := 1, one
 		if len(edits) >= rowsPerStatement {
-			size = rowsPerStatement
-		}
-		columns := insertedColumns
-		if edits[0].New.ID != 0 {
-			columns += ", id"
+			size, statement = rowsPerStatement, many
 		}
 		args = args[:0]
 		for _, change := range edits[:size] {
-			k, row := change.Key, change.New
+			k, row := change.key, change.now
 			var product, app any = k.Subject.ID, nil
 			if k.Subject.IsApp {
 				product, app = app, product
 			}
 			createdAt := now
-			if row.ID != 0 {
-				createdAt = string(row.CreatedAt)
+			if row.id != 0 {
+				createdAt = string(row.createdAt)
 			}
-			args = append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.Date()), max(row.Version, versionFloor)+1, createdAt, now)
-			args = row.Figures.appendColumns(args)
-			if row.ID != 0 {
-				args = append(args, row.ID)
+			args = append(args, e.tx.WorkspaceID(), product, app, k.Source, string(k.Day.Date()), row.currency, max(row.version, versionFloor)+1, createdAt, now)
+			for m := range used.all() {
+				args = append(args, row.values.column(m))
+			}
+			if row.id != 0 {
+				args = append(args, row.id)
 			}
 		}
-		marks := placeholders(len(args) / size)
-		statement := "INSERT INTO " + kinds.Metric.TableName() + " (" + columns + ") VALUES " + marks + strings.Repeat(", "+marks, size-1)
 		if _, err := e.tx.SQL().Exec(statement, args...); err != nil {
 			return err
 		}

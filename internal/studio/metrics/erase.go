@@ -16,7 +16,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // EraseBatches removes the figures kept for reverting each batch that touched an erased source or row, or an erased
@@ -56,7 +55,7 @@ func erasedRows(e *erase.Erasure) (map[key]bool, error) {
 	keyFields := []fmt.Stringer{kinds.Metric.SourceID, kinds.Metric.ProductID, kinds.Metric.MobileAppID, kinds.Metric.Date}
 	for _, id := range e.IDs(kinds.Metric.String()) {
 		row := &model.Metric{}
-		note := func() { keys[key{Stream{row.SourceID, subjectOf(row)}, measure.DayOf(row.Date)}] = true }
+		note := func() { keys[keyOf(row)] = true }
 		if live, err := kinds.Metric.Find(e.Tx, id, ""); err == nil {
 			*row = *live
 			note()
@@ -91,10 +90,10 @@ func batchTouches(e *erase.Erasure, entry history.Entry, rows map[key]bool) (boo
 		return false, err
 	}
 	isErased := func(change edit) bool {
-		return rows[change.Key] || e.CoversDeleted(change.Key.Subject.Kind(), change.Key.Subject.ID)
+		return rows[change.key] || e.CoversDeleted(change.key.Subject.Kind(), change.key.Subject.ID)
 	}
-	for _, part := range parts {
-		if edits, err := readEdits(e.Tx, entry.Undo, part); err != nil || slices.ContainsFunc(edits, isErased) {
+	for _, number := range parts {
+		if p, err := readPart(e.Tx, entry.Undo, number); err != nil || slices.ContainsFunc(p.edits, isErased) {
 			return err == nil, err
 		}
 	}

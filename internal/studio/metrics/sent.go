@@ -9,12 +9,10 @@ import (
 
 // sentRow is a row of a batch, within its stream.
 type sentRow struct {
+	sending
 	day measure.Day
 	// position is the caller's name for the row.
 	position int
-	// sent has the measures that the row gives or empties.
-	sent    measureSet
-	figures values
 }
 
 // sentRows packs rows as varints. A batch holds all of its rows until the last, and so they take about as much
@@ -22,12 +20,13 @@ type sentRow struct {
 type sentRows []byte
 
 func (s *sentRows) add(row sentRow) {
-	packed := binary.AppendVarint(binary.AppendVarint(*s, int64(row.day)), int64(row.position))
-	packed = binary.AppendVarint(binary.AppendVarint(packed, int64(row.sent)), int64(row.figures.Has))
-	for m := range measures {
-		if row.figures.Has.has(m) {
-			packed = binary.AppendVarint(packed, row.figures.Values[m])
-		}
+	packed := *s
+	for _, n := range [...]int64{int64(row.day), int64(row.position), int64(row.sent), int64(row.sole), int64(row.values.has), int64(len(row.currency))} {
+		packed = binary.AppendVarint(packed, n)
+	}
+	packed = append(packed, row.currency...)
+	for m := range row.values.has.all() {
+		packed = binary.AppendVarint(packed, row.values.held[m])
 	}
 	*s = packed
 }
@@ -41,11 +40,12 @@ func (s sentRows) all() iter.Seq[sentRow] {
 			return value
 		}
 		for len(rest) > 0 {
-			row := sentRow{day: measure.Day(next()), position: int(next()), sent: measureSet(next()), figures: values{Has: measureSet(next())}}
-			for m := range measures {
-				if row.figures.Has.has(m) {
-					row.figures.Values[m] = next()
-				}
+			row := sentRow{day: measure.Day(next()), position: int(next())}
+			row.sent, row.sole, row.values.has = measureSet(next()), measureSet(next()), measureSet(next())
+			length := next()
+			row.currency, rest = string(rest[:length]), rest[length:]
+			for m := range row.values.has.all() {
+				row.values.held[m] = next()
 			}
 			if !yield(row) {
 				return

@@ -1,9 +1,8 @@
 package metrics
 
 import (
-	"bytes"
+	"cmp"
 	"crypto/rand"
-	"encoding/gob"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -28,56 +27,42 @@ type journal struct {
 	created, updated, deleted int
 }
 
-// undoPart is some of a batch's edits, in gob.
-type undoPart struct {
-	Batch string
-	Part  int
-	Edits []byte
-}
-
-func (undoPart) TableName() string { return "metric_undo" }
-
-func readEdits(tx *operation.Tx, batch string, part int) (edits []edit, err error) {
-	var stored undoPart
-	if err := tx.SQL().ORM().Take(&stored, &undoPart{Batch: batch, Part: part}).Error; err != nil {
-		return nil, err
+func (e *editor) journalOf(source int64) *journal {
+	at := slices.IndexFunc(e.journals, func(j *journal) bool { return j.source == source })
+	if at < 0 {
+		at, e.journals = len(e.journals), append(e.journals, &journal{source: source, batch: rand.Text(), days: measure.Period{From: measure.AllTime.To}})
 	}
-	err = gob.NewDecoder(bytes.NewReader(stored.Edits)).Decode(&edits)
-	return edits, err
+	return e.journals[at]
 }
 
 // record keeps edits, which are in the order of their sources, for a revert.
 func (e *editor) record(all []edit) error {
-	for source, edits := range runs(all, func(change edit) int64 { return change.Key.Source }) {
-		at := slices.IndexFunc(e.journals, func(j *journal) bool { return j.source == source })
-		if at < 0 {
-			at, e.journals = len(e.journals), append(e.journals, &journal{source: source, batch: rand.Text(), days: measure.Period{From: measure.AllTime.To, To: 0}})
-		}
-		if err := e.journals[at].add(e.tx, edits); err != nil {
+	for source, edits := range runs(all, func(change edit) int64 { return change.key.Source }) {
+		if err := e.journalOf(source).add(e.tx, part{edits: edits}); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (j *journal) add(tx *operation.Tx, edits []edit) error {
-	for _, change := range edits {
-		j.days = measure.Period{From: min(j.days.From, change.Key.Day), To: max(j.days.To, change.Key.Day)}
+func (j *journal) add(tx *operation.Tx, p part) error {
+	widen := func(from, to measure.Day) { j.days.From, j.days.To = min(j.days.From, from), max(j.days.To, to) }
+	for _, mark := range slices.Concat(p.covered, p.uncovered) {
+		widen(measure.DayOf(mark.FirstDate), measure.DayOf(mark.LastDate))
+	}
+	for _, change := range p.edits {
+		widen(change.key.Day, change.key.Day)
 		switch {
-		case change.Old == nil:
+		case change.old == nil:
 			j.created++
-		case change.New == nil:
+		case change.now == nil:
 			j.deleted++
 		default:
 			j.updated++
 		}
 	}
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(edits); err != nil {
-		return err
-	}
 	j.parts++
-	return tx.SQL().Create(&undoPart{j.batch, j.parts, encoded.Bytes()})
+	return writePart(tx, j.batch, j.parts, p)
 }
 
 func (j *journal) note(tx *operation.Tx) error {
@@ -102,17 +87,20 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 	if _, err := kinds.Source.Find(tx, entry.RecordID, ""); err != nil {
 		return err
 	}
-	var parts []int
-	if err := tx.SQL().ORM().Model(&undoPart{}).Where("batch = ?", entry.Undo).Order("part DESC").Pluck("part", &parts).Error; err != nil {
+	var numbers []int
+	if err := tx.SQL().ORM().Model(&undoPart{}).Where("batch = ?", entry.Undo).Order("part DESC").Pluck("part", &numbers).Error; err != nil {
 		return err
 	}
 	e := newEditor(tx)
-	for _, part := range parts {
-		edits, err := readEdits(tx, entry.Undo, part)
+	for _, number := range numbers {
+		p, err := readPart(tx, entry.Undo, number)
 		if err != nil {
 			return err
 		}
-		if err := e.reverse(edits); err != nil {
+		if err := e.reverse(p.edits); err != nil {
+			return err
+		}
+		if err := e.changeCoverage(entry.RecordID, part{covered: p.uncovered, uncovered: p.covered}); err != nil {
 			return err
 		}
 	}
@@ -121,61 +109,58 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 
 // reverse turns edits into their opposites, in place, and applies them.
 func (e *editor) reverse(all []edit) error {
-	for stream, edits := range runs(all, func(change edit) Stream { return change.Key.Stream }) {
+	for stream, ofStream := range runs(all, func(change edit) Stream { return change.key.Stream }) {
 		subject, err := e.tx.Records(stream.Subject.Kind()).Find(stream.Subject.ID, "")
 		if err != nil {
 			return err
 		}
-		stored, err := e.load(stream, record.Map(edits, func(change edit) measure.Day { return change.Key.Day }))
+		stored, err := e.load(stream, record.Map(ofStream, func(change edit) measure.Day { return change.key.Day }))
 		if err != nil {
 			return err
 		}
-		for i, change := range edits {
-			var possible bool
-			if edits[i], possible = change.opposite(stored[change.Key.Day]); !possible {
+		for k, edits := range runs(ofStream, func(change edit) key { return change.key }) {
+			if !reverseDay(edits, stored[k.Day]) {
 				return fault.New(fault.Conflict, fmt.Sprintf("The figures of the %s %s for %s have changed since.",
-					stream.Subject.Kind(), e.tx.Engine.LinkTo(subject).Slug, change.Key.Day.Date()), "Revert the later change first.")
+					stream.Subject.Kind(), e.tx.Engine.LinkTo(subject).Slug, k.Day.Date()), "Revert the later change first.")
 			}
-			e.tx.Count(edits[i].effect())
 		}
+	}
+	// An edit of nothing but measures that the spec has lost has no opposite.
+	all = slices.DeleteFunc(all, func(change edit) bool {
+		return change.old != nil && change.now != nil && change.old.values == change.now.values
+	})
+	for _, change := range all {
+		change.report(e.tx)
 	}
 	return e.apply(all)
 }
 
-// effect is how a revert's answer counts the edit.
-func (e edit) effect() record.Effect {
-	effect := record.Effect{Kind: kinds.Metric.String(), Action: history.Update, Count: 1}
-	switch {
-	case e.Old == nil:
-		effect.Action = history.Create
-	case e.New == nil:
-		effect.Action = history.Delete
-	default:
-		changed := e.Old.Figures.differing(e.New.Figures)
-		for m := range measures {
-			if changed.has(m) {
-				effect.Fields = append(effect.Fields, Measures[m])
-			}
+func reverseDay(edits []edit, stored dayRows) (possible bool) {
+	after := slices.Clone(stored)
+	for i, change := range edits {
+		if edits[i], possible = change.opposite(stored.in(change.currency())); !possible {
+			return false
 		}
-		slices.Sort(effect.Fields)
+		after = slices.DeleteFunc(after, func(row state) bool { return row.currency == change.currency() })
+		after = append(after, *cmp.Or(edits[i].now, &state{}))
 	}
-	return effect
+	return after.refuseRepeats(edits[0].key) == nil
 }
 
 // opposite is possible while the row still has what the edit gave it. Other measures may have changed,
-// unless the row is to go.
+// unless the row is to go, or would be left with none.
 func (e edit) opposite(current *state) (_ edit, possible bool) {
-	undo := edit{Key: e.Key, Old: current}
+	undo := edit{key: e.key, old: current}
 	switch {
-	case e.New == nil:
-		undo.New = e.Old
+	case e.now == nil:
+		undo.now = e.old
 		return undo, current == nil
 	case current == nil:
 		return undo, false
-	case e.Old == nil:
-		return undo, current.Figures == e.New.Figures
+	case e.old == nil:
+		return undo, current.values == e.now.values
 	}
-	changed := e.Old.Figures.differing(e.New.Figures)
-	undo.New = &state{Figures: current.Figures.with(e.Old.Figures, changed)}
-	return undo, current.Figures.differing(e.New.Figures)&changed == 0
+	changed := e.old.values.differing(e.now.values)
+	undo.now = &state{currency: current.currency, values: current.values.with(e.old.values, changed)}
+	return undo, current.values.differing(e.now.values)&changed == 0 && (undo.now.values.has != 0 || e.old.values.has == 0)
 }

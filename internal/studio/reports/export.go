@@ -9,7 +9,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/record"
 )
 
-// listByStream passes on metric rows by subject, source and date, so that equal figures give equal files.
+// listByStream passes on metric rows by subject, source, date and currency, so that equal figures give equal files.
 func listByStream(tx *operation.Tx, visit func(record.Record) error) error {
 	if err := listStreamsOf(tx, kinds.Product, kinds.Metric.ProductID, visit); err != nil {
 		return err
@@ -27,7 +27,8 @@ func listStreamsOf(tx *operation.Tx, subjects operation.Kind, link operation.Fie
 		return err
 	}
 	for _, stream := range streams {
-		rows, err := kinds.Metric.Select(tx, link.Is(stream.Subject).And(kinds.Metric.SourceID.Is(stream.Source)), operation.NoLimit, kinds.Metric.Date.Column())
+		ofStream := link.Is(stream.Subject).And(kinds.Metric.SourceID.Is(stream.Source))
+		rows, err := kinds.Metric.Select(tx, ofStream, operation.NoLimit, kinds.Metric.Date.Column(), kinds.Metric.Currency.Column())
 		if err != nil {
 			return err
 		}

@@ -7,19 +7,18 @@ import (
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/builtin/transfer"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
 )
 
-const (
-	playPackageColumn = "Package Name"
-	playCrashesColumn = "Daily Crashes"
-)
+const playPackageColumn = "Package Name"
 
 // playMeasures lists the columns of Google Play's statistics that give a measure, the best first.
 // Active Device Installs is not among them: it counts devices that have the app, not people who use it.
+// Nor is Daily ANRs: an app that stops responding has not crashed.
 var playMeasures = map[string][]string{
-	kinds.Metric.Installs.String(): {"Daily User Installs", "Daily Device Installs"},
-	kinds.Metric.Rating.String():   {"Total Average Rating", "Daily Average Rating"},
+	kinds.Metric.Installs.String():   {"Daily User Installs", "Daily Device Installs"},
+	kinds.Metric.Rating.String():     {"Total Average Rating", "Daily Average Rating"},
+	kinds.Metric.Uninstalls.String(): {"Daily User Uninstalls", "Daily Device Uninstalls"},
+	kinds.Metric.Crashes.String():    {"Daily Crashes"},
 }
 
 // playDimensions are what the reports other than the overview split each day by.
@@ -27,13 +26,13 @@ var playDimensions = []string{
 	"Country", "Country / region", "Device", "Language", "Carrier", "App Version Code", "Android OS Version", "Tablets", "Traffic source",
 }
 
-// playStatistics reads Google Play's monthly overviews of installs and ratings.
+// playStatistics reads Google Play's monthly overviews of installs, ratings and crashes.
 type playStatistics struct{}
 
 func (playStatistics) Columns() []string { return []string{playPackageColumn} }
 
 func (playStatistics) Recognizes(h transfer.Header) bool {
-	givesMeasure := h.Has(playCrashesColumn) && slices.ContainsFunc(metrics.Measures[:], h.Has) // one added by hand
+	givesMeasure := false
 	for _, columns := range playMeasures {
 		givesMeasure = givesMeasure || slices.ContainsFunc(columns, h.Has)
 	}
@@ -68,30 +67,4 @@ func mapPlayColumns(f *transfer.File) error {
 	f.Map(packageField, packageField.Name)
 	f.IgnoreUnknown()
 	return nil
-}
-
-// playCrashes accepts the report of crashes, so that a month's files import together, and says why it adds nothing.
-type playCrashes struct{}
-
-func (playCrashes) Columns() []string { return []string{playPackageColumn} }
-
-func (playCrashes) Recognizes(h transfer.Header) bool {
-	return h.Has(playPackageColumn) && h.Has(playCrashesColumn)
-}
-
-func (playCrashes) Import(f *transfer.File) (*model.ImportCounts, error) {
-	if err := mapPlayColumns(f); err != nil {
-		return nil, err
-	}
-	if err := bind(f); err != nil {
-		return nil, err
-	}
-	f.Note("Nothing was stored: the report counts crashes, and " + kinds.Metric.CrashFree.String() +
-		" is a share of users, which cannot be worked out from it.")
-	counts := &model.ImportCounts{}
-	return counts, f.Each(func(*transfer.Row) error {
-		counts.Rows++
-		counts.Unchanged++
-		return nil
-	})
 }

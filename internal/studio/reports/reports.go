@@ -27,7 +27,7 @@ import (
 
 // Formats are the readers of metric files, and their export. The plain sheet takes any file, so it comes last.
 var Formats = transfer.Formats{
-	Readers: map[string][]transfer.Reader{kinds.Metric.String(): {playStatistics{}, playCrashes{}, plainSheet{}}},
+	Readers: map[string][]transfer.Reader{kinds.Metric.String(): {playStatistics{}, plainSheet{}}},
 	Listers: map[string]transfer.Lister{kinds.Metric.String(): listByStream},
 }
 

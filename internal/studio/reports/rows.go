@@ -12,8 +12,9 @@ import (
 )
 
 var (
-	sourceID   = kinds.Metric.SourceID.String()
-	sourceSlug = kinds.Metric.SourceSlug.String()
+	sourceID     = kinds.Metric.SourceID.String()
+	sourceSlug   = kinds.Metric.SourceSlug.String()
+	measureNames = metrics.MeasureNames()
 )
 
 // format is what a reader adds to the way that all rows are stored. Either part may be empty.
@@ -26,7 +27,9 @@ type format struct {
 
 // storeRows binds the file and stores it as one batch. An empty cell is a figure that the file does not give, so it erases nothing.
 func storeRows(f *transfer.File, format format) (*model.ImportCounts, error) {
-	if err := bind(f); err != nil {
+	f.KeepsCurrencies = true
+	f.Map(packageField, packageField.Name, playPackageColumn)
+	if err := f.Bind(); err != nil {
 		return nil, err
 	}
 	source, err := defaultSource(f, format.sourceKind)
@@ -55,11 +58,14 @@ func storeRows(f *transfer.File, format format) (*model.ImportCounts, error) {
 		if source != nil && !row.Has(sourceID) && !row.Has(sourceSlug) {
 			row.Set(sourceID, source.ID)
 		}
+		// The file has checked the currency, and takes the workspace's own even if today's rules would not.
+		currency := row.Take(kinds.Metric.Currency.String())
 		args, err := f.Arguments(row)
 		if err != nil {
 			return err
 		}
-		return batch.Add(args, row.Number)
+		args.Set(kinds.Metric.Currency.String(), currency)
+		return batch.Add(args, row.Number, row.Currencies)
 	})
 	if err != nil {
 		return nil, err
@@ -68,14 +74,9 @@ func storeRows(f *transfer.File, format format) (*model.ImportCounts, error) {
 	if err != nil {
 		return nil, err
 	}
-	f.NoteCount("Rows combined with an earlier one of the same day", counts.Rows-counts.Created-counts.Updated-counts.Unchanged)
+	f.NoteCount("Rows combined with an earlier one of the same day", batch.Combined)
 	counts.Rows, counts.Unchanged = counts.Rows+leftOut, counts.Unchanged+leftOut
 	return counts, nil
-}
-
-func bind(f *transfer.File) error {
-	f.Map(packageField, packageField.Name, playPackageColumn)
-	return f.Bind()
 }
 
 func requireColumns(f *transfer.File, hasDefaultSource bool) error {
@@ -90,7 +91,7 @@ func requireColumns(f *transfer.File, hasDefaultSource bool) error {
 	f.Require("Add the column.", m.Date.String())
 	f.Require("Add a column that names each row's product or app.",
 		m.ProductSlug.String(), m.ProductID.String(), m.MobileAppSlug.String(), m.MobileAppID.String(), packageField.Name)
-	f.Require("Add a column for at least one measure.", metrics.Measures[:]...)
+	f.Require("Add a column for at least one measure.", measureNames...)
 	return f.Err()
 }
 
@@ -108,7 +109,7 @@ func defaultSource(f *transfer.File, kind string) (source *model.Source, err err
 	return source, err
 }
 
-func hasFigure(row *transfer.Row) bool { return slices.ContainsFunc(metrics.Measures[:], row.Has) }
+func hasFigure(row *transfer.Row) bool { return slices.ContainsFunc(measureNames, row.Has) }
 
 // plainSheet has a column for each field.
 type plainSheet struct{}

@@ -1,0 +1,93 @@
+package metrics
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/studio/measure"
+)
+
+// sentDay is all that a batch says of a stream's day: a row for each currency, of which no two give the same figure.
+type sentDay []sentRow
+
+func (d sentDay) day() measure.Day { return d[0].day }
+
+// combine gives the days of some of a stream's rows, oldest first.
+func (b *Batch) combine(stream Stream, rows *sentRows) (days []sentDay, err error) {
+	placeOf := map[measure.Day]int{}
+	for row := range rows.all() {
+		at, repeated := placeOf[row.day]
+		if !repeated {
+			placeOf[row.day], days = len(days), append(days, sentDay{row})
+		} else if days[at], err = b.join(stream, days[at], row); err != nil {
+			return nil, err
+		}
+	}
+	slices.SortFunc(days, func(x, y sentDay) int { return cmp.Compare(x.day(), y.day()) })
+	return days, nil
+}
+
+// join adds a later row to a day. A figure that an earlier row gives too goes to that row.
+func (b *Batch) join(stream Stream, day sentDay, later sentRow) (sentDay, error) {
+	for i := range day {
+		earlier := &day[i]
+		twice := earlier.sent & later.sent
+		if earlier.currency != later.currency && earlier.currency != "" && later.currency != "" {
+			twice &^= moneyMeasures
+		}
+		for m := range twice.all() {
+			if problem := b.addUp(stream, earlier, later, m); problem != nil {
+				return day, b.refuse(later, m.String(), problem)
+			}
+		}
+		earlier.sole |= later.sole & twice
+		later.sent, later.sole, later.values = later.sent&^twice, later.sole&^twice, later.values.without(twice)
+	}
+	if at := slices.IndexFunc(day, func(earlier sentRow) bool { return earlier.currency == later.currency }); at >= 0 {
+		same := &day[at]
+		same.sent, same.sole, same.values = same.sent|later.sent, same.sole|later.sole, same.values.with(later.values, later.sent)
+	} else if later.sent != 0 {
+		return append(day, later), nil
+	}
+	b.Combined++
+	return day, nil
+}
+
+func (b *Batch) addUp(stream Stream, earlier *sentRow, later sentRow, m measure.Measure) *fault.Error {
+	repeats := func(given, hint string) *fault.Error {
+		return fault.New(fault.ValidationFailed,
+			fmt.Sprintf("An earlier row gives %s for the same %s, source and date, %s.", given, stream.Subject.Kind(), later.day.Date()), hint)
+	}
+	switch {
+	case m.IsAverage() && earlier.values.differing(later.values).has(m):
+		return repeats("another "+m.String(), fmt.Sprintf("Values of %s cannot be added up. Give one for each product or app, source and day.", m))
+	case m.IsAverage():
+	case !b.options.AddUp:
+		return repeats(m.String(), b.repeatHint())
+	case !b.fits(m, earlier.values.add(m, later.values)):
+		return fault.New(fault.ValidationFailed, fmt.Sprintf("The rows for %s add up to more %s than can be stored.", later.day.Date(), m),
+			"Check the figures and their unit.")
+	}
+	return nil
+}
+
+func (b *Batch) repeatHint() string {
+	if b.options.AddUpOption == "" {
+		return "Send one row for each product or app and day, with the day's total."
+	}
+	return "If the rows are parts of the day's total, such as single sales or countries, sum them with " + b.options.AddUpOption +
+		". If they repeat or correct each other, keep one."
+}
+
+// fits holds a sum to the limit for a single row.
+func (b *Batch) fits(m measure.Measure, sum float64) bool {
+	const mostMoney = 1e12
+	s := b.tx.Engine.Schema
+	most := s.OperationOn(s.Resource(kinds.Metric.String()), schema.Create).Input.Field(m.String()).Max
+	return (most == nil || sum <= *most) && (!m.IsMoney() || math.Abs(sum) < mostMoney)
+}

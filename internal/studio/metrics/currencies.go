@@ -1,0 +1,70 @@
+package metrics
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+)
+
+// sending is what a sender says of one day in one currency.
+type sending struct {
+	// currency is "" if the sender named none and gave no money.
+	currency string
+	// sent has the measures that it gives or empties.
+	sent   measureSet
+	values values
+	// sole has those of them that no other row of the day may keep: all but the money whose currency was named.
+	sole measureSet
+}
+
+// newSending takes the currency that the sender named, or "", and the workspace's own.
+func newSending(sent measureSet, v values, named, own string) sending {
+	switch {
+	case named != "":
+		return sending{named, sent, v, sent &^ moneyMeasures}
+	case v.has&moneyMeasures != 0:
+		return sending{own, sent, v, sent}
+	}
+	return sending{"", sent, v, sent}
+}
+
+// dayRows are the rows that a stream has on one day, ordered by currency.
+type dayRows []state
+
+func (rows dayRows) in(currency string) *state {
+	if at := slices.IndexFunc(rows, func(row state) bool { return row.currency == currency }); at >= 0 {
+		return &rows[at]
+	}
+	return nil
+}
+
+// home is the currency of the row that takes a sending. One without a currency goes where its measures already are,
+// and one that only empties them goes to a row that will remain.
+func (rows dayRows) home(s sending, own string) string {
+	if s.currency != "" {
+		return s.currency
+	}
+	at := slices.IndexFunc(rows, func(row state) bool { return row.values.has&s.sent != 0 && row.values.with(s.values, s.sent).has != 0 })
+	if at < 0 && s.values.has == 0 {
+		at = slices.IndexFunc(rows, func(row state) bool { return row.values.has&^s.sent != 0 })
+	}
+	if at < 0 {
+		return own
+	}
+	return rows[at].currency
+}
+
+// refuseRepeats holds a day to the rule that only money is in more than one row.
+func (rows dayRows) refuseRepeats(k key) error {
+	var seen measureSet
+	for _, row := range rows {
+		if twice := seen & row.values.has &^ moneyMeasures; twice != 0 {
+			return fault.New(fault.Conflict,
+				fmt.Sprintf("The %s would have %s twice for %s from one source, in the rows of two currencies.", k.Subject.Kind(), twice.first(), k.Day.Date()),
+				"Send "+twice.first().String()+" too, which replaces the other figure, or empty it in one of the rows.")
+		}
+		seen |= row.values.has
+	}
+	return nil
+}

@@ -42,7 +42,9 @@ func (b *Batch) join(stream Stream, day sentDay, later sentRow) (sentDay, error)
 		}
 		for m := range twice.all() {
 			if problem := b.addUp(stream, earlier, later, m); problem != nil {
-				return day, b.refuse(later, m.String(), problem)
+				if err := b.refuse(later, m.String(), problem); err != nil {
+					return nil, err
+				}
 			}
 		}
 		earlier.sole |= later.sole & twice

@@ -1,10 +1,7 @@
 package metrics
 
 import (
-	"fmt"
 	"slices"
-
-	"github.com/project-apps/project-apps/internal/engine/fault"
 )
 
 // sending is what a sender says of one day in one currency.
@@ -55,16 +52,10 @@ func (rows dayRows) home(s sending, own string) string {
 	return rows[at].currency
 }
 
-// refuseRepeats holds a day to the rule that only money is in more than one row.
-func (rows dayRows) refuseRepeats(k key) error {
-	var seen measureSet
+// alsoHave gives those of another row's measures that these rows have too, although only money may be in several.
+func (rows dayRows) alsoHave(measures measureSet) (twice measureSet) {
 	for _, row := range rows {
-		if twice := seen & row.values.has &^ moneyMeasures; twice != 0 {
-			return fault.New(fault.Conflict,
-				fmt.Sprintf("The %s would have %s twice for %s from one source, in the rows of two currencies.", k.Subject.Kind(), twice.first(), k.Day.Date()),
-				"Send "+twice.first().String()+" too, which replaces the other figure, or empty it in one of the rows.")
-		}
-		seen |= row.values.has
+		twice |= row.values.has & measures &^ moneyMeasures
 	}
-	return nil
+	return twice
 }

@@ -61,8 +61,11 @@ func checkRow(tx *operation.Tx, d rowDraft) error {
 		return err // the pipeline refuses a second row of one currency
 	}
 	// What was sent replaces the others' figures once the row is stored.
-	kept := valuesOf(d.New).without(sendingOf(tx, d).sent)
-	return append(others, state{values: kept}).refuseRepeats(keyOf(d.New))
+	if twice := others.alsoHave(valuesOf(d.New).has &^ sendingOf(tx, d).sent); twice != 0 {
+		return fault.New(fault.Conflict, fmt.Sprintf("The source has %s for %s already, in the row of another currency.", twice.first(), d.New.Date),
+			"Send "+d.Args.Key(twice.first().String())+" too, which replaces that figure, or empty it in one of the rows.")
+	}
+	return nil
 }
 
 func settleCurrency(tx *operation.Tx, d rowDraft) error {

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -136,15 +135,21 @@ func (e *editor) reverse(all []edit) error {
 }
 
 func reverseDay(edits []edit, stored dayRows) (possible bool) {
-	after := slices.Clone(stored)
+	after := slices.DeleteFunc(slices.Clone(stored), func(row state) bool {
+		return slices.ContainsFunc(edits, func(change edit) bool { return change.currency() == row.currency })
+	})
 	for i, change := range edits {
 		if edits[i], possible = change.opposite(stored.in(change.currency())); !possible {
 			return false
 		}
-		after = slices.DeleteFunc(after, func(row state) bool { return row.currency == change.currency() })
-		after = append(after, *cmp.Or(edits[i].now, &state{}))
+		if row := edits[i].now; row != nil {
+			if after.alsoHave(row.values.has) != 0 {
+				return false
+			}
+			after = append(after, *row)
+		}
 	}
-	return after.refuseRepeats(edits[0].key) == nil
+	return true
 }
 
 // opposite is possible while the row still has what the edit gave it. Other measures may have changed,

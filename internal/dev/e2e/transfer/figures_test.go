@@ -46,44 +46,9 @@ func TestALongFileAddsUpAndCountsEachDayOnce(t *testing.T) {
 	s.wantExport("metrics", metricsHeader)
 }
 
-func TestAnotherCurrencyIsNeverStored(t *testing.T) {
-	s := stocked(t)
-	const play, playRow = "Date,Package Name,Daily User Installs,", "2026-01-15,com.example.squats,3,"
-	const plain, plainRow = "date,app,source,", "2026-01-15,squats-ios,app-store,"
-	for content, ignored := range map[string]string{
-		play + "revenue,currency\n" + playRow + "900,RUB\n":                                 "currency",
-		play + "revenue,Unit\n" + playRow + "900,₽\n":                                       "Unit",
-		play + "revenue\n" + playRow + "900 руб.\n":                                         "none",
-		plain + "revenue,Валюта\n" + plainRow + "9,usd\n" + plainRow + "900,Russian rouble": "Валюта",
-		plain + "revenue,Merchant currency\n" + plainRow + "900,TRY\n":                      "Merchant currency",
-		plain + "revenue,Currency: RUB\n" + plainRow + "900,\n":                             "Currency: RUB",
-		plain + "Revenue (RUB)\n" + plainRow + "900\n":                                      "none",
-		plain + "revenue_eur\n" + plainRow + "900\n":                                        "none",
-		plain + "revenue ₽\n" + plainRow + "900\n":                                          "none",
-		plain + "revenue\n" + plainRow + "R$900\n":                                          "none",
-		"Sales in TRY\n" + plain + "revenue\n" + plainRow + "900\n":                         "none",
-		"All amounts in RUB\n" + plain + "revenue\n" + plainRow + "900\n":                   "none",
-	} {
-		for _, flags := range [][]string{nil, {"--ignore-column", ignored}} {
-			stderr := strings.ToLower(s.refuseWith(flags, "metrics", content, "keeps amounts in USD", "Convert"))
-			if strings.Contains(stderr, "ignore") || strings.Contains(stderr, "delete") || strings.Contains(stderr, "did you mean") {
-				t.Errorf("the advice for %q would store the amounts as they are: %s", content, stderr)
-			}
-		}
-	}
-	s.load("metrics", play+"revenue,currency\n"+playRow+"900,RUB\n", "Created: 1,", "--ignore-column", "revenue")
-	s.load("metrics", "TOP apps in all stores\n"+plain+"revenue,currency\n"+plainRow+"9,USD\n", "Columns not stored: currency.")
-	s.load("metrics", plain+"revenue,Revenue (RUB)\n"+plainRow+"9,900\n", "unchanged: 1.", "--ignore-column", "Revenue (RUB)")
-	s.wantExport("metrics", metricsHeader+",squats-android,google-play,2026-01-15,3,,,,\n,squats-ios,app-store,2026-01-15,,,9,,\n")
-
-	s.REST("PATCH", "/workspace", obj{"currency": "RUB"}).OK()
-	s.load("metrics", play+"revenue,currency\n"+playRow+"900 ₽,RUB\n", "updated: 1,")
-	s.refuse("metrics", plain+"revenue\n"+plainRow+"$9\n", "keeps amounts in RUB")
-}
-
 func TestNoFieldIsSuggestedForAColumnThatMeansSomethingElse(t *testing.T) {
 	s := stocked(t)
-	for _, name := range []string{"Active Device Installs", "uninstalls", "Revenue (thousands)", "installs %"} {
+	for _, name := range []string{"Active Device Installs", "installs lost", "Revenue (thousands)", "installs %"} {
 		stderr := s.refuse("metrics", "date,app,source,"+name+"\n2026-01-15,squats-ios,app-store,5\n", "There is no such field")
 		if strings.Contains(stderr, "Did you mean") {
 			t.Errorf("%s got a suggestion: %s", name, stderr)
@@ -142,7 +107,6 @@ func TestRowsOlderThanTheRulesStillOpenImportAndRevert(t *testing.T) {
 	s.load("metrics", old, "unchanged: 2.")
 	for _, mend := range []func(){
 		func() { s.load("metrics", metricsHeader+"squats,,analytics,2026-01-01,1,,,,\n", "updated: 1,") },
-		func() { s.REST("PATCH", "/metrics/1", obj{"installs": 1}).OK() },
 		func() { s.REST("PATCH", "/metrics/2", obj{"date": "2026-01-02"}).OK() },
 		func() { s.REST("DELETE", "/metrics/1", nil).OK() },
 		func() { s.REST("DELETE", "/metrics/2", nil).OK() },

@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 	"github.com/project-apps/project-apps/internal/engine/wire"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/studio/reports"
 )
 
@@ -42,6 +43,7 @@ func FuzzImport(f *testing.F) {
 	f.Add(uint8(2), []byte("\ufeffid\ttitle\ttags\tdue at\tapp\tproduct_id\n1\tb\t\"a, a\"\t15/01/2026\ta\t\n"))
 	f.Add(uint8(3), []byte("date;app;source;installs;revenue;rating;crash_free\n2 Jan 2026;a;a;1.200;($1 234,5);4,125;99%\n"))
 	f.Add(uint8(3), []byte("Date,Package Name,Total Average Rating,source\n2026-01-01,a.b,NA,a\n"))
+	f.Add(uint8(3), []byte("date,app,source,Revenue ($),ad_spend,currency\n2026-01-01,a,a,CA$5,3 CAD,cad\n2026-01-01,a,a,1,€2,\n"))
 	origin.DryRun = true
 	kinds := []string{"products", "apps", "tasks", "metrics", "decisions", "folders"}
 	f.Fuzz(func(t *testing.T, kind uint8, content []byte) {
@@ -52,7 +54,7 @@ func FuzzImport(f *testing.F) {
 		_, err = a.Engine.Write(context.Background(), origin, func(tx *operation.Tx) error {
 			options := transfer.Options{MatchIDs: kind >= 128, AddUp: kind >= 192}
 			counts, err := reports.Formats.Import(tx, resource, bytes.NewReader(content), options)
-			if err == nil && counts.Rows < counts.Created+counts.Updated+counts.Unchanged {
+			if err == nil && counts.Rows*measure.Count < counts.Created+counts.Updated+counts.Unchanged { // each amount may have a currency of its own
 				t.Errorf("the counts do not add up: %+v", counts)
 			}
 			return err

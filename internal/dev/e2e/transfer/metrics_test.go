@@ -49,7 +49,7 @@ func TestWhatIsAmbiguousOrWrongIsNamedAndNothingIsStored(t *testing.T) {
 	s.refuse("metrics", ambiguousDate, `Row 2, column "date": "01/02/2026" is ambiguous`, "--date-order")
 	s.refuse("metrics", header+"13/02/2026,squats-ios,app-store,5\n02/13/2026,squats-ios,app-store,5\n", "start with the day, and others with the month")
 	s.refuse("metrics", ambiguousNumber, `Row 2, column "revenue": "1,234" is ambiguous`, "--decimal-mark")
-	s.refuse("metrics", "date,app,source,revenue\n2026-03-01,squats-ios,app-store,€5\n", `The currency is "€"`, "USD")
+	s.refuse("metrics", "date,app,source,revenue\n2026-03-01,squats-ios,app-store,¥5\n", `The currency "¥" is ambiguous: it may be CNY or JPY`)
 	s.refuse("metrics", header+good+"2026-01-16,\xee\xf2,app-store,1\n", "Line 3 is not UTF-8", "--encoding")
 	s.refuse("metrics", header+good+"\n2026-02-30,squats-ios,app-store,1\n2026-01-17,squats-io,app-store,1\n"+
 		"2026-01-18,squats-ios,app-store,-1\n2026-01-19,squats-ios,app-store,1,200\n",
@@ -79,8 +79,9 @@ func TestGooglePlayReportsImportAsDownloadedAndEraseNothing(t *testing.T) {
 	const ratings = "Date,Package Name,Daily Average Rating,Total Average Rating\n2026-01-01,com.example.squats,NA,0.0\n2026-01-02,com.example.squats,5.0,4.4\n"
 	s.load("metrics", utf16(t, installs), "Created: 2,")
 	s.load("metrics", utf16(t, ratings), "Created: 0, updated: 1, unchanged: 1.\nColumns not stored: Daily Average Rating.")
-	s.load("metrics", utf16(t, "Date,Package Name,Daily Crashes,Daily ANRs\n2026-01-01,com.example.squats,2,1\n"), "Nothing was stored: the report counts crashes")
-	s.wantExport("metrics", metricsHeader+",squats-android,google-play,2026-01-01,10,,,,\n,squats-android,google-play,2026-01-02,20,,,4.4,\n")
+	s.load("metrics", utf16(t, "Date,Package Name,Daily Crashes,Daily ANRs\n2026-01-01,com.example.squats,2,1\n"), "Columns not stored: Daily ANRs.")
+	s.wantExport("metrics", "mobile_app_slug,source_slug,date,installs,rating,uninstalls,crashes\n"+
+		"squats-android,google-play,2026-01-01,10,,2,2\nsquats-android,google-play,2026-01-02,20,4.4,1,\n")
 	s.get("/metrics-summary?from=2026-01-01&to=2026-01-31").Want("total.installs.current", 30).Want("total.rating.current", 4.4).Want("total.rating.days", 1)
 
 	s.refuse("metrics", utf16(t, "Date,Package Name,Country,Daily Device Installs\n2026-01-01,com.example.squats,DE,2\n"), `column "Country"`, "_overview.csv")

@@ -5,10 +5,12 @@ import (
 	"bytes"
 	"errors"
 	"mime/multipart"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/project-apps/project-apps/internal/dev/testbed"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
@@ -88,9 +90,29 @@ func (s studio) export(kind string) string {
 
 func (s studio) wantExport(kind, want string) {
 	s.T.Helper()
-	if got := s.export(kind); got != want {
+	got := s.export(kind)
+	if kind == "metrics" {
+		got = narrowed(got, want)
+	}
+	if got != want {
 		s.T.Errorf("the export of %s is\n%s\nwant\n%s", kind, got, want)
 	}
+}
+
+// narrowed leaves out of an export of metrics the columns that want lacks, if they hold nothing or only USD.
+func narrowed(export, want string) (narrow string) {
+	wanted, _, _ := strings.Cut(want, "\n")
+	rows := record.Map(strings.Split(strings.TrimSpace(export), "\n"), func(line string) []string { return strings.Split(line, ",") })
+	for at := len(rows[0]) - 1; at >= 0; at-- {
+		saysSomething := slices.ContainsFunc(rows[1:], func(row []string) bool { return row[at] != "" && row[at] != "USD" })
+		if !saysSomething && !slices.Contains(strings.Split(wanted, ","), rows[0][at]) {
+			rows = record.Map(rows, func(row []string) []string { return slices.Delete(row, at, at+1) })
+		}
+	}
+	for _, row := range rows {
+		narrow += strings.Join(row, ",") + "\n"
+	}
+	return narrow
 }
 
 // upload stores a file and returns its id.

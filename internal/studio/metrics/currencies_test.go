@@ -82,7 +82,7 @@ func TestAnUpdateNamesItsRow(t *testing.T) {
 	s.wantRows("EUR revenue=5; GBP installs=2 revenue=3; USD installs=9")
 	wantRefusal(t, fault.Conflict, "already stands for")(s.try("update_metric", "metric_id", 2, "currency", "EUR"))
 	wantRefusal(t, fault.ValidationFailed, "always has a currency")(s.try("update_metric", "metric_id", 2, "currency", nil))
-	wantRefusal(t, fault.Conflict, "installs twice")(s.try("update_metric", "metric_id", 2, "date", today))
+	wantRefusal(t, fault.Conflict, "has installs for 2026-03-01 already")(s.try("update_metric", "metric_id", 2, "date", today))
 	s.do("update_metric", "metric_id", 2, "date", today, "installs", 2)
 	s.wantRows("EUR revenue=5; GBP installs=2 revenue=3")
 }

@@ -2,22 +2,26 @@ package figures_test
 
 import (
 	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/tidwall/gjson"
 
-	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/app/wiring"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 	"github.com/project-apps/project-apps/internal/engine/wire"
-	"github.com/project-apps/project-apps/internal/studio/metrics"
+	"github.com/project-apps/project-apps/internal/studio/figures"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 const today = record.Date("2026-03-01")
 
-var sourceKinds = []string{"app-store", "google-play", "ads", "manual", "analytics", "analytics"}
+var sourceKinds = []string{"app-store", "google-play", "ads", "manual", "analytics", "analytics", "direct"}
 
 // studio has the products squats and naps; the apps ios, android and web of squats, and loose of no product;
 // and a source named after each kind, with analytics-2.
@@ -27,8 +31,9 @@ type studio struct {
 	origin operation.Origin
 }
 
-func newStudio(t testing.TB) studio {
+func newStudio(t *testing.T) studio {
 	t.Helper()
+	t.Parallel()
 	a, err := wiring.Open(t.Context(), wiring.Settings{Store: storetest.Config(t)})
 	if err != nil {
 		t.Fatal(err)
@@ -71,24 +76,81 @@ func (s studio) do(id string, namesAndValues ...any) *operation.Result {
 	return result
 }
 
+func ago(days int) record.Date { return today.AddDays(-days) }
+
+func dayAgo(days int) measure.Day { return measure.DayOf(ago(days)) }
+
+func subjectField(subject string) string {
+	if subject == "squats" || subject == "naps" {
+		return "product_slug"
+	}
+	return "mobile_app_slug"
+}
+
 // report stores one row, some days before today.
 func (s studio) report(subject, source string, daysAgo int, measures ...any) *operation.Result {
 	s.Helper()
-	field := "mobile_app_slug"
-	if subject == "squats" || subject == "naps" {
-		field = "product_slug"
-	}
-	return s.do("create_metric", append([]any{field, subject, "source_slug", source, "date", today.AddDays(-daysAgo)}, measures...)...)
+	return s.do("create_metric", append([]any{subjectField(subject), subject, "source_slug", source, "date", ago(daysAgo)}, measures...)...)
 }
 
-func (s studio) store(rows []*model.Metric) (change int64, err error) {
-	return s.engine.Write(s.Context(), s.origin, func(tx *operation.Tx) error { return metrics.Store(tx, rows) })
-}
-
-func (s studio) read(work func(*operation.Tx) error) {
+// daily imports the same figures for each day from some days ago to fewer.
+func (s studio) daily(subject, source string, from, to int, measures ...any) *operation.Result {
 	s.Helper()
-	if err := s.engine.Read(s.Context(), s.origin, work); err != nil {
+	return s.every(1, subject, source, from, to, measures...)
+}
+
+func (s studio) every(step int, subject, source string, from, to int, measures ...any) *operation.Result {
+	s.Helper()
+	header, values := "date,source_slug,"+subjectField(subject), ","+source+","+subject
+	for pair := range slices.Chunk(measures, 2) {
+		header, values = header+fmt.Sprint(",", pair[0]), values+fmt.Sprint(",", pair[1])
+	}
+	lines := []string{header}
+	for daysAgo := from; daysAgo >= to; daysAgo -= step {
+		lines = append(lines, string(ago(daysAgo))+values)
+	}
+	return s.do("import_metrics", "csv", strings.Join(lines, "\n"))
+}
+
+// cover records a report of the whole account of the source app-store.
+func (s studio) cover(from, to int, name string) {
+	s.Helper()
+	s.write(func(tx *operation.Tx) error {
+		return tx.SQL().Create(&figures.Coverage{WorkspaceID: tx.WorkspaceID(), SourceID: 1, Measure: name, FirstDate: ago(from), LastDate: ago(to)})
+	})
+}
+
+func (s studio) rate(daysAgo int, base, quote string, rate float64) *operation.Result {
+	s.Helper()
+	return s.do("create_exchange_rate", "date", ago(daysAgo), "base", base, "quote", quote, "rate", rate)
+}
+
+func (s studio) write(work func(*operation.Tx) error) {
+	s.Helper()
+	if _, err := s.engine.Write(s.Context(), s.origin, work); err != nil {
 		s.Fatal(err)
+	}
+}
+
+// ask puts a question to a reader of the whole workspace.
+func ask[Answer any](s studio, question func(*figures.Reader) (Answer, error)) (answer Answer) {
+	s.Helper()
+	err := s.engine.Read(s.Context(), s.origin, func(tx *operation.Tx) (err error) {
+		answer, err = question(figures.Read(tx, figures.Products(nil)))
+		return err
+	})
+	if err != nil {
+		s.Fatal(err)
+	}
+	return answer
+}
+
+// refused checks the code of a refusal, and a part of its message or hint.
+func (s studio) refused(code fault.Code, says, id string, namesAndValues ...any) {
+	s.Helper()
+	_, err := s.try(id, namesAndValues...)
+	if !fault.Is(err, code) || !strings.Contains(fault.From(err).Message+" "+fault.From(err).Hint, says) {
+		s.Errorf("%s %v gives %v, want %s with %q", id, namesAndValues, err, code, says)
 	}
 }
 
@@ -107,3 +169,20 @@ func (s studio) summary(namesAndValues ...any) any {
 	s.Helper()
 	return s.do("get_metrics_summary", namesAndValues...).Value
 }
+
+// last28 is the summary of the 28 days that ended yesterday, whatever the sources have reported.
+func (s studio) last28(namesAndValues ...any) any {
+	s.Helper()
+	return s.summary(append([]any{"to", ago(1)}, namesAndValues...)...)
+}
+
+func (s studio) series(namesAndValues ...any) any {
+	s.Helper()
+	return s.do("get_metrics_series", namesAndValues...).Value
+}
+
+// Paths that give a trend's three numbers, and its gaps, in short.
+const (
+	numbers = ".[current,previous,change_percent]"
+	gaps    = ".gaps.#.[source_slug,mobile_app_slug,product_slug,currency,from,to]"
+)

@@ -33,3 +33,13 @@ CREATE TABLE metric_coverage (
     PRIMARY KEY (source_id, batch, measure, first_date)
 );
 CREATE INDEX metric_coverage_by_workspace ON metric_coverage (workspace_id, first_date);
+
+-- A compact copy of exchange_rates, which the server also fills when it starts.
+CREATE TABLE exchange_rate_rollups (
+    workspace_id INTEGER NOT NULL,
+    base TEXT NOT NULL,
+    quote TEXT NOT NULL,
+    block INTEGER NOT NULL,
+    rates BLOB NOT NULL,
+    PRIMARY KEY (workspace_id, base, quote, block)
+);

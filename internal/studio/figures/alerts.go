@@ -23,8 +23,9 @@ type Decline struct {
 // Declines orders by product, and puts a product's worst decline first.
 func (r *Reader) Declines() (declines []Decline, err error) {
 	for _, m := range growthMeasures {
+		recent := newTable(m, period{}, period{})
 		for top := range r.column(m).countTops().byTop {
-			if top.IsApp {
+			if top.IsApp || !r.isDown(top, recent) {
 				continue
 			}
 			if d, found := r.decline(top, m); found {
@@ -38,11 +39,21 @@ func (r *Reader) Declines() (declines []Decline, err error) {
 	return declines, r.err
 }
 
+// isDown spares most products the cost of judging gaps. It uses a table of two periods as its own.
+func (r *Reader) isDown(product measure.Subject, t *table) bool {
+	const mostLeft = 0.95 // well above a decline's threshold, so that rounding cannot matter
+	g := r.groupOf(product)
+	t.clear()
+	t.periods[1] = measure.DaysEnding(r.lastDay(t.measure, g), periodDays)
+	t.periods[0] = before(t.periods[1])
+	t.addShares(g(t.measure))
+	return t.known(0) && t.known(1) && t.unrounded(1) <= mostLeft*t.unrounded(0)
+}
+
 func (r *Reader) decline(product measure.Subject, m measure.Measure) (d Decline, found bool) {
 	const leastPercent, fewestDays = 10, periodDays / 2
 	g := r.groupOf(product)
 	d = Decline{ProductID: product.ID, Measure: m.String(), Period: measure.DaysEnding(r.lastDay(m, g), periodDays)}
-	// Going back from the latest period, most products need only the first comparison.
 	latest := r.table(quantityOf(m), g, d.Period)
 	earliest := latest
 	for i := range slices.Backward(d.ChangePercents[:]) {

@@ -1,6 +1,10 @@
 package figures_test
 
-import "testing"
+import (
+	"testing"
+
+	"github.com/project-apps/project-apps/internal/studio/figures"
+)
 
 // newFreshStudio has a small app that keeps the source app-store up to date.
 func newFreshStudio(t *testing.T) studio {
@@ -25,6 +29,7 @@ func TestAnAppThatStopsIsAGapUntilItIsKnownToBeZero(t *testing.T) {
 			s := newFreshStudio(t)
 			s.daily("ios", "app-store", 56, 19, "installs", 100)
 			s.want(s.squats(), "total.installs"+numbers, "[1000,2800]", "total.installs"+gaps, `[["app-store","ios","2026-02-11","2026-02-28"]]`)
+			s.want(ask(s, (*figures.Reader).Briefs), "1.[installs,installs_change_percent,gaps.#.from]", `[1000,["2026-02-11"]]`)
 			settle(s)
 			s.want(s.squats(), "total.installs"+numbers, "[1000,2800,-64.3]", "total.installs.gaps", "")
 		})
@@ -86,7 +91,7 @@ func TestDatesBetweenAccountReportsAreUnknown(t *testing.T) {
 	s.every(2, "ios", "app-store", 56, 1, "installs", 10, "revenue", 10)
 	s.cover(56, 21, "installs")
 	s.cover(16, 1, "installs")
-	s.want(s.squats(), "total.installs"+gaps, `[["app-store","ios","2026-02-10","2026-02-10"],["app-store","ios","2026-02-12","2026-02-12"]]`,
+	s.want(s.squats(), "total.installs"+gaps, `[["app-store","ios","2026-02-12","2026-02-12"],["app-store","ios","2026-02-10","2026-02-10"]]`,
 		"total.revenue"+numbers, `["140","140",0]`)
 }
 

@@ -7,6 +7,9 @@ package figures
 import (
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
+
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/studio/measure"
@@ -14,8 +17,11 @@ import (
 
 type handlers struct{}
 
-// Register gives the engine the summary and the series.
-func Register(engine *operation.Engine) { ops.HandleMetrics(engine, handlers{}) }
+// Register gives the engine the summary and the series, and keeps the rollups of rates in step.
+func Register(engine *operation.Engine) {
+	ops.HandleMetrics(engine, handlers{})
+	kinds.ExchangeRate.AddRules(engine, operation.Rules[*model.ExchangeRate]{Stored: rateStored})
+}
 
 // RegisterRollups has the engine make the rollups again when the measures change, and after a restore.
 func RegisterRollups(engine *operation.Engine) {
@@ -24,4 +30,5 @@ func RegisterRollups(engine *operation.Engine) {
 		layout = append(layout, f.Name+":"+string(f.Type))
 	}
 	engine.AddDerived("metric_rollups", strings.Join(layout, " "), rebuild)
+	engine.AddDerived("exchange_rate_rollups", rollupFormat, rebuildRates)
 }

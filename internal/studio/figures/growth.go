@@ -28,7 +28,7 @@ func (r *Reader) total(wanted []quantity, periodsOf func(measure.Measure) period
 	first := slices.IndexFunc(wanted, func(q quantity) bool { return len(r.whole(q.measure)) > 0 })
 	stated := periodsOf(wanted[max(0, first)].measure)
 	return &model.MetricsSummary{
-		Period: shown(stated.current), PreviousPeriod: shown(stated.previous), Currency: r.currency(),
+		Period: shown(stated.current), PreviousPeriod: shown(stated.previous), Currency: r.target.String(),
 		Total: r.row(r.whole, wanted, periodsOf, &stated, gapsInTotal), Items: []*model.MetricsRow{},
 	}
 }
@@ -47,28 +47,57 @@ func (r *Reader) Growth() (*model.Growth, error) {
 	}, r.err
 }
 
-// Briefs is Growth for each product by itself, in short. A product without figures has no entry.
+// Briefs is Growth for each product by itself, in short. A product without figures or gaps has no entry.
 func (r *Reader) Briefs() (map[int64]*model.GrowthBrief, error) {
 	briefs := map[int64]*model.GrowthBrief{}
 	for _, subject := range r.subjects(false, growthMeasures...) {
 		if subject.IsApp {
 			continue
 		}
-		g := r.groupOf(subject)
-		row := r.row(g, record.Map(growthMeasures, quantityOf), r.periodsOf(g, dates{}), nil, 0)
-		installs, revenue := record.OrZero(row.Installs), record.OrZero(row.Revenue)
-		brief := model.GrowthBrief{
-			InstallsChangePercent: installs.ChangePercent, ActiveUsersChangePercent: record.OrZero(row.ActiveUsers).ChangePercent,
-			Revenue: revenue.Current, RevenueChangePercent: revenue.ChangePercent,
-		}
-		if installs.Current != nil {
-			brief.Installs = new(int64(*installs.Current))
-		}
-		if !record.Equal(brief, model.GrowthBrief{}) {
-			briefs[subject.ID] = &brief
+		if brief := r.brief(r.groupOf(subject)); brief != nil {
+			briefs[subject.ID] = brief
 		}
 	}
 	return briefs, r.err
+}
+
+func (r *Reader) brief(g group) *model.GrowthBrief {
+	periodsOf := r.periodsOf(g, dates{})
+	row := r.row(g, record.Map(growthMeasures, quantityOf), periodsOf, nil, 1)
+	installs, revenue := record.OrZero(row.Installs), record.OrZero(row.Revenue)
+	brief := &model.GrowthBrief{
+		Installs: wholeNumber(installs.Current), PreviousInstalls: wholeNumber(installs.Previous), InstallsChangePercent: installs.ChangePercent,
+		Revenue: revenue.Current, PreviousRevenue: revenue.Previous, RevenueChangePercent: revenue.ChangePercent,
+		ActiveUsersChangePercent: record.OrZero(row.ActiveUsers).ChangePercent,
+	}
+	ownEnds := map[measure.Measure]*record.Date{measure.ActiveUsers: &brief.ActiveUsersTo, measure.Revenue: &brief.RevenueTo}
+	for _, m := range growthMeasures {
+		trend := TrendOf(row, m.String())
+		if trend == nil {
+			continue
+		}
+		if to := periodsOf(m).current.To.Date(); brief.To == "" {
+			brief.To = to
+		} else if to != brief.To {
+			*ownEnds[m] = to
+		}
+		for _, gap := range trend.Gaps {
+			if !slices.ContainsFunc(brief.Gaps, func(known *model.Gap) bool { return *known == *gap }) {
+				brief.Gaps = append(brief.Gaps, gap)
+			}
+		}
+	}
+	if brief.To == "" {
+		return nil
+	}
+	return brief
+}
+
+func wholeNumber(value *float64) *int64 {
+	if value == nil {
+		return nil
+	}
+	return new(int64(*value))
 }
 
 // Compare gives every measure and profit over two periods.

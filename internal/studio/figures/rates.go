@@ -2,14 +2,10 @@ package figures
 
 import (
 	"bytes"
-	"database/sql"
-	"fmt"
-	"maps"
+	"cmp"
 	"slices"
 	"sort"
 
-	"github.com/project-apps/project-apps/gen/kinds"
-	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
@@ -19,11 +15,15 @@ const rateDays = 35
 // rates convert money to the workspace's currency.
 type rates struct {
 	target currency
-	// pairs has each pair of currencies both ways round, with one rate for a day, oldest first.
-	pairs map[currency]map[currency][]datedRate
+	// stored has each pair's rates, oldest first.
+	stored map[pair][]datedRate
+	// routes keeps what routesFrom has found.
+	routes map[currency][]route
 	// blocks keeps the rates that have been worked out.
 	blocks map[rateKey]*[blockDays]dayRate
 }
+
+type pair struct{ base, quote currency }
 
 type datedRate struct {
 	day   day
@@ -43,33 +43,19 @@ type dayRate struct {
 }
 
 func (r *Reader) loadRates() *rates {
-	all := &rates{target: currencyOf(r.currency()), pairs: map[currency]map[currency][]datedRate{}, blocks: map[rateKey]*[blockDays]dayRate{}}
-	k := kinds.ExchangeRate
-	query := fmt.Sprintf("SELECT %q, %q, %q, %q FROM %s WHERE workspace_id = ? ORDER BY %[1]q", k.Date, k.Base, k.Quote, k.Rate, k.TableName())
-	var row model.ExchangeRate
-	r.keep(r.tx.SQL().Each(query, []any{r.tx.WorkspaceID()}, func(rows *sql.Rows) error {
-		if err := rows.Scan(&row.Date, &row.Base, &row.Quote, &row.Rate); err != nil {
-			return err
-		}
-		on, base, quote := measure.DayOf(row.Date), currencyOf(row.Base), currencyOf(row.Quote)
-		all.add(base, quote, datedRate{on, row.Rate}, false)
-		all.add(quote, base, datedRate{on, 1 / row.Rate}, true)
-		return nil
-	}))
-	return all
+	stored, err := readRateRollups(r.tx)
+	r.keep(err)
+	return &rates{target: r.target, stored: stored, routes: map[currency][]route{}, blocks: map[rateKey]*[blockDays]dayRate{}}
 }
 
-// add takes rates in the order of their days. On the same day, one that needs no inverting wins.
-func (r *rates) add(from, to currency, rate datedRate, inverted bool) {
-	if r.pairs[from] == nil {
-		r.pairs[from] = map[currency][]datedRate{}
+// eitherWay gives a pair's rates with its reverse's, inverted. On the same day, its own wins.
+func (r *rates) eitherWay(base, quote currency) []datedRate {
+	both := slices.Clone(r.stored[pair{base, quote}])
+	for _, rate := range r.stored[pair{quote, base}] {
+		both = append(both, datedRate{rate.day, 1 / rate.value})
 	}
-	known := r.pairs[from][to]
-	if last := len(known) - 1; last < 0 || known[last].day != rate.day {
-		r.pairs[from][to] = append(known, rate)
-	} else if !inverted {
-		known[last] = rate
-	}
+	slices.SortStableFunc(both, func(a, b datedRate) int { return cmp.Compare(a.day, b.day) })
+	return slices.CompactFunc(both, func(a, b datedRate) bool { return a.day == b.day })
 }
 
 // ofBlock gives a currency's rate for each day of a block.
@@ -78,7 +64,7 @@ func (r *rates) ofBlock(from currency, block int64) *[blockDays]dayRate {
 	if r.blocks[key] != nil {
 		return r.blocks[key]
 	}
-	routes, found := r.routes(from), &[blockDays]dayRate{}
+	routes, found := r.routesFrom(from), &[blockDays]dayRate{}
 	for i := range found {
 		on := daysOfBlock(block).From + day(i)
 		if found[i] = (dayRate{bestRate(routes, on, false), true}); found[i].value == 0 {
@@ -92,16 +78,30 @@ func (r *rates) ofBlock(from currency, block int64) *[blockDays]dayRate {
 // route is the rates of one pair, or of the two pairs that cross through a third currency.
 type route [][]datedRate
 
-// routes lists the ways from a currency to the workspace's: the pair itself, and then by the third currency's code.
-func (r *rates) routes(from currency) (routes []route) {
-	if own := r.pairs[from][r.target]; own != nil {
+// routesFrom lists the ways from a currency to the workspace's: the pair itself, and then by the third currency's code.
+func (r *rates) routesFrom(from currency) []route {
+	routes, known := r.routes[from]
+	if known {
+		return routes
+	}
+	if own := r.eitherWay(from, r.target); own != nil {
 		routes = append(routes, route{own})
 	}
-	for _, third := range slices.SortedFunc(maps.Keys(r.pairs[from]), func(a, b currency) int { return bytes.Compare(a[:], b[:]) }) {
-		if second := r.pairs[third][r.target]; second != nil && third != from && third != r.target {
-			routes = append(routes, route{r.pairs[from][third], second})
+	var thirds []currency
+	for p := range r.stored {
+		if p.base == from {
+			thirds = append(thirds, p.quote)
+		} else if p.quote == from {
+			thirds = append(thirds, p.base)
 		}
 	}
+	slices.SortFunc(thirds, func(a, b currency) int { return bytes.Compare(a[:], b[:]) })
+	for _, third := range slices.Compact(thirds) {
+		if second := r.eitherWay(third, r.target); second != nil && third != from && third != r.target {
+			routes = append(routes, route{r.eitherWay(from, third), second})
+		}
+	}
+	r.routes[from] = routes
 	return routes
 }
 
@@ -129,12 +129,12 @@ func bestRate(routes []route, on day, anyAge bool) (best float64) {
 
 // needsRate reports whether a track holds money in another currency than the workspace's.
 func (r *Reader) needsRate(t *track) bool {
-	return t.currency != noCurrency && t.currency != currencyOf(r.currency())
+	return t.currency != noCurrency && t.currency != r.target
 }
 
 // unrated gives those of some days on which no rate serves a currency.
 func (r *rates) unrated(from currency, among days) (unrated days) {
-	routes := r.routes(from)
+	routes := r.routesFrom(from)
 	for _, run := range among {
 		for on := run.From; on <= run.To; on++ {
 			if bestRate(routes, on, false) == 0 {

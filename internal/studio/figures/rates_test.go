@@ -1,7 +1,10 @@
 package figures_test
 
 import (
+	"errors"
 	"testing"
+
+	"github.com/project-apps/project-apps/internal/engine/operation"
 
 	"github.com/project-apps/project-apps/internal/studio/figures"
 )
@@ -30,6 +33,13 @@ func TestWhichRateConverts(t *testing.T) {
 	worth(`"125"`)
 	s.do("revert_changes", "change_ids", []any{latest})
 	worth(`"200"`)
+	s.do("update_exchange_rate", "exchange_rate_id", 8, "date", ago(100))
+	worth(`"150"`)
+	s.write(func(tx *operation.Tx) error {
+		_, err := tx.SQL().Exec("DELETE FROM exchange_rate_rollups")
+		return errors.Join(err, s.engine.RebuildDerived(tx.Ctx, tx.SQL()))
+	})
+	worth(`"150"`)
 }
 
 func TestMoneyWithoutARateIsLeftOutNamedAndSized(t *testing.T) {

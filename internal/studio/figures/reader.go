@@ -19,6 +19,8 @@ import (
 type Reader struct {
 	tx    *operation.Tx
 	today day
+	// target is the workspace's currency.
+	target currency
 	// err is the first failure to read. Counting goes on with what there is, and every answer returns it.
 	err error
 
@@ -31,7 +33,7 @@ type Reader struct {
 
 // Read starts a Reader.
 func Read(tx *operation.Tx, s Selection) *Reader {
-	r := &Reader{tx: tx, today: measure.DayOf(tx.Today())}
+	r := &Reader{tx: tx, today: measure.DayOf(tx.Today()), target: currencyOf(tx.Caller.Workspace.Currency)}
 	r.members = sync.OnceValue(func() *members { return r.loadMembers(s) })
 	r.sources = sync.OnceValue(r.loadSources)
 	r.rates = sync.OnceValue(r.loadRates)
@@ -40,8 +42,6 @@ func Read(tx *operation.Tx, s Selection) *Reader {
 }
 
 func (r *Reader) keep(err error) { r.err = cmp.Or(r.err, err) }
-
-func (r *Reader) currency() string { return r.tx.Caller.Workspace.Currency }
 
 func (r *Reader) loadArchived() map[int64]bool {
 	ids, err := idsOf(r.tx, kinds.Product, kinds.Product.PortfolioStatus.Is(model.ProductPortfolioStatusArchived))
@@ -142,6 +142,9 @@ func (c *column) chunk(t *track, block int64) *chunk {
 	c.blocksRead[block] = true
 	c.readBlock(block, func(key trackKey, content []byte) {
 		if t := c.tracks[key]; t != nil {
+			if t.chunks == nil {
+				t.chunks = make([]chunk, 0, 2) // what two default periods take, most of the time
+			}
 			at, _ := t.place(block)
 			t.chunks = slices.Insert(t.chunks, at, decodeChunk(block, content))
 		}

@@ -222,7 +222,7 @@ type draftKey struct {
 func rowsQuery(subject measure.Subject) string {
 	k := kinds.Metric
 	measures := record.Map(measure.All[:], func(f *schema.Field) string { return fmt.Sprintf("m.%q", f.Name) })
-	return fmt.Sprintf("SELECT s.id, m.%s, coalesce(m.%s, ''), %s FROM %s s CROSS JOIN %s m",
+	return fmt.Sprintf("SELECT s.id, m.%s, m.%s, %s FROM %s s CROSS JOIN %s m",
 		k.Date, k.Currency, strings.Join(measures, ", "), kinds.Source.TableName(), k.TableName()) +
 		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", k.SourceID, subject.Column(), k.Date)
 }

@@ -44,7 +44,7 @@ func (handlers) GetMetricsSeries(tx *operation.Tx, in ops.GetMetricsSeriesInput)
 	}
 	series := &model.MetricsSeries{Measure: q.name, Interval: in.Interval, From: whole.From.Date(), To: whole.To.Date(), Items: []*model.SeriesItem{}}
 	if q.measure.IsMoney() {
-		series.Currency = r.currency()
+		series.Currency = r.target.String()
 	}
 	parts := step.split(whole)
 	for _, part := range parts {

@@ -25,7 +25,8 @@ func TestEachMeasureWaitsForItsOwnSources(t *testing.T) {
 	s.want(s.summary("mobile_app_slug", "ios"), "period.to", `"2026-02-28"`)
 	s.want(s.summary("from", ago(20)), "period", `{"from":"2026-02-09","to":"2026-02-23"}`, "total.revenue.period.to", `"2026-03-01"`)
 	s.want(ask(s, (*figures.Reader).Growth), "to", `"2026-02-23"`, "revenue"+numbers, `["616","560",10]`)
-	s.want(ask(s, (*figures.Reader).Briefs), "1.[installs,installs_change_percent,revenue,revenue_change_percent]", `[28000,0,"616",10]`)
+	s.want(ask(s, (*figures.Reader).Briefs), "1.[to,installs,previous_installs,installs_change_percent]", `["2026-02-23",28000,28000,0]`,
+		"1.[revenue_to,revenue,previous_revenue,revenue_change_percent]", `["2026-01-20","616","560",10]`)
 }
 
 func TestWholeMonthsCompareWithTheMonthsBefore(t *testing.T) {

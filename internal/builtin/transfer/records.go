@@ -43,6 +43,9 @@ func (r recordReader) Import(f *File) (*model.ImportCounts, error) {
 		File: f, records: f.Tx.Records(r.Name), rowOf: map[int64]int{}, rowOfID: map[int64]int{}, isNew: map[int64]bool{}, storedAs: map[int64]int64{},
 	}
 	err := f.Each(run.store)
+	if err == nil {
+		err = run.linkLater()
+	}
 	f.NoteCount(fmt.Sprintf("Rows whose id belongs to another %s here, going by %s, and was not used", r.Label(), createdAt), run.foreign)
 	return &run.counts, err
 }
@@ -57,6 +60,7 @@ type recordImport struct {
 	isNew map[int64]bool
 	// storedAs has the record that the row with each id wrote.
 	storedAs map[int64]int64
+	later    []laterLink
 	counts   model.ImportCounts
 	// foreign counts the rows whose ids are another database's.
 	foreign int64
@@ -150,9 +154,13 @@ func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
 	if err != nil {
 		return nil, err
 	}
+	later := run.putOffLinks(args)
 	created, err := run.records.Create(run.relink(args))
 	if err != nil {
 		return nil, err
+	}
+	if later != nil {
+		run.later = append(run.later, laterLink{row.Number, created.RecordMeta().ID, later})
 	}
 	// A copy that got its original's id, as in an empty database, is dated like it, so that the file still matches.
 	// Under another id it must not be: records made in one write share their time, and it would pass for its neighbour.
@@ -184,7 +192,7 @@ func (run *recordImport) update(old record.Record, values wire.Members) (record.
 	return run.records.Update(old, run.relink(args))
 }
 
-// relink makes a link to an earlier row's id point at that row's record, which may have got another id.
+// relink makes a link to another row's id point at that row's record, which may have got another id.
 func (run *recordImport) relink(args *wire.Object) *wire.Object {
 	for _, ref := range run.resource.Refs {
 		if id, known := run.storedAs[wire.Value[int64](args, ref.IDField())]; known && ref.Target == run.resource {

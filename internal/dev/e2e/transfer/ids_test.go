@@ -60,3 +60,14 @@ func TestAnExportOfTheFirstReleaseIsRecognized(t *testing.T) {
 	inSpreadsheet := strings.Replace(created[:len("2026-01-01T00:00:00")], "T", " ", 1) + "Z"
 	s.load("tasks", header+"1,Go on,,squats,fitness,,1,,,open,normal,,,"+inSpreadsheet+"\n", "Created: 0, updated: 1,")
 }
+
+func TestANewRecordMayLinkToALaterRow(t *testing.T) {
+	s := stocked(t)
+	s.refuse("folders", "name,parent\nInner,outr\nOuter,\n", `Row 2, column "parent": There is no folder "outr"`)
+	s.refuse("folders", "name,parent\nInner,outer\nOuter,inner\n", "would lead back")
+	s.load("folders", "name,parent\nInner,outer\nOuter,\n", "Created: 2,", "--dry-run")
+	s.load("folders", "name,parent\nInner,outer\nOuter,\n", "Created: 2, updated: 0, unchanged: 0.")
+	s.get("/folders/inner").Want("parentSlug", "outer")
+	s.revert(s.lastChange()).OK()
+	s.get("/folders").Want("items.#", 0)
+}

@@ -11,6 +11,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/surface/rest"
@@ -145,4 +147,18 @@ func TestARefusedDeliveryStoresNothingAndKeepsItsID(t *testing.T) {
 		deliver(s, 1, body, signed(secret, "a", 0, body)).Want("jsonPath", path)
 	}
 	deliver(s, 1, figures, signed(secret, "a", 0, figures)).OK().Want("created", 1)
+}
+
+func TestADeliveryKeepsItsCurrenciesAndSaysWhatIsNotCounted(t *testing.T) {
+	s, secret := start(t)
+	s.REST("POST", "/sources", `{"name": "hand", "kind": "manual"}`).OK()
+	s.REST("PATCH", "/sources/store", `{"kind": "app-store"}`).OK()
+	amounts := strings.Replace(figures, `"installs": 420}`, `"revenue": "5", "currency": "eur"}`, 1)
+	row := gjson.Get(amounts, "metrics.0").Raw
+	s.REST("POST", "/metrics", strings.Replace(row, `"currency": "eur"`, `"sourceSlug": "hand"`, 1)).OK()
+	answer := deliver(s, 1, amounts, signed(secret, "a", 0, amounts)).OK().Want("created", 1)
+	if said := answer.Get("notCounted").Str; !strings.Contains(said, "revenue of the source hand") {
+		t.Errorf("the answer is %s", answer.Body)
+	}
+	s.REST("GET", "/metrics?sourceSlug=store", nil).Want("items.#.currency", []string{"EUR"})
 }

@@ -1,14 +1,18 @@
 package metrics_test
 
 import (
+	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/app/wiring"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store/storetest"
 	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
@@ -64,4 +68,23 @@ func TestAnAccountsReportMarksItsDays(t *testing.T) {
 	s.do("delete_metric", "metric_id", 1)
 	s.do("delete_source", "source_id", 1)
 	s.wantMarks("")
+}
+
+func TestMarksGiveZerosAndSurviveABackup(t *testing.T) {
+	s := newStudio(t)
+	s.send("installs", 5, "date", "2026-02-26")
+	change, err := s.report(1, "2026-02-26", "2026-02-28")
+	path, settings := filepath.Join(t.TempDir(), "backup.gz"), wiring.Settings{Store: storetest.Config(t)}
+	_, backupErr := wiring.Backup(t.Context(), s.settings, path)
+	_, restoreErr := wiring.Restore(t.Context(), settings, path, false, "")
+	if err := errors.Join(err, backupErr, restoreErr); err != nil {
+		t.Fatal(err)
+	}
+	s = openStudio(t, settings)
+	series := func() any {
+		return s.do("get_metrics_series", "interval", "day", "from", "2026-02-26", "to", "2026-02-28").Value
+	}
+	s.want(series(), "items.0.values", "[5,0,0]")
+	s.do("revert_changes", "change_ids", []any{change})
+	s.want(series(), "items.0.values", "[5,null,null]")
 }

@@ -22,13 +22,14 @@ const today = record.Date("2026-03-01")
 // studio has the products squats and naps, the app ios of squats, and the source app-store.
 type studio struct {
 	testing.TB
-	engine *operation.Engine
-	origin operation.Origin
+	settings wiring.Settings
+	engine   *operation.Engine
+	origin   operation.Origin
 }
 
-func newStudio(t testing.TB) studio {
+func openStudio(t testing.TB, settings wiring.Settings) studio {
 	t.Helper()
-	a, err := wiring.Open(t.Context(), wiring.Settings{Store: storetest.Config(t)})
+	a, err := wiring.Open(t.Context(), settings)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -38,7 +39,12 @@ func newStudio(t testing.TB) studio {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s := studio{t, a.Engine, operation.Origin{Caller: owner, Via: operation.ViaREST}}
+	return studio{t, settings, a.Engine, operation.Origin{Caller: owner, Via: operation.ViaREST}}
+}
+
+func newStudio(t testing.TB) studio {
+	t.Helper()
+	s := openStudio(t, wiring.Settings{Store: storetest.Config(t)})
 	s.do("create_direction", "name", "fitness")
 	s.do("create_product", "name", "squats", "direction_slug", "fitness")
 	s.do("create_product", "name", "naps", "direction_slug", "fitness")

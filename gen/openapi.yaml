@@ -9177,7 +9177,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
           description: For metric-chart.
         version:
           type: integer
@@ -9273,7 +9273,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
           description: For metric-chart.
       required: [sectionId]
     ElementInput:
@@ -9330,7 +9330,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
           description: For metric-chart.
     ElementUpdate:
       type: object
@@ -9392,7 +9392,7 @@ components:
           description: The product's slug.
         measure:
           type: [string, "null"]
-          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, null]
+          enum: [installs, active_users, revenue, rating, crash_free, ad_spend, uninstalls, crashes, profit, null]
           description: For metric-chart.
         version:
           type: integer

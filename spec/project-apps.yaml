@@ -73,16 +73,18 @@ console:
     open_task_count: Open tasks
     overdue_task_count: Overdue
     decision_type: Type
+    decided_at: Decided
+    target_change_percent: Target change, %
     rule_type: Type
     crash_free: Crash-free rate
     timezone: Time zone
     csv: CSV text
   values: {app-store: App Store, google-play: Google Play, yes-no: Yes or no}
-  tones:
-    good: [healthy, implemented, done, published, active]
-    info: [core, in-progress, building, medium]
+  tones: # a measure's tone is that of a rise in it, and good unless it is listed
+    good: [healthy, implemented, done, published, active, met]
+    info: [core, in-progress, building, medium, ad_spend]
     warn: [watch, high, paused, unassigned, product-candidate]
-    bad: [at-risk, blocked, critical]
+    bad: [at-risk, blocked, critical, missed, crashes, uninstalls]
   icons:
     direction: M14 8A6 6 0 1 1 2 8a6 6 0 0 1 12 0M10.5 5.5L9 9l-3.5 1.5L7 7z
     product: M8 1.8l5.5 3v6.4l-5.5 3-5.5-3V4.8zM2.5 4.8L8 8l5.5-3.2M8 8v6
@@ -97,6 +99,7 @@ console:
     folder: M2 3.5h4l1.5 2H14v7.5H2z
     metric: M3 13.5V9M8 13.5v-11M13 13.5V6
     source: M8 2v7.5M5 6.5l3 3 3-3M2.5 10v3.5h11V10
+    exchange_rate: M2.5 5.5h11L11 3M13.5 10.5h-11L5 13
     tag: M2.5 2.5H8l6 6L8.5 14l-6-6zM5.5 5.5h0
     comment: M2 3h12v8H7l-3 3v-3H2z
     form_response: M2 3.5h12v9H2zM2 4l6 5 6-5
@@ -245,7 +248,7 @@ resources:
       url: {type: string, format: url, doc: For link or image.}
       file: {ref: file, doc: For image.}
       product: {ref: product, doc: For metric-chart or task-list.}
-      measure: {measures_of: metric, optional: true, doc: For metric-chart.}
+      measure: {measures_of: metric, enum: [profit], optional: true, doc: For metric-chart.}
 
   sprint:
     family: sprints

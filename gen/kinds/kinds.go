@@ -311,7 +311,7 @@ var Element = struct {
 	FileID:      "file_id",
 	ProductID:   "product_id",
 	ProductSlug: "product_slug",
-	Measure:     operation.Enum[*model.Element]{Field: "measure", Values: []string{"installs", "active_users", "revenue", "rating", "crash_free", "ad_spend", "uninstalls", "crashes"}, Rank: "\"measure\""},
+	Measure:     operation.Enum[*model.Element]{Field: "measure", Values: []string{"installs", "active_users", "revenue", "rating", "crash_free", "ad_spend", "uninstalls", "crashes", "profit"}, Rank: "\"measure\""},
 	Version:     "version",
 	CreatedAt:   "created_at",
 	UpdatedAt:   "updated_at",

@@ -160,6 +160,7 @@ const (
 	ElementMeasureAdSpend     = "ad_spend"
 	ElementMeasureUninstalls  = "uninstalls"
 	ElementMeasureCrashes     = "crashes"
+	ElementMeasureProfit      = "profit"
 )
 
 // The values of sprint.status.

@@ -83,19 +83,6 @@ const (
 	DecisionStatusSuperseded DecisionStatus = "superseded"
 )
 
-// Defines values for DecisionTargetMeasure.
-const (
-	DecisionTargetMeasureActiveUsers DecisionTargetMeasure = "active_users"
-	DecisionTargetMeasureAdSpend     DecisionTargetMeasure = "ad_spend"
-	DecisionTargetMeasureCrashFree   DecisionTargetMeasure = "crash_free"
-	DecisionTargetMeasureCrashes     DecisionTargetMeasure = "crashes"
-	DecisionTargetMeasureInstalls    DecisionTargetMeasure = "installs"
-	DecisionTargetMeasureProfit      DecisionTargetMeasure = "profit"
-	DecisionTargetMeasureRating      DecisionTargetMeasure = "rating"
-	DecisionTargetMeasureRevenue     DecisionTargetMeasure = "revenue"
-	DecisionTargetMeasureUninstalls  DecisionTargetMeasure = "uninstalls"
-)
-
 // Defines values for DecisionType.
 const (
 	DecisionTypeContinue DecisionType = "continue"
@@ -120,6 +107,7 @@ const (
 	ElementMeasureCrashFree   ElementMeasure = "crash_free"
 	ElementMeasureCrashes     ElementMeasure = "crashes"
 	ElementMeasureInstalls    ElementMeasure = "installs"
+	ElementMeasureProfit      ElementMeasure = "profit"
 	ElementMeasureRating      ElementMeasure = "rating"
 	ElementMeasureRevenue     ElementMeasure = "revenue"
 	ElementMeasureUninstalls  ElementMeasure = "uninstalls"
@@ -793,8 +781,8 @@ type Decision struct {
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
 
 	// TargetChangePercent The change that it should bring.
-	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent"`
-	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure"`
+	TargetChangePercent nullable.Nullable[float64]        `json:"targetChangePercent"`
+	TargetMeasure       nullable.Nullable[ElementMeasure] `json:"targetMeasure"`
 
 	// Tasks Tasks to create with the decision's links.
 	Tasks     []TaskRow `json:"tasks,omitzero"`
@@ -842,8 +830,8 @@ type DecisionCreate struct {
 	SupersedesDecisionID *int64 `json:"supersedesDecisionId,omitempty"`
 
 	// TargetChangePercent The change that it should bring.
-	TargetChangePercent *float64              `json:"targetChangePercent,omitempty"`
-	TargetMeasure       DecisionTargetMeasure `json:"targetMeasure,omitzero"`
+	TargetChangePercent *float64       `json:"targetChangePercent,omitempty"`
+	TargetMeasure       ElementMeasure `json:"targetMeasure,omitzero"`
 
 	// Tasks Tasks to create with the decision's links.
 	Tasks []TaskCreate `json:"tasks,omitzero"`
@@ -895,9 +883,9 @@ type DecisionRow struct {
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId"`
 
 	// TargetChangePercent The change that it should bring.
-	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent"`
-	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure"`
-	Title               string                                   `json:"title"`
+	TargetChangePercent nullable.Nullable[float64]        `json:"targetChangePercent"`
+	TargetMeasure       nullable.Nullable[ElementMeasure] `json:"targetMeasure"`
+	Title               string                            `json:"title"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version int64 `json:"version"`
@@ -905,9 +893,6 @@ type DecisionRow struct {
 
 // DecisionStatus defines model for DecisionStatus.
 type DecisionStatus string
-
-// DecisionTargetMeasure defines model for DecisionTargetMeasure.
-type DecisionTargetMeasure string
 
 // DecisionType defines model for DecisionType.
 type DecisionType string
@@ -949,9 +934,9 @@ type DecisionUpdate struct {
 	SupersedesDecisionID nullable.Nullable[int64] `json:"supersedesDecisionId,omitempty"`
 
 	// TargetChangePercent The change that it should bring.
-	TargetChangePercent nullable.Nullable[float64]               `json:"targetChangePercent,omitempty"`
-	TargetMeasure       nullable.Nullable[DecisionTargetMeasure] `json:"targetMeasure,omitempty"`
-	Title               string                                   `json:"title,omitzero"`
+	TargetChangePercent nullable.Nullable[float64]        `json:"targetChangePercent,omitempty"`
+	TargetMeasure       nullable.Nullable[ElementMeasure] `json:"targetMeasure,omitempty"`
+	Title               string                            `json:"title,omitzero"`
 
 	// Version Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
 	Version *int64 `json:"version,omitempty"`
@@ -1803,7 +1788,7 @@ type GetMetricsSeriesParams struct {
 	From     string                         `json:"from,omitzero"`
 	GroupBy  GetMetricsSeriesParamsGroupBy  `json:"groupBy,omitzero"`
 	Interval GetMetricsSeriesParamsInterval `json:"interval,omitzero"`
-	Measure  DecisionTargetMeasure          `json:"measure,omitzero"`
+	Measure  ElementMeasure                 `json:"measure,omitzero"`
 
 	// MobileAppID The app's id.
 	MobileAppID *int64 `json:"mobileAppId,omitempty"`

@@ -2954,7 +2954,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
+            measure: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.
@@ -3037,7 +3037,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
         };
         ElementInput: {
             /**
@@ -3085,7 +3085,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
         };
         ElementUpdate: {
             /**
@@ -3139,7 +3139,7 @@ export interface components {
              * @description For metric-chart.
              * @enum {string|null}
              */
-            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | null;
+            measure?: "installs" | "active_users" | "revenue" | "rating" | "crash_free" | "ad_spend" | "uninstalls" | "crashes" | "profit" | null;
             /**
              * Format: int64
              * @description Grows with each change. Sent back with a write, it keeps that write from overwriting a later one.

@@ -1,11 +1,15 @@
 package demo
 
 import (
+	"cmp"
+	"fmt"
 	"math"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/studio/metrics"
 )
 
@@ -17,64 +21,71 @@ type figures struct {
 	Series []series
 }
 
-// series describes an app's daily figures by their level today. A measure left at zero is not reported.
+// series describes an app's daily figures by their level today.
 type series struct {
-	App         string
-	Installs    float64
-	ActiveUsers float64 `yaml:"active_users"`
-	Revenue     float64
-	Rating      float64
-	CrashFree   float64 `yaml:"crash_free"`
+	App, Currency string
+	// From and Until are the ages of its first and last days, where those are not the usual ones.
+	From, Until int
 	// Growth is the change over 28 days, as a fraction.
 	Growth float64
 	// Fall is the fraction of installs lost in the last week.
 	Fall float64
+	// Levels are by the names of measures.
+	Levels map[string]float64 `yaml:",inline"`
 }
 
 func (f *figures) store(tx *operation.Tx, today record.Date) error {
-	source, err := tx.Records("source").Find(0, f.Source)
+	source, err := kinds.Source.Find(tx, 0, f.Source)
 	if err != nil {
 		return err
 	}
 	var rows []*model.Metric
 	for _, s := range f.Series {
-		app, err := tx.Records("app").Find(0, s.App)
+		app, err := kinds.App.Find(tx, 0, s.App)
 		if err != nil {
 			return err
 		}
-		for age := daysOfFigures; age > today.DaysSince(tx.Today()); age-- {
-			row := s.measures(age)
-			row.MobileAppID, row.SourceID, row.Date = &app.RecordMeta().ID, source.RecordMeta().ID, today.AddDays(-age)
+		for age := cmp.Or(s.From, daysOfFigures); age >= cmp.Or(s.Until, today.DaysSince(tx.Today())+1); age-- {
+			row := &model.Metric{MobileAppID: &app.ID, SourceID: source.ID, Date: today.AddDays(-age)}
+			if err := s.fill(row, age); err != nil {
+				return err
+			}
 			rows = append(rows, row)
 		}
 	}
 	return metrics.Store(tx, rows)
 }
 
-// measures depend only on a day's age, so the sample gives the same summaries whenever it is made.
-func (s series) measures(age int) *model.Metric {
+// fill goes only by a day's age, so the sample gives the same summaries whenever it is made.
+func (s series) fill(row *model.Metric, age int) error {
+	const cent = 10_000
 	days := float64(age)
-	weekly, jitter := math.Sin(days*2*math.Pi/7), math.Sin(days*days+s.Installs+s.Revenue)
-	level := math.Pow(1+s.Growth, -days/28) * (1 + 0.08*weekly + 0.04*jitter)
-	row := &model.Metric{}
-	if installs := s.Installs * level; installs > 0 {
-		if age < 7 {
-			installs *= 1 - s.Fall
+	weekly, jitter := math.Sin(days*2*math.Pi/7), math.Sin(days*days+float64(len(s.App)))
+	swing := math.Pow(1+s.Growth, -days/28) * (1 + 0.08*weekly + 0.04*jitter)
+	if isOneDay := s.From != 0 && s.From == s.Until; isOneDay {
+		swing = 1
+	}
+	if s.Currency != "" {
+		row.Currency = &s.Currency
+	}
+	for name, level := range s.Levels {
+		m, found := measure.Find(name)
+		var figure any
+		switch {
+		case !found:
+			return fmt.Errorf("%s is no measure", name)
+		case m.IsAverage():
+			figure = math.Round(level*100+4*jitter) / 100
+		case m.IsMoney():
+			figure = record.Decimal(level*swing*100) * cent
+		case m == measure.Installs && age <= 7:
+			figure = int64(level * swing * (1 - s.Fall))
+		default:
+			figure = int64(level * swing)
 		}
-		row.Installs = new(int64(installs))
+		if err := record.Set(row, name, figure); err != nil {
+			return err
+		}
 	}
-	if s.ActiveUsers > 0 {
-		row.ActiveUsers = new(int64(s.ActiveUsers * level))
-	}
-	if s.Revenue > 0 {
-		const cent = 10_000
-		row.Revenue = new(record.Decimal(s.Revenue*level*100) * cent)
-	}
-	if s.Rating > 0 {
-		row.Rating = new(math.Round(s.Rating*100+3*jitter) / 100)
-	}
-	if s.CrashFree > 0 {
-		row.CrashFree = new(math.Round(s.CrashFree*100+10*jitter) / 100)
-	}
-	return row
+	return nil
 }

@@ -19,7 +19,7 @@
        portfolio_status: maintain, product_focus: stabilize, health_status: healthy, health_summary: Удержание растёт третий месяц подряд.,
        monetization: subscription, is_revenue_generating: true, next_step: Проверить годовую подписку на новых пользователях., owner: Growth}
     - {direction_slug: fitness, name: Планка, slug: plank, summary: Тридцать дней планки с голосовым таймером.,
-       portfolio_status: maintain, product_focus: monetize, health_status: watch, health_summary: Доход от рекламы снижается второй месяц.,
+       portfolio_status: maintain, product_focus: monetize, health_status: watch, health_summary: Доход от рекламы снижается третий месяц.,
        monetization: ads, is_revenue_generating: true, next_step: Сравнить две рекламные сети., owner: Monetization}
     - {direction_slug: fitness, name: Stretching, summary: Ten-minute routines for people who sit all day.,
        next_step: Test the idea with a landing page., owner: Product}
@@ -62,6 +62,16 @@
     - {name: Google Play, kind: google-play, freshness_days: 3}
     - {name: Ad network, kind: ads, freshness_days: 3}
     - {name: Manual entry, kind: manual}
+    - {name: Search ads, kind: ads}
+    - {name: Sponsors, kind: direct}
+
+# Euros have a rate for every day. The only rate for pounds is too old for the payment that comes in them.
+- days_ago: 100
+  via: rest
+  operation: create_exchange_rate
+  calls:
+    - {date: today-100, base: EUR, quote: USD, rate: 1.08}
+    - {date: today-100, base: GBP, quote: USD, rate: 1.27}
 
 - days_ago: 90
   via: console
@@ -140,6 +150,8 @@
       rationale: Подписка окупает установку за пять недель.
       owner: Growth
       review_at: today-2
+      target_measure: installs
+      target_change_percent: 10
       tasks:
         - {title: Запустить рекламу в поиске, owner: Growth, status: done, tags: [growth]}
         - {title: Посчитать окупаемость за месяц, owner: Growth, priority: high, due_at: today+2}
@@ -234,6 +246,23 @@
           elements:
             - {type: text, text: "Для тех, кто хочет тренироваться дома и видеть результат каждую неделю."}
 
+- days_ago: 11
+  via: rest
+  operation: bulk_create_metrics
+  figures:
+    source: sponsors
+    series:
+      - {app: push-ups-ios, revenue: 1500, from: 20, until: 20}
+      - {app: receipt-scanner-ios, revenue: 120, currency: GBP, from: 22, until: 22}
+
+- days_ago: 10
+  via: rest
+  operation: create_exchange_rate
+  calls:
+    - {date: today-70, base: EUR, quote: USD, rate: 1.09}
+    - {date: today-40, base: EUR, quote: USD, rate: 1.07}
+    - {date: today-10, base: EUR, quote: USD, rate: 1.1}
+
 - days_ago: 10
   via: form
   operation: submit_form_response
@@ -251,7 +280,7 @@
   figures:
     source: ad-network
     series:
-      - {app: plank-android, revenue: 38, growth: -0.12}
+      - {app: plank-android, revenue: 38, growth: -0.15, from: 125}
 
 - days_ago: 4
   via: mcp
@@ -270,11 +299,22 @@
       rationale: One-star reviews are pushing the app down in store search.
       owner: Engineering
       review_at: today+10
+      target_measure: crashes
+      target_change_percent: -50
       tasks:
         - {title: Fix the silent alarm, owner: Engineering, status: in-progress, priority: critical, due_at: today-1, tags: [bug]}
         - {title: Answer the one-star reviews, owner: Support, status: blocked, priority: high, due_at: today+3, tags: [store],
            description: Waits for a release date to promise.}
         - {title: Add an overnight alarm test, owner: Engineering, due_at: today+12, sprint_slug: reliable-alarm}
+
+- days_ago: 3
+  via: console
+  operation: create_decision
+  calls:
+    - {product_slug: plank, title: Показывать рекламу после тренировки, owner: Monetization, decided_at: today-50, review_at: today-1,
+       decision: Перенести рекламу с экрана таймера на экран итогов., target_measure: revenue, target_change_percent: 15}
+    - {product_slug: stretching, title: Freeze Stretching until spring, decision_type: freeze, owner: Product, review_at: today+60,
+       decision: Build nothing until the alarm is fixed and the annual plan has shipped.}
 
 - days_ago: 2
   via: console
@@ -291,18 +331,30 @@
   figures:
     source: app-store
     series:
-      - {app: push-ups-ios, installs: 460, active_users: 5200, revenue: 310, rating: 4.7, crash_free: 99.7, growth: 0.16}
-      - {app: sleep-sounds-ios, installs: 380, active_users: 7400, revenue: 265, rating: 4.3, crash_free: 99.1, growth: 0.03, fall: 0.55}
-      - {app: receipt-scanner-ios, installs: 55, active_users: 640, revenue: 47, rating: 4.5, crash_free: 99.5, growth: 0.01}
+      - {app: push-ups-ios, installs: 460, uninstalls: 95, active_users: 5200, revenue: 310, rating: 4.7, crash_free: 99.7, crashes: 18, growth: 0.16}
+      - {app: sleep-sounds-ios, installs: 380, uninstalls: 120, active_users: 7400, revenue: 265, rating: 4.3, crash_free: 99.1, crashes: 70,
+         growth: 0.03, fall: 0.55}
+      # This app has fallen silent, which leaves a gap.
+      - {app: receipt-scanner-ios, installs: 55, active_users: 640, revenue: 47, rating: 4.5, crash_free: 99.5, growth: 0.01, until: 15}
 
+# Google Play runs two days behind the App Store.
 - days_ago: 0
   via: webhook
   operation: receive_metrics
   figures:
     source: google-play
     series:
-      - {app: plank-android, installs: 210, active_users: 2300, rating: 4.4, crash_free: 99.3, growth: -0.04}
-      - {app: sleep-sounds-android, installs: 520, active_users: 8100, revenue: 140, rating: 4.1, crash_free: 98.6, growth: 0.03, fall: 0.6}
+      - {app: plank-android, installs: 210, uninstalls: 80, active_users: 2300, rating: 4.4, crash_free: 99.3, crashes: 17, growth: -0.04, until: 3}
+      - {app: sleep-sounds-android, installs: 520, uninstalls: 190, active_users: 8100, revenue: 130, currency: EUR, rating: 4.1, crash_free: 98.6,
+         crashes: 115, growth: 0.03, fall: 0.6, until: 3}
+
+- days_ago: 0
+  via: webhook
+  operation: receive_metrics
+  figures:
+    source: search-ads
+    series:
+      - {app: push-ups-ios, ad_spend: 60, from: 27}
 
 - days_ago: 0
   via: mcp

@@ -1,15 +1,17 @@
 package portfolio
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/search"
 )
 
 type severity int
@@ -28,12 +30,9 @@ var severityNames = []string{
 // concern is one kind of attention item.
 type concern struct {
 	kind string
-	// worst is the highest severity that its items can have.
-	worst severity
 	// needs lists the kinds of record that its items tell of, all of which the caller must be able to read.
 	needs needs
-	// find returns at least the limit's worth of its most urgent findings, and counts those that it does not return.
-	find func(s *selection, limit int) (found []finding, rest int64, err error)
+	find  func(*selection) (findings, error)
 	// operation is what to call, and advice follows the name of its tool.
 	operation, advice string
 }
@@ -42,89 +41,89 @@ type needs = []operation.Kind
 
 // concerns are ranked in this order among items of equal severity.
 var concerns = []concern{
-	{model.AttentionItemKindProductAtRisk, critical, needs{kinds.Product}, productsAtRisk,
+	{model.AttentionItemKindProductAtRisk, needs{kinds.Product}, productsAtRisk,
 		ops.UpdateProduct, fmt.Sprintf("to change %s once the risk is met, or to freeze it", kinds.Product.HealthStatus)},
-	{model.AttentionItemKindMetricDrop, critical, needs{kinds.Product, kinds.Metric}, metricDrops,
+	{model.AttentionItemKindMetricDrop, needs{kinds.Product, kinds.Metric}, metricDrops,
 		ops.GetMetricsSummary, "with group_by app to see where it fell; this clears as the figures recover or level off"},
-	{model.AttentionItemKindOverdueTask, critical, needs{kinds.Task}, overdueTasks,
+	{model.AttentionItemKindSustainedDecline, needs{kinds.Product, kinds.Metric}, sustainedDeclines,
+		ops.GetMetricsSeries, "with this measure and group_by app to see where it is falling; this clears as it levels off, or once the product is frozen"},
+	{model.AttentionItemKindOverdueTask, needs{kinds.Task}, overdueTasks,
 		ops.UpdateTask, fmt.Sprintf("to finish it, cancel it or move %s", kinds.Task.DueAt)},
-	{model.AttentionItemKindBlockedTask, critical, needs{kinds.Task}, blockedTasks,
+	{model.AttentionItemKindBlockedTask, needs{kinds.Task}, blockedTasks,
 		ops.UpdateTask, fmt.Sprintf("to change its %s once it is unblocked, or to cancel it", kinds.Task.Status)},
-	{model.AttentionItemKindDecisionReview, high, needs{kinds.Decision}, dueReviews,
+	{model.AttentionItemKindDecisionReview, needs{kinds.Decision}, dueReviews,
 		ops.UpdateDecision, fmt.Sprintf("with a future %s, unless a new decision supersedes it", kinds.Decision.ReviewAt)},
-	{model.AttentionItemKindStaleSource, medium, needs{kinds.Source}, staleSources,
+	{model.AttentionItemKindDecisionNotApplied, needs{kinds.Decision, kinds.Product}, unappliedDecisions,
+		ops.UpdateProduct, "to set what the decision means, unless a new decision supersedes it"},
+	{model.AttentionItemKindAppSilent, needs{kinds.App, kinds.Metric}, silentApps,
+		ops.ImportMetrics, "with the missing days, as zeros if there was nothing; or retire the app"},
+	{model.AttentionItemKindMissingRate, needs{kinds.Source, kinds.Metric}, missingRates,
+		ops.CreateExchangeRate, "for this pair, dated the first of those days; a rate serves the 35 days after it too"},
+	{model.AttentionItemKindStaleSource, needs{kinds.Source}, staleSources,
 		ops.ImportMetrics, "with the missing days, or repair the feed"},
-	{model.AttentionItemKindProductOnWatch, medium, needs{kinds.Product}, productsOnWatch,
+	{model.AttentionItemKindProductOnWatch, needs{kinds.Product}, productsOnWatch,
 		ops.UpdateProduct, fmt.Sprintf("to change %s after a review", kinds.Product.HealthStatus)},
-	{model.AttentionItemKindWorkOnFrozenProduct, medium, needs{kinds.Product, kinds.Task}, frozenWork,
+	{model.AttentionItemKindWorkOnFrozenProduct, needs{kinds.Product, kinds.Task}, frozenWork,
 		ops.ListTasks, "for this product, then finish or cancel all that are open, in progress or blocked"},
-	{model.AttentionItemKindNoNextStep, medium, needs{kinds.Product}, missingNextSteps,
+	{model.AttentionItemKindNoNextStep, needs{kinds.Product}, missingNextSteps,
 		ops.UpdateProduct, fmt.Sprintf("to set %s", kinds.Product.NextStep)},
-	{model.AttentionItemKindNoApp, medium, needs{kinds.Product, kinds.App}, missingApps,
+	{model.AttentionItemKindNoApp, needs{kinds.Product, kinds.App}, missingApps,
 		ops.CreateApp, "for this product"},
-	{model.AttentionItemKindNoStoreLink, low, needs{kinds.App}, missingStoreLinks,
+	{model.AttentionItemKindNoStoreLink, needs{kinds.App}, missingStoreLinks,
 		ops.UpdateApp, fmt.Sprintf("to set %s", kinds.App.StoreURL)},
-	{model.AttentionItemKindAppWithoutProduct, low, needs{kinds.App}, appsWithoutProduct,
+	{model.AttentionItemKindAppWithoutProduct, needs{kinds.App}, appsWithoutProduct,
 		ops.UpdateApp, fmt.Sprintf("to set %s, or to retire it", kinds.App.ProductSlug)},
-}
-
-// finding is an attention item before it is ranked.
-type finding struct {
-	severity severity
-	// weight ranks findings of one concern and severity, the greatest first.
-	weight    float64
-	record    *model.RecordLink
-	productID *int64
-	reason    string
-
-	concern int
 }
 
 // Attention ranks what needs action.
 func (handlers) Attention(tx *operation.Tx, in ops.AttentionInput) (*model.Attention, error) {
+	if known := record.Map(concerns, func(c concern) string { return c.kind }); in.Kind != "" && !slices.Contains(known, in.Kind) {
+		return nil, fault.Invalid("$.kind", fmt.Sprintf("There is no attention kind %q.", search.Shorten(in.Kind)),
+			"Use one of: "+strings.Join(known, ", ")+".")
+	}
 	s, err := selectProducts(tx, ops.OverviewInput{DirectionSlug: in.DirectionSlug, ProductSlug: in.ProductSlug, Status: in.Status})
 	if err != nil {
 		return nil, err
 	}
-	attention, _, err := s.attention(int(in.Limit))
-	return attention, err
+	shown, err := s.placeOf(in.Cursor, in.Kind)
+	if err != nil {
+		return nil, err
+	}
+	return s.attention(in.Kind, shown, int(in.Limit))
 }
 
-// attention also gives the number of items of each kind.
-func (s *selection) attention(limit int) (*model.Attention, map[string]int64, error) {
-	answer := &model.Attention{Items: []*model.AttentionItem{}}
+// attention gives one page, of one kind or of all, after the items that earlier pages have shown.
+func (s *selection) attention(kind string, shown, limit int) (*model.Attention, error) {
+	answer := &model.Attention{Items: []*model.AttentionItem{}, ByKind: []*model.Tally{}}
 	answer.Omitted = withheld(s.tx, kinds.Product, kinds.App, kinds.Decision, kinds.Task, kinds.Source, kinds.Metric)
-	totals := map[string]int64{}
-	var findings []finding
-	// ahead counts, for each severity, the findings so far that a later one of that severity cannot outrank.
-	var ahead [low + 1]int
+	byConcern := make([]findings, len(concerns))
 	for i, c := range concerns {
 		if withheld(s.tx, c.needs...) != nil {
 			continue
 		}
-		found, rest, err := c.find(s, max(0, limit-ahead[c.worst]))
+		found, err := c.find(s)
 		if err != nil {
-			return nil, nil, fmt.Errorf("look for %s: %w", c.kind, err)
+			return nil, fmt.Errorf("look for %s: %w", c.kind, err)
 		}
-		for _, f := range found {
-			f.concern = i
-			findings = append(findings, f)
-			for level := f.severity; level <= low; level++ {
-				ahead[level]++
-			}
+		if found.count > 0 {
+			answer.ByKind = append(answer.ByKind, &model.Tally{Name: c.kind, Count: int64(found.count)})
 		}
-		totals[c.kind] = int64(len(found)) + rest
-		answer.Total += totals[c.kind]
+		if kind == "" || kind == c.kind {
+			byConcern[i] = found
+			answer.Total += int64(found.count)
+		}
 	}
-	slices.SortStableFunc(findings, func(a, b finding) int {
-		return cmp.Or(cmp.Compare(a.severity, b.severity), cmp.Compare(a.concern, b.concern),
-			cmp.Compare(b.weight, a.weight), cmp.Compare(a.record.ID, b.record.ID))
-	})
-	for _, f := range findings[:min(limit, len(findings))] {
+	page, err := takeTurns(byConcern, shown, limit)
+	if err != nil {
+		return nil, err
+	}
+	for _, f := range page {
 		answer.Items = append(answer.Items, s.item(f))
 	}
-	answer.LeftOut = answer.Total - int64(len(answer.Items))
-	return answer, totals, nil
+	if answer.LeftOut = max(0, answer.Total-int64(shown+len(page))); answer.LeftOut > 0 {
+		answer.NextCursor = s.cursorAt(shown+len(page), kind)
+	}
+	return answer, nil
 }
 
 func (s *selection) item(f finding) *model.AttentionItem {
@@ -137,32 +136,6 @@ func (s *selection) item(f finding) *model.AttentionItem {
 		item.ProductSlug = p.slug
 	}
 	return item
-}
-
-// reader is first with its kind and order settled.
-type reader[Model record.Record] func(c condition, limit int) (found []Model, rest int64, err error)
-
-func (t table[M]) inOrder(tx *operation.Tx, order ...string) reader[M] {
-	return func(c condition, limit int) ([]M, int64, error) { return t.first(tx, c, limit, order...) }
-}
-
-// findRecords finds the records that meet a condition within each part. The reader's order must agree with the
-// severity and weight that judge gives, or a limit would cut off the wrong ones.
-func findRecords[Model record.Record](s *selection, read reader[Model], c condition, parts []condition, limit int, judge func(Model) finding,
-) (found []finding, rest int64, err error) {
-	for _, part := range parts {
-		records, more, err := read(c.And(part), limit)
-		if err != nil {
-			return nil, 0, err
-		}
-		for _, r := range records {
-			f := judge(r)
-			f.record = linkTo(s.tx, r)
-			found = append(found, f)
-		}
-		rest += more
-	}
-	return found, rest, nil
 }
 
 func linkTo(tx *operation.Tx, r record.Record) *model.RecordLink {

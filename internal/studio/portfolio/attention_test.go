@@ -34,7 +34,7 @@ func TestTasksRankByPriorityAndThenByAge(t *testing.T) {
 		"medium blocked-task Waiting: Blocked.",
 		"low overdue-task Minor: Due 365 days ago.",
 	).want("items.0.[record,product_slug]", `[{"kind":"task","id":4,"title":"Fire"},"run"]`)
-	s.do("attention", `"limit": 2`).want("[items.#.record.title,total,left_out]", `[["Fire","Both"],7,5]`)
+	s.do("attention", `"limit": 2`).want("[items.#.record.title,total,left_out]", `[["Fire","Stuck"],7,5]`)
 	s.do("overview", "").want("tasks", `{"open":8,"overdue":5,"blocked":3}`)
 	s.do("list_products", "").want("items.0.[open_task_count,overdue_task_count]", "[5,4]")
 }
@@ -102,8 +102,11 @@ func (s studio) report(product, before, after string) {
 	s.t.Helper()
 	var rows []string
 	for age := range 14 {
-		measures := map[bool]string{true: after, false: before}[age < 7]
-		rows = append(rows, fmt.Sprintf(`{"product_slug": %q, "source_slug": "store", "date": %q, %s}`, product, record.Date("2027-03-15").AddDays(-age), measures))
+		measures, date := before, record.Date("2027-03-15").AddDays(-age)
+		if age < 7 {
+			measures = after
+		}
+		rows = append(rows, fmt.Sprintf(`{"product_slug": %q, "source_slug": "store", "date": %q, %s}`, product, date, measures))
 	}
 	s.do("bulk_create_metrics", `"metrics": [`+strings.Join(rows, ",")+"]")
 }
@@ -130,7 +133,8 @@ func TestStaleSources(t *testing.T) {
 	s.product("Swim", "next", "healthy")
 	s.create("app", `"name": "Run iOS", "platform": "iOS", "product_slug": "run"`)
 	s.setClock("2027-03-01T12:00:00Z")
-	s.create("source", `"name": "Late", "freshness_days": 3`, `"name": "Punctual", "freshness_days": 4`, `"name": "Mute", "freshness_days": 1`, `"name": "Casual"`)
+	s.create("source", `"name": "Late", "freshness_days": 3`, `"name": "Punctual", "freshness_days": 4`,
+		`"name": "Mute", "freshness_days": 1`, `"name": "Casual"`)
 	s.setClock("2027-03-11T23:00:00Z")
 	s.create("metric", `"mobile_app_slug": "run-ios", "source_slug": "late", "date": "2027-03-10", "installs": 1`,
 		`"product_slug": "swim", "source_slug": "punctual", "date": "2027-03-10", "installs": 1`)
@@ -190,11 +194,15 @@ func TestFollowingTheAdviceClearsEveryItem(t *testing.T) {
 		"overdue-task":        {"update_task", `"task_id": #, "status": "done"`},
 		"blocked-task":        {"update_task", `"task_id": #, "status": "in-progress"`},
 		"decision-review":     {"update_decision", `"decision_id": #, "review_at": "2028-01-01"`},
-		"stale-source":        {"import_metrics", `"source_id": #, "csv": "product,date,revenue\npush-ups,2027-03-15,1.5"`},
+		"stale-source":        {"import_metrics", `"source_id": #, "csv": "app,date,revenue\nplank-android,2027-03-06,38"`},
 		"no-app":              {"create_app", `"product_id": #, "name": "New", "platform": "iOS"`},
 		"no-store-link":       {"update_app", `"mobile_app_id": #, "store_url": "https://example.com/a"`},
 		"app-without-product": {"update_app", `"mobile_app_id": #, "implementation_status": "retired"`},
 
+		"decision-not-applied":   {"update_product", `"product_slug": "stretching", "portfolio_status": "frozen"`},
+		"app-silent":             {"import_metrics", `"source_slug": "app-store", "csv": "app,date,installs\nreceipt-scanner-ios,2027-03-14,0"`},
+		"missing-rate":           {"create_exchange_rate", `"date": "2027-02-21", "base": "GBP", "quote": "USD", "rate": 1.3`},
+		"sustained-decline":      {"get_metrics_series", `"group_by": "app"`},
 		"work-on-frozen-product": {"list_tasks", `"product_id": #`},
 		"metric-drop":            {"get_metrics_summary", `"group_by": "app"`},
 	}
@@ -209,7 +217,8 @@ func TestFollowingTheAdviceClearsEveryItem(t *testing.T) {
 			}
 		}
 	}
-	s.do("attention", "").want("items.#.kind", `["metric-drop"]`) // which only figures can clear, as its advice says
+	// Only figures clear the first two, as their advice says. The third is the task of the product that is now frozen.
+	s.do("attention", "").want("items.#.kind", `["metric-drop","sustained-decline","work-on-frozen-product"]`)
 }
 
 func TestUnknownSlugsAreErrors(t *testing.T) {
@@ -220,7 +229,7 @@ func TestUnknownSlugsAreErrors(t *testing.T) {
 	}
 }
 
-// Each kind is cut to the limit in SQL before all are ranked in Go, so the two orders must agree.
+// Overdue tasks are narrowed by a sample before they are ranked, which must not change their order.
 func TestAShortListIsTheStartOfTheLongOne(t *testing.T) {
 	s := newStudio(t)
 	s.product("Run", "next", "healthy")
@@ -232,7 +241,8 @@ func TestAShortListIsTheStartOfTheLongOne(t *testing.T) {
 			pick("product", "1", "2", "null"), pick("status", "open", "blocked", "done"), pick("priority", "low", "normal", "high", "critical"),
 			pick("due", `"2027-03-01"`, `"2027-03-14"`, `"2027-03-15"`, "null")))
 		limit := rapid.IntRange(1, 3).Draw(t, "limit")
-		long, short := s.do("attention", ""), s.do("attention", fmt.Sprintf(`"limit": %d`, limit))
+		kind := fmt.Sprintf(`"kind": %q`, pick("kind", "overdue-task", "blocked-task"))
+		long, short := s.do("attention", kind), s.do("attention", fmt.Sprintf(`%s, "limit": %d`, kind, limit))
 		all := long.Get("items").Array()
 		if int(short.Get("total").Int()) != len(all) || len(short.Get("items").Array()) != min(limit, len(all)) {
 			t.Fatalf("%s is not a count of %s", short.Raw, long.Raw)

@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/search"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 const productsInBrief = 10
@@ -22,8 +24,8 @@ var brief = template.Must(template.New("brief").Funcs(template.FuncMap{
 	"join": strings.Join,
 	// quote keeps what people wrote on one line and apart from the brief's own words.
 	"quote":   func(text string) string { return fmt.Sprintf("%q", search.Shorten(text)) },
-	"number":  func(value float64) string { return fmt.Sprintf("%.0f", value) },
-	"percent": func(value float64) string { return fmt.Sprintf("%+.1f%%", value) },
+	"percent": percent,
+	"gaps":    Gaps,
 	"some":    func(count int64) bool { return count > 0 },
 }).Parse(briefText))
 
@@ -38,9 +40,15 @@ func (handlers) DirectorBrief(tx *operation.Tx, in ops.DirectorBriefInput) (*mod
 		Filter       ops.DirectorBriefInput
 		Products     []*model.Product
 		MoreProducts int64
+		Trends       []string
 	}{Filter: in}
 	if facts.Overview, err = s.overview(); err != nil {
 		return nil, err
+	}
+	if facts.Growth != nil {
+		if facts.Trends, err = s.trendLines(); err != nil {
+			return nil, err
+		}
 	}
 	if visible(tx, kinds.Product) {
 		status := kinds.Product.PortfolioStatus
@@ -57,4 +65,19 @@ func (handlers) DirectorBrief(tx *operation.Tx, in ops.DirectorBriefInput) (*mod
 	var text strings.Builder
 	err = brief.Execute(&text, facts)
 	return &model.Prose{Text: text.String()}, err
+}
+
+// trendLines tells each measure that has figures, over its own period.
+func (s *selection) trendLines() (lines []string, err error) {
+	summary, err := s.figures.Total()
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range Measures {
+		if trend := figures.TrendOf(summary.Total, name); trend != nil {
+			period := cmp.Or(trend.Period, summary.Period)
+			lines = append(lines, fmt.Sprintf("%s, %s: %s", titleOf(name), Dates(period.From, period.To), comparison(name, trend, summary.Currency)))
+		}
+	}
+	return lines, nil
 }

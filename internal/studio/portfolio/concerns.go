@@ -24,8 +24,8 @@ var (
 	notRetired = kinds.App.ImplementationStatus.NotIn(model.AppImplementationStatusRetired)
 )
 
-func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
-	return findRecords(s, mostOverdue(s.tx), open, s.parts(taskLinks, (*product).active), limit, func(task *model.Task) finding {
+func overdueTasks(s *selection) (findings, error) {
+	return findRecords(s, mostOverdue(s.tx), overdue(s.tx), s.parts(taskLinks, (*product).active), func(task *model.Task) finding {
 		days := s.tx.Today().DaysSince(*task.DueAt)
 		reason := "Due " + quantity(days, "day") + " ago"
 		if task.Status == model.TaskStatusBlocked {
@@ -36,11 +36,10 @@ func overdueTasks(s *selection, limit int) ([]finding, int64, error) {
 }
 
 // blockedTasks leaves out those that are overdue too, so that a task is one item.
-func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
+func blockedTasks(s *selection) (findings, error) {
 	late := pastDue(s.tx)
 	inTime := blocked.And(operation.Where("("+late.SQL+") IS NOT TRUE", late.Args...))
-	read := work.inOrder(s.tx, mostImportantFirst)
-	return findRecords(s, read, inTime, s.parts(taskLinks, (*product).active), limit, func(task *model.Task) finding {
+	return findRecords(s, work.inOrder(mostImportantFirst), inTime, s.parts(taskLinks, (*product).active), func(task *model.Task) finding {
 		reason := "Blocked."
 		if task.DueAt != nil {
 			reason = fmt.Sprintf("Blocked, and due on %s.", *task.DueAt)
@@ -49,11 +48,10 @@ func blockedTasks(s *selection, limit int) ([]finding, int64, error) {
 	})
 }
 
-func dueReviews(s *selection, limit int) ([]finding, int64, error) {
+func dueReviews(s *selection) (findings, error) {
 	due := inForce.And(kinds.Decision.ReviewAt.AtMost(s.tx.Today()))
-	read := decisionTable.inOrder(s.tx, kinds.Decision.ReviewAt.Column())
 	parts := s.parts(decisionLinks, func(p *product) bool { return p.status != archived })
-	return findRecords(s, read, due, parts, limit, func(decision *model.Decision) finding {
+	return findRecords(s, decisionTable.inOrder(kinds.Decision.ReviewAt.Column()), due, parts, func(decision *model.Decision) finding {
 		days := s.tx.Today().DaysSince(*decision.ReviewAt)
 		f := finding{severity: medium, weight: float64(days), productID: decision.ProductID, reason: "Its review was due " + quantity(days, "day") + " ago."}
 		if days == 0 {
@@ -61,20 +59,27 @@ func dueReviews(s *selection, limit int) ([]finding, int64, error) {
 		} else if days > reviewGraceDays {
 			f.severity = high
 		}
+		f.finish = func(f *finding) error {
+			outcome, err := outcomeOf(s.tx, decision)
+			if outcome != nil {
+				f.reason += " " + outcome.Summary
+			}
+			return err
+		}
 		return f
 	})
 }
 
-func missingStoreLinks(s *selection, limit int) ([]finding, int64, error) {
+func missingStoreLinks(s *selection) (findings, error) {
 	unlisted := kinds.App.ImplementationStatus.In(model.AppImplementationStatusImplemented).
 		And(operation.Where("coalesce(" + kinds.App.StoreURL.Column() + ", '') = ''"))
-	return findRecords(s, appTable.inOrder(s.tx), unlisted, s.parts(appLinks, (*product).active), limit, func(app *model.App) finding {
+	return findRecords(s, appTable.inOrder(), unlisted, s.parts(appLinks, (*product).active), func(app *model.App) finding {
 		return finding{severity: low, productID: app.ProductID, reason: "Implemented, but has no store link."}
 	})
 }
 
-func appsWithoutProduct(s *selection, limit int) ([]finding, int64, error) {
-	return findRecords(s, appTable.inOrder(s.tx), notRetired, s.unlinked(appLinks), limit, func(app *model.App) finding {
+func appsWithoutProduct(s *selection) (findings, error) {
+	return findRecords(s, appTable.inOrder(), notRetired, s.unlinked(appLinks), func(app *model.App) finding {
 		if app.ProductBindingStatus == model.AppProductBindingStatusProductCandidate {
 			return finding{severity: low, reason: fmt.Sprintf("Has no product; a candidate for %q.", search.Shorten(*app.ProductCandidateName))}
 		}
@@ -94,32 +99,36 @@ func (p *product) alarm() severity {
 	return high
 }
 
+// worry is the severity of trouble that has come slowly.
+func (p *product) worry() severity { return p.alarm() + 1 }
+
 // flag gives a finding for each active product that has a fault.
-func (s *selection) flag(hasFault func(*product) bool, judge func(*product) finding) (found []finding) {
+func (s *selection) flag(hasFault func(*product) bool, judge func(*product) finding) findings {
+	var found []finding
 	for _, p := range s.products {
 		if p.active() && hasFault(p) {
 			found = append(found, judge(p))
 		}
 	}
-	return found
+	return listed(found)
 }
 
-func productsAtRisk(s *selection, _ int) ([]finding, int64, error) {
+func productsAtRisk(s *selection) (findings, error) {
 	return s.flag(func(p *product) bool { return p.health == atRisk },
-		func(p *product) finding { return p.finding(p.alarm(), "Its health is at risk.") }), 0, nil
+		func(p *product) finding { return p.finding(p.alarm(), "Its health is at risk.") }), nil
 }
 
-func productsOnWatch(s *selection, _ int) ([]finding, int64, error) {
+func productsOnWatch(s *selection) (findings, error) {
 	return s.flag(func(p *product) bool { return p.health == onWatch },
-		func(p *product) finding { return p.finding(medium, "Its health is on watch.") }), 0, nil
+		func(p *product) finding { return p.finding(medium, "Its health is on watch.") }), nil
 }
 
-func missingNextSteps(s *selection, _ int) ([]finding, int64, error) {
+func missingNextSteps(s *selection) (findings, error) {
 	return s.flag(func(p *product) bool { return p.status == core && !p.hasNextStep },
-		func(p *product) finding { return p.finding(medium, "A core product with no next step.") }), 0, nil
+		func(p *product) finding { return p.finding(medium, "A core product with no next step.") }), nil
 }
 
-func missingApps(s *selection, _ int) ([]finding, int64, error) {
+func missingApps(s *selection) (findings, error) {
 	clauses, args := appTable.from(s.tx, notRetired.And(s.linkedTo(appLinks, func(p *product) bool { return p.status == core })))
 	served, err := store.Column[int64](s.tx.SQL(), "SELECT DISTINCT "+appLinks.product+clauses+" ORDER BY 1", args...)
 	return s.flag(func(p *product) bool {
@@ -127,16 +136,12 @@ func missingApps(s *selection, _ int) ([]finding, int64, error) {
 		return p.status == core && !hasApp
 	}, func(p *product) finding {
 		return p.finding(medium, "A core product with no app, or only retired ones.")
-	}), 0, err
+	}), err
 }
 
-func frozenWork(s *selection, limit int) (found []finding, rest int64, err error) {
-	ids := s.ids(func(p *product) bool { return p.status == frozen })
-	if limit == 0 {
-		rest, err = countProductsWith(s.tx, ids, open)
-		return nil, rest, err
-	}
-	counts, err := countTasks(s.tx, ids, open)
+func frozenWork(s *selection) (findings, error) {
+	counts, err := countTasks(s.tx, s.ids(func(p *product) bool { return p.status == frozen }), open)
+	var found []finding
 	for id, tasks := range counts {
 		if tasks > 0 {
 			f := s.byID[id].finding(medium, "Frozen, but has "+quantity(tasks, "open task")+".")
@@ -144,5 +149,5 @@ func frozenWork(s *selection, limit int) (found []finding, rest int64, err error
 			found = append(found, f)
 		}
 	}
-	return found, 0, err
+	return listed(found), err
 }

@@ -99,7 +99,15 @@ func decorateDecisions(tx *operation.Tx, decisions []*model.Decision, view opera
 		return nil
 	}
 	for _, decision := range decisions {
-		if decision.Omitted = withheld(tx, kinds.Task); decision.Omitted != nil {
+		decision.Omitted = withheld(tx, kinds.Task)
+		if view == operation.Read {
+			decision.Omitted = withheld(tx, kinds.Task, kinds.Metric)
+			var err error
+			if decision.Outcome, err = outcomeOf(tx, decision); err != nil {
+				return err
+			}
+		}
+		if !visible(tx, kinds.Task) {
 			continue
 		}
 		// A dry run counts its ids down from -1.

@@ -10,7 +10,6 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/search"
-	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 // How many of each an overview shows.
@@ -30,7 +29,7 @@ func (handlers) Overview(tx *operation.Tx, in ops.OverviewInput) (*model.Overvie
 }
 
 func (s *selection) overview() (*model.Overview, error) {
-	attention, totals, err := s.attention(attentionShown)
+	attention, err := s.attention("", 0, attentionShown)
 	if err != nil {
 		return nil, err
 	}
@@ -44,12 +43,21 @@ func (s *selection) overview() (*model.Overview, error) {
 		}
 	}
 	if err == nil && visible(s.tx, kinds.Task) {
-		o.Tasks, err = s.taskCounts(totals[model.AttentionItemKindOverdueTask])
+		o.Tasks, err = s.taskCounts(countIn(attention.ByKind, model.AttentionItemKindOverdueTask))
 	}
 	if err == nil && visible(s.tx, kinds.Metric) {
-		o.Growth, err = figures.Read(s.tx, figures.Products(s.narrowed())).Growth()
+		o.Growth, err = s.figures.Growth()
 	}
 	return o, err
+}
+
+func countIn(tallies []*model.Tally, name string) int64 {
+	for _, tally := range tallies {
+		if tally.Name == name {
+			return tally.Count
+		}
+	}
+	return 0
 }
 
 // tally counts the products by each value of an enum that any of them has, in the spec's order.

@@ -37,18 +37,16 @@ func TestGrowthInOverviewAndProductRows(t *testing.T) {
 	s.product("Swim", "next", "healthy")
 	s.product("New", "next", "healthy")
 	s.create("source", `"name": "Store", "kind": "app-store"`)
-	// 16 February is the first of the last 28 days.
-	s.create("metric",
-		`"source_slug": "store", "product_slug": "run", "date": "2027-02-15", "installs": 100, "revenue": "10"`,
-		`"source_slug": "store", "product_slug": "run", "date": "2027-02-16", "installs": 150, "revenue": "8"`,
-		`"source_slug": "store", "product_slug": "swim", "date": "2027-02-15", "installs": 100`,
-		`"source_slug": "store", "product_slug": "swim", "date": "2027-02-16", "installs": 70`)
+	s.daily("product,run", "installs,revenue", 56, 29, "100,10")
+	s.daily("product,run", "installs,revenue", 28, 1, "150,8")
+	s.daily("product,swim", "installs", 56, 29, 100)
+	s.daily("product,swim", "installs", 28, 0, 70)
 	const installs = "growth.installs.[current,previous,change_percent]"
-	s.do("overview", "").want(installs, "[220,200,10]")
-	s.do("overview", `"product_slug": "swim"`).want(installs, "[70,100,-30]")
+	s.do("overview", "").want(installs, "[6160,5600,10]")
+	s.do("overview", `"product_slug": "swim"`).want(installs, "[1960,2800,-30]")
 	s.do("overview", `"direction_slug": "home"`).want("growth.installs.current", "")
 	s.do("list_products", "").want("items.0.growth", "").
-		want("items.2.growth.[installs,installs_change_percent,revenue,revenue_change_percent]", `[150,50,"8",-20]`)
+		want("items.2.growth.[installs,installs_change_percent,revenue,revenue_change_percent]", `[4200,50,"224",-20]`)
 }
 
 func TestAProductBringsItsAppsDecisionsAndWork(t *testing.T) {
@@ -97,7 +95,7 @@ func TestWithheldKindsAreNamedAndNeverCounted(t *testing.T) {
 	for scope, want := range map[string]string{
 		"tasks:read":     "map[blocked-task overdue-task]",
 		"decisions:read": "map[decision-review]",
-		"metrics:read":   "map[stale-source]",
+		"metrics:read":   "map[missing-rate stale-source]",
 		"projects:read":  "map[app-without-product no-app no-next-step no-store-link product-at-risk product-on-watch]",
 		"canon:read":     "map[]",
 	} {
@@ -191,8 +189,8 @@ func TestTheBriefHoldsLiveFacts(t *testing.T) {
 	s.create("task", `"title": "Say \"hi\"", "product_slug": "push-ups", "due_at": "2027-03-13", "priority": "critical"`)
 	text := s.do("director_brief", `"direction_slug": "fitness", "product_slug": "push-ups"`).Get("text").String()
 	for _, want := range []string{
-		"Date: 2027-03-15", "Tasks: 4 open, 2 overdue, 0 blocked", "## Products: 1\n", `- "Отжимания" (push-ups): core, health healthy, owner "Growth", installs +`,
-		"No product is at risk", " USD (+", "27 days reported", `"Say \"hi\"" (push-ups). Due 2 days ago. Call project_apps_update_task`,
+		"Date: 2027-03-15", "Tasks: 4 open, 2 overdue, 0 blocked", "## Products: 1\n", `- "Отжимания" (push-ups): core, health healthy, owner "Growth", installs 1`,
+		"No product is at risk", " USD (+", "Profit, 2027-02-15 to 2027-03-14: ", `"Say \"hi\"" (push-ups). Due 2 days ago. Call project_apps_update_task`,
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the brief lacks %q:\n%s", want, text)
@@ -201,7 +199,7 @@ func TestTheBriefHoldsLiveFacts(t *testing.T) {
 	if strings.Contains(text, "Sleep Sounds") {
 		t.Errorf("the brief strays from its product:\n%s", text)
 	}
-	if empty := s.do("director_brief", `"direction_slug": "games", "status": "core"`).Get("text").String(); !strings.Contains(empty, "Installs: no figures") {
+	if empty := s.do("director_brief", `"direction_slug": "games", "status": "core"`).Get("text").String(); !strings.Contains(empty, "\nNo figures.\n") {
 		t.Errorf("the brief for no products is\n%s", empty)
 	}
 }

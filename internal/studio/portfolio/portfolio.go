@@ -18,6 +18,7 @@ type handlers struct{ addresses Addresses }
 func Register(engine *operation.Engine, addresses Addresses) {
 	kinds.Product.AddRules(engine, operation.Rules[*model.Product]{Decorate: decorateProducts})
 	kinds.App.AddRules(engine, operation.Rules[*model.App]{Check: deriveBinding})
+	kinds.Decision.AddRules(engine, operation.Rules[*model.Decision]{Check: checkDateAndTarget})
 	kinds.Decision.AddRules(engine, operation.Rules[*model.Decision]{Check: refuseSecondSuccessor, After: carryOutDecision, Decorate: decorateDecisions})
 	ops.HandlePortfolio(engine, handlers{addresses})
 }

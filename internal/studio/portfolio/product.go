@@ -55,7 +55,7 @@ func addGrowth(tx *operation.Tx, products []*model.Product) error {
 	if !visible(tx, kinds.Metric) {
 		return nil
 	}
-	briefs, err := figures.Read(tx, figures.Products(record.IDs(products))).Briefs()
+	briefs, err := figures.Read(tx, figures.Products(record.NeverNil(record.IDs(products)))).Briefs()
 	for _, p := range products {
 		p.Growth = briefs[p.ID]
 	}

@@ -55,17 +55,17 @@ func (t table[M]) count(tx *operation.Tx, c condition, parts ...condition) (tota
 	return total, nil
 }
 
-// first reads, as compact rows, the first few records that meet a condition, and counts the rest. Ties go by id.
-func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...string) (found []M, rest int64, err error) {
-	return t.firstWithin(tx, c, c, limit, order...)
+// rankedIDs gives the ids of a stretch of the records that meet a condition. Ties go by id. Choosing ids before reading
+// rows lets an index do the choosing.
+func (t table[M]) rankedIDs(tx *operation.Tx, c condition, skip, limit int, order []string) ([]int64, error) {
+	clauses, args := t.from(tx, c)
+	ranking := strings.Join(append(slices.Clip(order), "t.id"), ", ")
+	return store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+ranking+" LIMIT ? OFFSET ?", append(args, limit, skip)...)
 }
 
-// firstWithin is first for a caller that knows a narrower condition which the first few all meet. It chooses
-// their ids before it reads them, so that an index can do the choosing.
-func (t table[M]) firstWithin(tx *operation.Tx, c, narrower condition, limit int, order ...string) (found []M, rest int64, err error) {
-	clauses, args := t.from(tx, narrower)
-	ranking := strings.Join(append(slices.Clip(order), "t.id"), ", ")
-	ids, err := store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+ranking+" LIMIT ?", append(args, limit)...)
+// first reads, as compact rows, the first few records that meet a condition, and counts the rest.
+func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...string) (found []M, rest int64, err error) {
+	ids, err := t.rankedIDs(tx, c, 0, limit, order)
 	total := int64(len(ids))
 	if err == nil && len(ids) == limit {
 		total, err = t.count(tx, c, condition{})
@@ -74,4 +74,38 @@ func (t table[M]) firstWithin(tx *operation.Tx, c, narrower condition, limit int
 		found, err = t.Rows(tx, among(tx, "t.id", ids), limit, order...)
 	}
 	return record.NeverNil(found), total - int64(len(found)), err
+}
+
+// ranking is a table with an order.
+type ranking[M record.Record] struct {
+	table[M]
+	order []string
+	// narrow, if set, tightens a condition in a way that keeps the first few records that are wanted.
+	narrow func(c condition, wanted int) (condition, error)
+}
+
+func (t table[M]) inOrder(order ...string) ranking[M] { return ranking[M]{table: t, order: order} }
+
+// stretch reads, as compact rows, a stretch of the records that meet a condition within any of some parts.
+func (r ranking[M]) stretch(tx *operation.Tx, c condition, parts []condition, skip, limit int) (found []M, err error) {
+	var ids []int64
+	for _, part := range parts {
+		within := c.And(part)
+		if r.narrow != nil {
+			if within, err = r.narrow(within, skip+limit); err != nil {
+				return nil, err
+			}
+		}
+		leaders, err := r.rankedIDs(tx, within, 0, skip+limit, r.order)
+		if err != nil {
+			return nil, err
+		}
+		ids = append(ids, leaders...)
+	}
+	if skip > 0 {
+		if ids, err = (table[M]{Resource: r.Resource}).rankedIDs(tx, among(tx, "t.id", ids), skip, limit, r.order); err != nil {
+			return nil, err
+		}
+	}
+	return r.Rows(tx, among(tx, "t.id", ids), limit, r.order...)
 }

@@ -71,7 +71,7 @@ func TestADecisionStartsItsTasks(t *testing.T) {
 	recorded := s.do("create_decision", members).want("tasks.#.[id,decision_id,direction_slug,product_slug,mobile_app_slug]",
 		`[[1,1,"sport","run","run-ios"],[2,1,"sport","run","run-ios"],[3,1,"home","mop"]]`)
 	s.do("get_decision", `"decision_id": 1`).want("tasks.#.id", "[1,2,3]").want("omitted", "")
-	s.withScopes("decisions:read").do("get_decision", `"decision_id": 1`).want("tasks", "").want("omitted", `["task"]`)
+	s.withScopes("decisions:read").do("get_decision", `"decision_id": 1`).want("tasks", "").want("omitted", `["task","metric"]`)
 	s.do("get_product", `"product_slug": "run"`).want("portfolio_status", `"next"`)
 
 	s.do("revert_changes", fmt.Sprintf(`"change_ids": [%d]`, recorded.write.ChangeID))

@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/search"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
 // The values that rules depend on.
@@ -22,9 +23,9 @@ const (
 
 // product is as much of a product as summaries need.
 type product struct {
-	id, directionID            int64
-	slug, name, status, health string
-	hasNextStep                bool
+	id, directionID                   int64
+	slug, name, status, health, focus string
+	hasNextStep                       bool
 }
 
 func (p *product) active() bool { return p.status != frozen && p.status != archived }
@@ -41,6 +42,8 @@ type selection struct {
 	status                 string
 	products               []*product
 	byID                   map[int64]*product
+	// figures reads nothing until it is asked, and then shares what it has read.
+	figures *figures.Reader
 }
 
 func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, err error) {
@@ -69,13 +72,16 @@ func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, e
 	}
 	clauses, args := productTable.from(tx, wanted)
 	k := kinds.Product
-	columns := fmt.Sprintf("id, %q, slug, %q, %q, %q, trim(coalesce(%q, '')) <> ''", k.DirectionID, k.Name, k.PortfolioStatus, k.HealthStatus, k.NextStep)
-	return s, tx.SQL().Each("SELECT "+columns+clauses+" ORDER BY id", args, func(rows *sql.Rows) error {
+	columns := fmt.Sprintf("id, %q, slug, %q, %q, %q, %q, trim(coalesce(%q, '')) <> ''",
+		k.DirectionID, k.Name, k.PortfolioStatus, k.HealthStatus, k.ProductFocus, k.NextStep)
+	err = tx.SQL().Each("SELECT "+columns+clauses+" ORDER BY id", args, func(rows *sql.Rows) error {
 		p := &product{}
-		err := rows.Scan(&p.id, &p.directionID, &p.slug, &p.name, &p.status, &p.health, &p.hasNextStep)
+		err := rows.Scan(&p.id, &p.directionID, &p.slug, &p.name, &p.status, &p.health, &p.focus, &p.hasNextStep)
 		s.products, s.byID[p.id] = append(s.products, p), p
 		return err
 	})
+	s.figures = figures.Read(tx, figures.Products(s.narrowed()))
+	return s, err
 }
 
 func idOf(tx *operation.Tx, kind operation.Kind, slug string) (int64, error) {

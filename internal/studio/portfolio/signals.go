@@ -14,32 +14,99 @@ import (
 
 // The concerns that come from metrics and their sources.
 
-// metricDrops gives a product one finding, however many of its measures fell.
-func metricDrops(s *selection, _ int) (found []finding, _ int64, err error) {
-	falls, err := figures.Read(s.tx, figures.Products(s.narrowed())).Falls()
-	for _, fall := range falls {
-		p := s.byID[fall.ProductID]
-		if p == nil || !p.active() {
-			continue
-		}
-		if len(found) == 0 || *found[len(found)-1].productID != p.id {
-			f := p.finding(p.alarm(), fmt.Sprintf("The last %d days against the %[1]d before:", fall.Days))
-			f.weight = -fall.ChangePercent // a product's worst fall comes first
-			found = append(found, f)
-		}
-		f := &found[len(found)-1]
-		if earlier, closed := strings.CutSuffix(f.reason, "."); closed {
-			f.reason = earlier + ","
-		}
-		f.reason += fmt.Sprintf(" %s %.3g%%.", fall.Measure, fall.ChangePercent)
-	}
-	return found, 0, err
+// setback is one measure's part in a product's finding.
+type setback struct {
+	productID     int64
+	changePercent float64
+	text          string
 }
 
-func staleSources(s *selection, _ int) (found []finding, _ int64, err error) {
+// setbacksByProduct gives an active product one finding, however many of its measures fell.
+func (s *selection) setbacksByProduct(setbacks []setback, level func(*product) severity, opening string) findings {
+	texts, worst := map[*product][]string{}, map[*product]float64{}
+	for _, back := range setbacks {
+		if p := s.byID[back.productID]; p != nil && p.active() {
+			texts[p], worst[p] = append(texts[p], back.text), min(worst[p], back.changePercent)
+		}
+	}
+	var found []finding
+	for p := range texts {
+		f := p.finding(level(p), opening+strings.Join(texts[p], ", ")+".")
+		f.weight = -worst[p]
+		found = append(found, f)
+	}
+	return listed(found)
+}
+
+func metricDrops(s *selection) (findings, error) {
+	falls, err := s.figures.Falls()
+	if len(falls) == 0 {
+		return findings{}, err
+	}
+	return s.setbacksByProduct(record.Map(falls, func(fall figures.Fall) setback {
+		return setback{fall.ProductID, fall.ChangePercent, fmt.Sprintf("%s %.3g%%", fall.Measure, fall.ChangePercent)}
+	}), (*product).alarm, fmt.Sprintf("The last %d days against the %[1]d before: ", falls[0].Days)), err
+}
+
+func sustainedDeclines(s *selection) (findings, error) {
+	declines, err := s.figures.Declines()
+	return s.setbacksByProduct(record.Map(declines, func(d figures.Decline) setback {
+		steps := d.ChangePercents
+		return setback{d.ProductID, d.ChangePercent, fmt.Sprintf("%s %.3g%% in all (%.0f%%, %.0f%%, %.0f%%) up to %s",
+			d.Measure, d.ChangePercent, steps[0], steps[1], steps[2], d.Period.To.Date())}
+	}), (*product).worry, "Down in each of three 28-day periods: "), err
+}
+
+func silentApps(s *selection) (findings, error) {
+	apps, err := s.figures.SilentApps()
+	var found []finding
+	for _, app := range apps {
+		f := finding{severity: medium, weight: float64(app.Days), record: &model.RecordLink{ID: app.AppID}}
+		if p := s.byID[app.ProductID]; p != nil && !p.active() {
+			continue
+		} else if p != nil {
+			f.severity, f.productID = p.worry(), &p.id
+		}
+		f.finish = func(f *finding) error {
+			source, err := kinds.Source.Find(s.tx, app.SourceID, "")
+			if err != nil {
+				return err
+			}
+			f.reason = fmt.Sprintf("Reported daily by %s until %s, and no figure in the %d days since.", source.Slug, app.Last, app.Days)
+			return linkByID(s.tx, f, kinds.App)
+		}
+		found = append(found, f)
+	}
+	return listed(found), err
+}
+
+// missingRates gives a finding for each currency. A currency is no record, so it points at a source of such money.
+func missingRates(s *selection) (findings, error) {
+	missing, err := s.figures.MissingRates()
+	return listed(record.Map(missing, func(rate figures.MissingRate) finding {
+		return finding{
+			severity: medium, weight: float64(rate.Days), record: &model.RecordLink{ID: rate.SourceID},
+			reason: fmt.Sprintf("No rate from %s to %s for %s, %s, so that money is left out of totals.",
+				rate.Currency, s.tx.Caller.Workspace.Currency, quantity(rate.Days, "day"), Dates(rate.From, rate.To)),
+			finish: func(f *finding) error { return linkByID(s.tx, f, kinds.Source) },
+		}
+	})), err
+}
+
+// linkByID completes a link that has only its id.
+func linkByID(tx *operation.Tx, f *finding, kind operation.Kind) error {
+	found, err := tx.Records(kind.String()).Find(f.record.ID, "")
+	if err == nil {
+		f.record = linkTo(tx, found)
+	}
+	return err
+}
+
+func staleSources(s *selection) (findings, error) {
+	var found []finding
 	sources, err := kinds.Source.Select(s.tx, kinds.Source.FreshnessDays.IsSet(), operation.NoLimit)
 	if err != nil {
-		return nil, 0, err
+		return findings{}, err
 	}
 	for _, source := range sources {
 		heard := cmp.Or(source.LastReceivedAt, &source.CreatedAt)
@@ -48,7 +115,7 @@ func staleSources(s *selection, _ int) (found []finding, _ int64, err error) {
 			continue
 		}
 		if matters, err := s.dependsOn(source); err != nil {
-			return nil, 0, err
+			return findings{}, err
 		} else if matters {
 			found = append(found, finding{
 				severity: medium, weight: float64(silence), record: linkTo(s.tx, source),
@@ -56,7 +123,7 @@ func staleSources(s *selection, _ int) (found []finding, _ int64, err error) {
 			})
 		}
 	}
-	return found, 0, nil
+	return listed(found), nil
 }
 
 // dependsOn reports whether a source has ever reported on an active product of the selection.

@@ -151,3 +151,14 @@ func (a answer) wantItems(want ...string) answer {
 	}
 	return a
 }
+
+// says looks for passages in an answer's text.
+func (a answer) says(passages ...string) answer {
+	a.t.Helper()
+	for _, passage := range passages {
+		if text := a.Get("text").String(); !strings.Contains(text, passage) {
+			a.t.Errorf("%q is not in\n%s", passage, text)
+		}
+	}
+	return a
+}

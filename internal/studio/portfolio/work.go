@@ -32,27 +32,24 @@ func pastDue(tx *operation.Tx) condition { return kinds.Task.DueAt.Below(tx.Toda
 
 func overdue(tx *operation.Tx) condition { return open.And(pastDue(tx)) }
 
-// mostOverdue reads the overdue ones among some open tasks, by priority and then by age. Ranking costs more than
-// counting, so it first looks at a sample: if that has enough critical tasks, nothing due after them can come first.
-func mostOverdue(tx *operation.Tx) reader[*model.Task] {
+// mostOverdue ranks overdue tasks by priority and then by age. Ranking costs more than counting, so it first looks at
+// a sample: if that has enough critical tasks, nothing due after them can come first.
+func mostOverdue(tx *operation.Tx) ranking[*model.Task] {
 	const sampleSize = 1000
 	priority, dueAt := kinds.Task.Priority, kinds.Task.DueAt
-	return func(c condition, limit int) ([]*model.Task, int64, error) {
-		late := c.And(pastDue(tx))
-		narrower := late
-		if limit > 0 {
-			clauses, args := work.from(tx, late)
-			bounds, err := store.Column[record.Date](tx.SQL(), fmt.Sprintf(
-				"SELECT due FROM (SELECT %s AS due, %s AS place%s LIMIT %d) sample WHERE place = %d ORDER BY due LIMIT 1 OFFSET ?",
-				dueAt.Column(), priority.Rank, clauses, sampleSize, len(priority.Values)-1), append(args, limit-1)...)
-			if err != nil {
-				return nil, 0, err
-			} else if len(bounds) > 0 {
-				narrower = c.And(dueAt.AtMost(bounds[0]))
-			}
+	ranked := work.inOrder(mostImportantFirst, dueAt.Column())
+	ranked.narrow = func(late condition, wanted int) (condition, error) {
+		clauses, args := work.from(tx, late)
+		bounds, err := store.Column[record.Date](tx.SQL(), fmt.Sprintf(
+			"SELECT due FROM (SELECT %s AS due, %s AS place%s LIMIT %d) sample WHERE place = %d ORDER BY due LIMIT 1 OFFSET ?",
+			dueAt.Column(), priority.Rank, clauses, sampleSize, len(priority.Values)-1), append(args, wanted-1)...)
+		if len(bounds) > 0 {
+			// Given two upper bounds, SQLite seeks by the first.
+			late = dueAt.AtMost(bounds[0]).And(late)
 		}
-		return work.firstWithin(tx, late, narrower, limit, mostImportantFirst, dueAt.Column())
+		return late, err
 	}
+	return ranked
 }
 
 // ofProduct ties a subquery on tasks to the product p.
@@ -70,12 +67,4 @@ func countTasks(tx *operation.Tx, productIDs []int64, c condition) (map[int64]in
 		counts[id] = tasks
 		return err
 	})
-}
-
-// countProductsWith counts the products that have any task that meets a condition.
-func countProductsWith(tx *operation.Tx, productIDs []int64, c condition) (products int64, err error) {
-	clauses, args := work.from(tx, c.And(ofProduct))
-	wanted := among(tx, "p.id", productIDs).And(operation.Where("EXISTS (SELECT 1"+clauses+")", args...))
-	err = tx.SQL().Row(fmt.Sprintf("SELECT count(*) FROM %q p WHERE %s", kinds.Product.TableName(), wanted), wanted.Args...).Scan(&products)
-	return products, err
 }

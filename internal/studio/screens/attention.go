@@ -11,8 +11,17 @@ import (
 const attentionPath = "/attention"
 
 type attentionPage struct {
-	Items          []attentionItem
-	Total, LeftOut int64
+	Items []attentionItem
+	Total int64
+	// Kinds narrow the list to one kind, after the first, which shows all.
+	Kinds  []kindFilter
+	Paging console.Paging
+}
+
+type kindFilter struct {
+	Label, URL string
+	Count      int64
+	Current    bool
 }
 
 type attentionItem struct {
@@ -21,15 +30,30 @@ type attentionItem struct {
 }
 
 func showAttention(r *console.Request) error {
-	found, err := console.Ask[*model.Attention](r.Ops, ops.Attention, console.Arguments("limit", "100"))
+	kind := r.HTTP.FormValue("kind")
+	found, err := console.Ask[*model.Attention](r.Ops, ops.Attention,
+		console.Arguments("limit", console.ID(console.PageSize), "kind", kind, "cursor", r.HTTP.FormValue("cursor")))
 	if err != nil {
 		return err
 	}
-	return r.Render("attention", console.Heading{Title: "Attention", About: "What needs action now, most urgent first."}, attentionOf(r, found))
+	page := attentionOf(r, found)
+	var next *string
+	if found.NextCursor != "" {
+		next = &found.NextCursor
+	}
+	page.Paging = console.PagingOf(r, next)
+	page.Kinds = []kindFilter{{Label: "All", URL: attentionPath, Current: kind == ""}}
+	for _, tally := range found.ByKind {
+		page.Kinds[0].Count += tally.Count
+		page.Kinds = append(page.Kinds, kindFilter{
+			r.Schema.Console.ValueLabel(tally.Name), console.WithQuery(attentionPath, "kind", tally.Name), tally.Count, kind == tally.Name,
+		})
+	}
+	return r.Render("attention", console.Heading{Title: "Attention", About: "What needs action now. Each page has the most urgent of every kind."}, page)
 }
 
 func attentionOf(r *console.Request, a *model.Attention) attentionPage {
-	return attentionPage{Total: a.Total, LeftOut: a.LeftOut, Items: record.Map(a.Items, func(item *model.AttentionItem) attentionItem {
+	return attentionPage{Total: a.Total, Items: record.Map(a.Items, func(item *model.AttentionItem) attentionItem {
 		shown := attentionItem{Severity: item.Severity, Kind: item.Kind, Reason: item.Reason, Link: r.Links.Of(item.Record)}
 		if item.Record.Kind != kinds.Product.String() && item.ProductSlug != "" {
 			shown.Product = r.Links.BySlug(r.Resource(kinds.Product), item.ProductSlug)

@@ -1,20 +1,20 @@
 package screens
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
 	"strings"
 
-	"github.com/dustin/go-humanize"
-
-	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/studio/figures"
-	shared "github.com/project-apps/project-apps/internal/studio/measure"
+	"github.com/project-apps/project-apps/internal/studio/measure"
+	"github.com/project-apps/project-apps/internal/studio/portfolio"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -24,11 +24,35 @@ const (
 	chartHeight = 100
 )
 
+// comparison is one measure's figure beside the one before it.
+type comparison struct {
+	Measure, Label, Figure, Previous string
+	// Note says what kind of figure it is, and Gaps what is missing from it.
+	Note, Gaps string
+	Change     console.Value
+}
+
+func comparisonOf(r *console.Request, name string, trend *model.Trend, currency string) comparison {
+	c := comparison{
+		Measure: name, Label: r.Schema.Console.Label(name), Figure: "No figures", Note: "Total",
+		Change: growthOf(name, trend.ChangePercent), Gaps: portfolio.Gaps(trend.Gaps, trend.GapsLeftOut),
+	}
+	if m, isMeasure := measure.Find(name); isMeasure && measure.All[m].Measure.Combine != schema.Sum {
+		c.Note = "Average"
+	}
+	if trend.Current != nil {
+		c.Figure = portfolio.Figure(name, *trend.Current, currency)
+	}
+	if trend.Previous != nil {
+		c.Previous = portfolio.Figure(name, *trend.Previous, currency)
+	}
+	return c
+}
+
 // chart is one measure over a period and the one before it.
 type chart struct {
-	Measure, Label, Figure, Note string
-	Change                       console.Value
-	// Before, Now and Area are SVG paths. A day without a figure is a gap, not a zero.
+	comparison
+	// Before, Now and Area are SVG paths. A day that is unknown breaks the line.
 	Before, Now, Area string
 	Width, Divide     int
 	Days              []chartDay
@@ -41,110 +65,68 @@ type chartDay struct {
 	Title string
 }
 
-// measure is how one figure of a metric is charted.
-type measure struct {
-	field fmt.Stringer
-	trend func(*model.MetricsRow) *model.Trend
-	// summed figures are a period's total, and the others its average.
-	summed bool
-	// narrow figures move within a band, which an axis from zero would flatten.
-	narrow bool
-	spell  func(figure float64, currency string) string
-}
-
-var measures = []measure{
-	{field: kinds.Metric.Installs, trend: func(row *model.MetricsRow) *model.Trend { return row.Installs }, summed: true, spell: spellCount},
-	{field: kinds.Metric.ActiveUsers, trend: func(row *model.MetricsRow) *model.Trend { return row.ActiveUsers }, spell: spellCount},
-	{field: kinds.Metric.Revenue, trend: revenueTrend, summed: true, spell: spellMoney},
-	{field: kinds.Metric.Rating, trend: func(row *model.MetricsRow) *model.Trend { return row.Rating }, narrow: true, spell: spellRating},
-	{field: kinds.Metric.CrashFree, trend: func(row *model.MetricsRow) *model.Trend { return row.CrashFree }, narrow: true, spell: spellPercent},
-}
-
-func spellCount(figure float64, _ string) string   { return humanize.Commaf(math.Round(figure)) }
-func spellRating(figure float64, _ string) string  { return fmt.Sprintf("%.2f", figure) }
-func spellPercent(figure float64, _ string) string { return fmt.Sprintf("%.2f%%", figure) }
-
-func spellMoney(figure float64, currency string) string {
-	if math.Abs(figure) < 1000 {
-		return humanize.FormatFloat("#,###.##", figure) + " " + currency
-	}
-	return humanize.FormatFloat("#,###.", figure) + " " + currency
-}
-
-func revenueTrend(row *model.MetricsRow) *model.Trend {
-	if row.Revenue == nil {
-		return nil
-	}
-	trend := &model.Trend{ChangePercent: row.Revenue.ChangePercent, Days: row.Revenue.Days}
-	if row.Revenue.Current != nil {
-		trend.Current = new(row.Revenue.Current.Float())
-	}
-	return trend
-}
-
-// growthOf shows a change in percent, if there is one.
-func growthOf(percent *float64) console.Value {
+// growthOf shows a measure's change in percent, if there is one. A rise is good unless the spec gives the measure another tone.
+func growthOf(name string, percent *float64) console.Value {
 	if percent == nil {
 		return console.Value{}
 	}
-	shown := console.Value{Kind: "change", Text: fmt.Sprintf("%+.1f%%", *percent), Tone: "good"}
-	if math.Abs(*percent) < 0.05 {
+	shown := console.Value{Kind: "change", Text: fmt.Sprintf("%+.1f%%", *percent), Tone: "bad"}
+	switch ofRise := cmp.Or(ops.Schema().Console.Tone(name), "good"); {
+	case math.Abs(*percent) < 0.05:
 		shown.Text, shown.Tone = "0%", ""
-	} else if *percent < 0 {
-		shown.Tone = "bad"
+	case ofRise != "good" && ofRise != "bad":
+		shown.Tone = ""
+	case (ofRise == "good") == (*percent > 0):
+		shown.Tone = "good"
 	}
 	return shown
 }
 
-func productCharts(r *console.Request, productID int64) ([]*chart, error) {
-	summary, err := console.Ask[*model.MetricsSummary](r.Ops, ops.GetMetricsSummary, console.Arguments(kinds.Metric.ProductID, console.ID(productID)))
-	if err != nil {
-		return nil, err
+// chartsOf draws each measure that has figures, over its own period and the one before. Nil products are the whole portfolio.
+func chartsOf(r *console.Request, productIDs []int64) (charts []*chart, err error) {
+	if !r.Ops.MayRun(ops.GetMetricsSummary) {
+		return nil, nil
 	}
-	return chartsOf(r, productID, *summary.Period, summary.Total)
-}
-
-// chartsOf draws each measure that has a trend, from the start of the period before. Product 0 is the whole portfolio.
-func chartsOf(r *console.Request, productID int64, period model.Period, totals *model.MetricsRow) (charts []*chart, err error) {
-	length := period.To.DaysSince(period.From) + 1
-	from := period.From.AddDays(-length)
-	series := map[string][]figures.Point{}
-	err = r.Ops.Read(func(tx *operation.Tx) (err error) {
-		reader := figures.Read(tx, figures.Products(nil))
-		if productID != 0 {
-			reader = figures.Read(tx, figures.Products([]int64{productID}))
+	err = r.Ops.Read(func(tx *operation.Tx) error {
+		reader := figures.Read(tx, figures.Products(productIDs))
+		summary, err := reader.Total()
+		if err != nil {
+			return err
 		}
-		for _, m := range measures {
-			if series[m.field.String()], err = reader.Daily(m.field.String(), shared.Period{From: shared.DayOf(from), To: shared.DayOf(period.To)}); err != nil {
+		for _, name := range portfolio.Measures {
+			trend := figures.TrendOf(summary.Total, name)
+			if trend == nil {
+				continue
+			}
+			now, before := cmp.Or(trend.Period, summary.Period), cmp.Or(trend.PreviousPeriod, summary.PreviousPeriod)
+			days, err := reader.Daily(name, measure.Period{From: measure.DayOf(before.From), To: measure.DayOf(now.To)})
+			if err != nil {
 				return err
 			}
+			c := &chart{comparison: comparisonOf(r, name, trend, summary.Currency)}
+			c.Note += ", " + shortPeriod(now)
+			if len(days) > 0 {
+				m, isMeasure := measure.Find(name)
+				c.draw(days, before.From, *now, isMeasure && m.IsAverage(), func(v float64) string { return portfolio.Figure(name, v, summary.Currency) })
+			}
+			charts = append(charts, c)
 		}
 		return nil
 	})
-	for _, m := range measures {
-		name, trend := m.field.String(), m.trend(totals)
-		if trend == nil || len(series[name]) == 0 {
-			continue
-		}
-		spelled := func(figure float64) string { return m.spell(figure, r.Caller.Workspace.Currency) }
-		c := &chart{Measure: name, Label: r.Schema.Console.Label(name), Figure: "No figures", Note: "Average", Change: growthOf(trend.ChangePercent)}
-		if trend.Current != nil {
-			c.Figure = spelled(*trend.Current)
-		}
-		if m.summed {
-			c.Note = "Total"
-		}
-		if int(trend.Days) < length {
-			c.Note += fmt.Sprintf(", %d of %d days", trend.Days, length)
-		} else {
-			c.Note += fmt.Sprintf(", %d days", length)
-		}
-		c.draw(series[name], from, period, m.narrow, spelled)
-		charts = append(charts, c)
-	}
 	return charts, err
 }
 
+// withoutIdleProfit leaves out profit where nothing was spent, since it would repeat revenue.
+func withoutIdleProfit(charts []*chart) []*chart {
+	if slices.ContainsFunc(charts, func(c *chart) bool { return c.Measure == measure.AdSpend.String() }) {
+		return charts
+	}
+	return slices.DeleteFunc(charts, func(c *chart) bool { return c.Measure == figures.Profit })
+}
+
+func shortDate(date record.Date) string { return date.Midnight().Format("2 Jan") }
+
+// draw plots the days. Narrow figures move within a band, which an axis from zero would flatten.
 func (c *chart) draw(days []figures.Point, from record.Date, period model.Period, narrow bool, spelled func(float64) string) {
 	figures := record.Map(days, func(day figures.Point) float64 { return day.Value })
 	lowest, highest := slices.Min(figures), slices.Max(figures)
@@ -163,12 +145,15 @@ func (c *chart) draw(days []figures.Point, from record.Date, period model.Period
 		}
 		return chartHeight * (highest - figure) / (highest - lowest)
 	}
-	short := func(date record.Date) string { return date.Midnight().Format("2 Jan") }
 	c.Width, c.Divide = x(period.To), x(period.From)
-	c.From, c.Middle, c.To = short(from), short(period.From), short(period.To)
+	c.From, c.Middle, c.To = shortDate(from), shortDate(period.From), shortDate(period.To)
 	var before, now, area strings.Builder
 	for i, day := range days {
-		c.Days = append(c.Days, chartDay{x(day.Date) - dayWidth/2, short(day.Date) + ": " + spelled(day.Value)})
+		title := shortDate(day.Date) + ": " + spelled(day.Value)
+		if day.Incomplete {
+			title += ", incomplete"
+		}
+		c.Days = append(c.Days, chartDay{x(day.Date) - dayWidth/2, title})
 		start := day
 		if i > 0 && day.Date.DaysSince(days[i-1].Date) == 1 {
 			start = days[i-1]

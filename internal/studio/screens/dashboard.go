@@ -54,12 +54,11 @@ func showDashboard(r *console.Request) error {
 		Directions: sharesOf(r, overview.ByDirection, func(slug string) *console.Link { return r.Links.BySlug(r.Resource(kinds.Direction), slug) }),
 		Risks:      record.Map(overview.Risks, func(at *model.Risk) risk { return risk{r.Links.Of(at.Product), at.HealthStatus, at.HealthSummary} }),
 	}
-	if g := overview.Growth; g != nil {
-		totals := &model.MetricsRow{Installs: g.Installs, ActiveUsers: g.ActiveUsers, Revenue: g.Revenue}
-		if page.Charts, err = chartsOf(r, 0, model.Period{From: g.From, To: g.To}, totals); err != nil {
-			return err
-		}
+	charts, err := chartsOf(r, nil)
+	if err != nil {
+		return err
 	}
+	page.Charts = withoutIdleProfit(charts)
 	if page.Changes, err = r.History.Recent(nil); err != nil {
 		return err
 	}

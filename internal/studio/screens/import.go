@@ -2,6 +2,7 @@ package screens
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
@@ -20,7 +21,7 @@ func importAction(r *console.Request, fileID string) []console.Action {
 }
 
 func showImport(r *console.Request) error {
-	return renderImport(r, "Paste CSV, or choose an uploaded file. Its columns are date, product_slug or mobile_app_slug, and the measures.")
+	return renderImport(r, "Paste CSV, or choose an uploaded file. Its columns are date, product_slug or mobile_app_slug, the measures, and currency for money.")
 }
 
 func renderImport(r *console.Request, about string) error {
@@ -36,8 +37,9 @@ func runImport(r *console.Request) error {
 		return showImport(r)
 	}
 	// History does not keep the note, which may be too long for an address.
-	if counts, ok := result.Value.(*model.ImportCounts); ok && counts.Note != "" {
-		return renderImport(r, fmt.Sprintf("Rows created: %d, updated: %d, unchanged: %d. %s", counts.Created, counts.Updated, counts.Unchanged, counts.Note))
+	if counts, ok := result.Value.(*model.ImportCounts); ok && counts.Note+counts.NotCounted != "" {
+		return renderImport(r, fmt.Sprintf("Rows created: %d, updated: %d, unchanged: %d. %s",
+			counts.Created, counts.Updated, counts.Unchanged, strings.TrimSpace(counts.NotCounted+" "+counts.Note)))
 	}
 	return r.Finish(console.ListPath(r.Resource(kinds.Metric)), result)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/portfolio"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -18,8 +19,8 @@ func addTrendAndTasks(r *console.Request, page *console.RecordPage, product *mod
 	if len(product.OpenTasks) > 0 {
 		page.ReadyPanels[kinds.Task.String()] = &console.Panel{Title: openTasksTitle, Table: openTasksOf(r, product)}
 	}
-	charts, err := productCharts(r, product.ID)
-	page.Top = append(page.Top, console.Part{Template: "trend", Data: charts})
+	charts, err := chartsOf(r, []int64{product.ID})
+	page.Top = append(page.Top, console.Part{Template: "trend", Data: withoutIdleProfit(charts)})
 	return err
 }
 
@@ -38,7 +39,11 @@ func installsOf(product *model.Product) console.Value {
 		return console.Value{}
 	}
 	shown := console.Number(humanize.Comma(*product.Growth.Installs))
-	shown.Items = []console.Value{growthOf(product.Growth.InstallsChangePercent)}
+	change := growthOf(kinds.Metric.Installs.String(), product.Growth.InstallsChangePercent)
+	if change.Kind == "" && len(product.Growth.Gaps) > 0 {
+		change = console.Value{Kind: "change", Text: "gap", Exact: portfolio.Gaps(product.Growth.Gaps, nil)}
+	}
+	shown.Items = []console.Value{change}
 	return shown
 }
 

@@ -7,6 +7,7 @@ import (
 	"io/fs"
 
 	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -40,7 +41,7 @@ func Register(c *console.Console) error {
 		Page: onPageOf(addTrendAndTasks), Adjust: adjusting(markOverdueCount), NotInPanels: []string{kinds.Product.DirectionID.String()},
 		Columns: []console.Column{columnOf("Installs, 28 days", installsOf)},
 	})
-	c.Customize(kinds.Decision, console.Custom{NotInPanels: []string{kinds.Decision.DirectionID.String()}})
+	c.Customize(kinds.Decision, console.Custom{Page: onPageOf(addOutcome), NotInPanels: []string{kinds.Decision.DirectionID.String()}})
 	c.Customize(kinds.Task, console.Custom{Adjust: adjusting(markOverdue), PanelFirst: true})
 	c.Customize(kinds.Page, console.Custom{Page: onPageOf(addDocument)})
 	c.Customize(kinds.Element, console.Custom{TypesUsing: elementTypesUsing})
@@ -48,7 +49,10 @@ func Register(c *console.Console) error {
 	c.Customize(kinds.FormField, console.Custom{TypesUsing: questionTypesUsing})
 	c.Customize(kinds.FormResponse, console.Custom{Page: onPageOf(addAnswers), Columns: []console.Column{columnOf("Answers", summaryOfAnswers)}})
 	c.Customize(kinds.File, console.Custom{Page: onPageOf(addPreview)})
-	c.Customize(kinds.Metric, console.Custom{ListActions: func(r *console.Request) []console.Action { return importAction(r, "") }})
+	c.Customize(kinds.Metric, console.Custom{
+		ListActions: func(r *console.Request) []console.Action { return importAction(r, "") },
+		Note:        func(written record.Record) string { return written.(*model.Metric).NotCounted },
+	})
 	c.NameDeeds(map[string]string{"metrics-written": "Wrote figures from", "webhook-secret-made": "Made a webhook secret for"})
 	return nil
 }

@@ -1,0 +1,43 @@
+package console_test
+
+import (
+	"net/http"
+	"testing"
+	"time"
+)
+
+func TestFiguresAreShownWithTheirPeriodsAndGaps(t *testing.T) {
+	s, p := studio(t)
+	p.open("/", "Uninstalls", "Ad spend", "Profit", " USD before", "Left out: no rate for GBP from sponsors")
+	p.open("/products/receipt-scanner", "Change withheld: no figures from app-store for receipt-scanner-ios").lacks("Profit")
+	p.open("/decisions/4", "Outcome", "The target of +10% was met.")
+
+	// Fewer crashes are good news, and fewer installs are not.
+	tones := map[string]string{}
+	for _, chart := range elements(p.open("/products/plank").root, "figure") {
+		spans := elements(chart, "span")
+		tones[textOf(spans[1])] = attribute(spans[2], "class")
+	}
+	if tones["Crashes"] != "change toned good" || tones["Installs"] != "change toned bad" {
+		t.Errorf("the falls have the tones %v", tones)
+	}
+
+	day := time.Now().AddDate(0, 0, -5).Format(time.DateOnly)
+	p.open("/new/metric").form("Create").with("mobile_app_id", "1", "source_id", "4", "date", day, "revenue", "5000").send().
+		shows(http.StatusOK, "not counted", "direct")
+	p.open("/import").form("Import").with("csv", "app,source,date,installs\npush-ups-ios,manual-entry,"+day+",7").send().shows(http.StatusOK, "not counted")
+
+	p.open("/exchange-rates", "GBP").click("New exchange rate").form("Create").
+		with("date", time.Now().AddDate(0, 0, -30).Format(time.DateOnly), "base", "GBP", "quote", "USD", "rate", "1.3").send().shows(http.StatusOK)
+	p.open("/").lacks("no rate for GBP")
+	s.REST(http.MethodGet, "/attention?kind=missing-rate", nil).Want("total", 0)
+}
+
+func TestAttentionFiltersByKindAndPages(t *testing.T) {
+	s, p := studio(t)
+	for range 60 {
+		s.REST(http.MethodPost, "/tasks", map[string]any{"title": "Chore", "dueAt": "2020-01-01"}).OK()
+	}
+	p.open("/attention", "Chore", "Reported daily").click("App silent · 1").shows(http.StatusOK, "Reported daily").lacks("Chore", "Next page")
+	p.open("/attention?kind=overdue-task").click("Next page").shows(http.StatusOK, "Chore", "First page").lacks("Next page", "Reported daily")
+}

@@ -34,7 +34,7 @@ func Parts() (names []string) {
 	for _, w := range workloads {
 		names = append(names, w.name)
 	}
-	return append(names, "overview", "stdio", "memory", "sweep")
+	return append(names, "overview", "series", "stdio", "memory", "sweep")
 }
 
 const largest = 100_000

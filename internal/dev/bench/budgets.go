@@ -18,6 +18,8 @@ import (
 const (
 	samples        = 21
 	overviewBudget = 50 * time.Millisecond
+	seriesBudget   = 100 * time.Millisecond
+	rateBudget     = time.Second
 	stdioBudget    = 100 * time.Millisecond
 	idleMegabytes  = 60
 	busyMegabytes  = 200
@@ -25,7 +27,7 @@ const (
 
 // measureBudgets measures what has a target of its own instead of a peer, on the largest studio.
 func (b *bench) measureBudgets() error {
-	if !slices.ContainsFunc([]string{"overview", "stdio", "memory"}, b.wants) {
+	if !slices.ContainsFunc([]string{"overview", "series", "stdio", "memory"}, b.wants) {
 		return nil
 	}
 	size := slices.Max(b.sizes(largest))
@@ -44,7 +46,7 @@ func (b *bench) measureBudgets() error {
 		name    string
 		measure func(*server) ([][]string, error)
 	}{
-		{"overview", b.measureOverview}, {"stdio", b.measureStdio},
+		{"overview", b.measureOverview}, {"series", b.measureSeries}, {"stdio", b.measureStdio},
 		{"memory", func(s *server) ([][]string, error) { return b.measureMemory(s, idle) }},
 	} {
 		if b.wants(part.name) {
@@ -113,6 +115,33 @@ func (b *bench) measureOverview(s *server) (rows [][]string, err error) {
 		}
 	}
 	return rows, nil
+}
+
+func (b *bench) measureSeries(s *server) (rows [][]string, err error) {
+	for _, series := range []struct{ measure, interval, groupBy string }{
+		{"installs", "week", "platform"}, {"revenue", "day", "none"}, {"revenue", "month", "product"},
+	} {
+		path := fmt.Sprintf("/api/v1/metrics-series?from=%s&measure=%s&interval=%s&groupBy=%s", day(-365), series.measure, series.interval, series.groupBy)
+		durations, err := timed(samples, func() error {
+			answer, err := s.call(http.MethodGet, path, nil)
+			if err == nil && gjson.GetBytes(answer, "items.0.values.1").Float() <= 0 {
+				err = fmt.Errorf("the answer has no figure: %.300s", answer)
+			}
+			return err
+		})
+		if err != nil {
+			return nil, err
+		}
+		title := fmt.Sprintf("a year of %s by %s, grouped by %s", series.measure, series.interval, series.groupBy)
+		rows = append(rows, latencyRow(title, durations, seriesBudget))
+	}
+	// A write holds up others for no longer than it takes itself.
+	back := 0
+	durations, err := timed(samples, func() error { back++; return s.storeRate(day(-back), 1.5) })
+	if err != nil {
+		return nil, err
+	}
+	return append(rows, latencyRow("storing an exchange rate", durations, rateBudget)), nil
 }
 
 func (b *bench) measureStdio(s *server) ([][]string, error) {

@@ -56,7 +56,7 @@ func (b *bench) seedOurs(name string, flags []string, fill func(*server) error) 
 		var key bytes.Buffer
 		cmd := b.ours(dir, "key", "create", "--name", "Benchmark")
 		cmd.Stdout = &key
-		if err := errors.Join(run(cmd), os.WriteFile(filepath.Join(dir, tokenFile), key.Bytes(), 0o600)); err != nil {
+		if err := errors.Join(run(b.ours(dir, "migrate")), run(cmd), os.WriteFile(filepath.Join(dir, tokenFile), key.Bytes(), 0o600)); err != nil {
 			return err
 		}
 		s, err := b.serve(dir, flags...)
@@ -113,7 +113,10 @@ func (s *server) create(path string, body fields) (int64, error) {
 // Each product has an app in each store, with this many days of figures: ten rows for each task.
 const metricDays = 500
 
-var stores = []struct{ kind, platform string }{{"app-store", "iOS"}, {"google-play", "Android"}}
+type appStore struct{ kind, platform, currency string }
+
+// One store pays in a currency that is not the workspace's, so that half of the money needs converting.
+var stores = []appStore{{"app-store", "iOS", "USD"}, {"google-play", "Android", "CHF"}}
 
 // studio holds the sample studio, which the spec's examples need, and the records with apps and metrics.
 func (b *bench) studio(size int) (string, error) {
@@ -127,28 +130,37 @@ func (b *bench) studio(size int) (string, error) {
 		})
 		for _, store := range stores {
 			if err == nil {
-				err = b.storeMetrics(s, r.Products, store.kind, store.platform, random)
+				err = b.storeMetrics(s, r.Products, store, random)
 			}
+		}
+		for back := metricDays; back > 0 && err == nil; back-- {
+			err = s.storeRate(day(-back), 1+random.Float64()/5)
 		}
 		return err
 	})
 }
 
-func (b *bench) storeMetrics(s *server, products []product, kind, platform string, random *rand.Rand) error {
-	source := "bench-" + kind
-	if _, err := s.create("/sources", fields{"name": source, "slug": source, "kind": kind}); err != nil {
+func (s *server) storeRate(date string, rate float64) error {
+	_, err := s.create("/exchange-rates", fields{"date": date, "base": stores[1].currency, "quote": stores[0].currency, "rate": rate})
+	return err
+}
+
+func (b *bench) storeMetrics(s *server, products []product, store appStore, random *rand.Rand) error {
+	source := "bench-" + store.kind
+	if _, err := s.create("/sources", fields{"name": source, "slug": source, "kind": store.kind}); err != nil {
 		return err
 	}
 	const productsPerFile = 250 // keeps a file under the limit on imports
 	for group := range slices.Chunk(products, productsPerFile) {
-		rows := []byte("mobile_app_slug,source_slug,date,installs,active_users,revenue\n")
+		rows := []byte("mobile_app_slug,source_slug,date,installs,active_users,revenue,currency\n")
 		for _, p := range group {
-			app := p.Slug + "-" + kind
-			if _, err := s.create("/apps", fields{"name": app, "slug": app, "product_slug": p.Slug, "platform": platform}); err != nil {
+			app := p.Slug + "-" + store.kind
+			if _, err := s.create("/apps", fields{"name": app, "slug": app, "product_slug": p.Slug, "platform": store.platform}); err != nil {
 				return err
 			}
 			for back := metricDays; back > 0; back-- {
-				rows = fmt.Appendf(rows, "%s,%s,%s,%d,%d,%.2f\n", app, source, day(-back), random.IntN(500), random.IntN(5000), random.Float64()*200)
+				rows = fmt.Appendf(rows, "%s,%s,%s,%d,%d,%.2f,%s\n",
+					app, source, day(-back), random.IntN(500), random.IntN(5000), random.Float64()*200, store.currency)
 			}
 		}
 		file := filepath.Join(b.scratch, "metrics.csv")

@@ -91,7 +91,7 @@ type variant struct {
 }
 
 // variants adds to an operation's example what an example leaves out and a large table makes slow:
-// no filter at all, the count, and each order.
+// no filter at all, the count, and each order and grouping.
 func variants(op *schema.Operation, example wire.Members) []variant {
 	if op.Write {
 		return []variant{{" (dry run)", append(example, wire.Member{Name: schema.DryRun, Value: true})}}
@@ -104,9 +104,11 @@ func variants(op *schema.Operation, example wire.Members) []variant {
 	if op.Input.Field("count") != nil {
 		all = append(all, variant{" (count)", wire.Members{{Name: "count", Value: true}}})
 	}
-	if sort := op.Input.Field("sort"); sort != nil {
-		for _, order := range sort.Enum {
-			all = append(all, variant{" (sort " + order + ")", wire.Members{{Name: "sort", Value: order}}})
+	for _, name := range []string{"sort", "group_by"} {
+		if field := op.Input.Field(name); field != nil {
+			for _, value := range field.Enum {
+				all = append(all, variant{" (" + name + " " + value + ")", wire.Members{{Name: name, Value: value}}})
+			}
 		}
 	}
 	return all

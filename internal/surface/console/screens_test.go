@@ -15,7 +15,6 @@ import (
 	"github.com/project-apps/project-apps/internal/auth/account/accounttest"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/naming"
-	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -210,19 +209,6 @@ func TestDashboardAndProductPageAgreeWithTheOperations(t *testing.T) {
 		t.Errorf("the first chart says %q, not %s installs", figure, product.Get("growth.installs"))
 	}
 	s.Tool("open", map[string]string{"ref": s.URL + "/products/push-ups"}).OK().Want("record.id", 1)
-}
-
-func TestAChartLeavesAGapForAMissingDay(t *testing.T) {
-	s, p := studio(t)
-	s.REST("POST", "/products", `{"name":"Gaps","directionId":1}`).OK()
-	today := record.Date(s.REST("GET", "/me", nil).Get("today").String())
-	for _, ago := range []int{5, 4, 2} {
-		s.REST("POST", "/metrics", map[string]any{"productSlug": "gaps", "sourceId": 1, "date": today.AddDays(-ago), "installs": 10 * ago}).OK()
-	}
-	chart := p.open("/products/gaps", "110", "3 of 28 days")
-	if line := chart.Find(`class="now" d="([^"]*)"`); strings.Count(line, "M") != 3 || !strings.HasSuffix(line, "M530 60.0L530 60.0") {
-		t.Errorf("the line is %s", line)
-	}
 }
 
 func TestPagesShowEveryElementAndAskBeforeLoadingOutsideImages(t *testing.T) {

@@ -67,3 +67,9 @@ func TestSilentApps(t *testing.T) {
 	s.report("naps", "google-play", 1, "revenue", 5) // the next month's report, without android
 	s.want(ask(s, (*figures.Reader).SilentApps), "#.AppID", "[2]")
 }
+
+func TestMonthlyRevenueExcusesNoOtherMeasure(t *testing.T) {
+	s := newStudio(t)
+	s.daily("android", "google-play", 60, 12, "revenue", 5, "installs", 5)
+	s.want(ask(s, (*figures.Reader).SilentApps), "#.[AppID,Days]", "[[2,12]]")
+}

@@ -1,7 +1,6 @@
 package figures
 
 import (
-	"iter"
 	"math"
 
 	"github.com/project-apps/project-apps/internal/studio/measure"
@@ -16,6 +15,9 @@ const (
 
 // unknownBlanks gives the days without a figure that are not zeros.
 func (s *stream) unknownBlanks() days {
+	if s.blanksAreSet {
+		return s.blanks
+	}
 	var besideDaily days
 	for i, run := range s.days {
 		blank, beforeDaily := between(run.To+1, measure.AllTime.To), false
@@ -34,6 +36,7 @@ func (s *stream) unknownBlanks() days {
 	if s.hasEnded() {
 		unknown = unknown.minus(onwardFrom(s.days.last()))
 	}
+	s.blanks, s.blanksAreSet = unknown, true
 	return unknown
 }
 
@@ -64,36 +67,58 @@ func (s *share) unknownDays() days {
 	return s.unknown
 }
 
-// valueBlanks yields a run of blank days, in one or two parts, with the stream's nearest average for a day.
-func (s *stream) valueBlanks(blank period) iter.Seq2[period, float64] {
-	return func(yield func(period, float64) bool) {
-		next := firstReaching(s.days, blank.From)
-		nearerBefore := blank
-		switch {
-		case next == 0:
-			nearerBefore.To = blank.From - 1
-		case next < len(s.days):
-			nearerBefore.To = min(blank.To, (s.days[next-1].To+s.days[next].From)/2)
+// estimate is some unknown days of a stream, and the 28 days whose average values them.
+type estimate struct {
+	stream       *stream
+	blank, basis period
+}
+
+// estimates divides a run of blank days between the figures before it and after it, whichever are nearer.
+func (s *stream) estimates(blank period) (parts []estimate) {
+	next := firstReaching(s.days, blank.From)
+	nearerBefore := blank
+	switch {
+	case next == 0:
+		nearerBefore.To = blank.From - 1
+	case next < len(s.days):
+		nearerBefore.To = min(blank.To, (s.days[next-1].To+s.days[next].From)/2)
+	}
+	if nearerBefore.Length() > 0 {
+		parts = append(parts, estimate{s, nearerBefore, measure.DaysEnding(s.days[next-1].To, periodDays)})
+	}
+	if nearerAfter := between(max(blank.From, nearerBefore.To+1), blank.To); nearerAfter.Length() > 0 {
+		parts = append(parts, estimate{s, nearerAfter, between(s.days[next].From, s.days[next].From+periodDays-1)})
+	}
+	return parts
+}
+
+// readFor reads what some estimates of one measure need. Streams stop at any time, so whole blocks would be mostly waste.
+func readFor(estimates []estimate) {
+	var shards map[int64][]int64
+	for _, e := range estimates {
+		for block := range e.stream.alone().blocks(e.basis) {
+			if e.stream.isRead(block) {
+				continue
+			} else if shards == nil {
+				shards = map[int64][]int64{}
+			}
+			shards[block] = append(shards[block], shardOf(e.stream.subject))
 		}
-		if nearerBefore.Length() > 0 && !yield(nearerBefore, s.average(measure.DaysEnding(s.days[next-1].To, periodDays))) {
-			return
-		}
-		if nearerAfter := between(max(blank.From, nearerBefore.To+1), blank.To); nearerAfter.Length() > 0 {
-			yield(nearerAfter, s.average(between(s.days[next].From, s.days[next].From+periodDays-1)))
-		}
+	}
+	for block, wanted := range shards {
+		estimates[0].stream.column.readChunks(block, wanted)
 	}
 }
 
-// average is the size of a known day in a period that has a figure. It is infinite if money there has no rate at all.
-func (s *stream) average(p period) float64 {
-	t := newTable(s.column.measure, p)
-	t.addAmounts(s, s.days)
-	if t.cells[0].neverRated {
+// perDay is the size of a known day of the basis. It is infinite if money there has no rate at all.
+func (e estimate) perDay() float64 {
+	t := newTable(e.stream.column.measure, e.basis)
+	if t.addAmounts(e.stream.alone()); math.IsInf(t.cells[0].missing, 1) {
 		return math.Inf(1)
 	}
-	known := s.days.count(p)
-	if isSummed(s.column.measure) {
-		known = int(p.Length()) - s.unknownBlanks().count(p)
+	known := e.stream.days.count(e.basis)
+	if isSummed(t.measure) {
+		known = int(e.basis.Length()) - e.stream.unknownBlanks().count(e.basis)
 	}
 	return math.Abs(t.cells[0].atAnyRate()) / float64(known)
 }

@@ -63,12 +63,17 @@ func (s *stream) yieldsTo(earlier *stream) bool {
 type share struct {
 	*stream
 	counted days
+	// partlyCounted is set if some of its figures may not count.
+	partlyCounted bool
 	// peers are the shares that it counts among, in order and with itself.
 	peers []*share
 	// unknown is set by unknownDays.
 	unknown      days
 	unknownIsSet bool
 }
+
+// alone is the share in which all of a stream's figures count.
+func (s *stream) alone() *share { return &share{stream: s, counted: s.days} }
 
 // count takes the ordered streams of one product or app, and leaves out those that never count.
 func count(streams []*stream) []*share {
@@ -77,14 +82,14 @@ func count(streams []*stream) []*share {
 		if !Gives(s.source.Kind, s.column.measure) {
 			continue
 		}
-		counted := s.days
+		next := s.alone()
 		for _, earlier := range shares {
 			if s.yieldsTo(earlier.stream) {
-				counted = counted.minus(earlier.counted)
+				next.counted, next.partlyCounted = next.counted.minus(earlier.counted), true
 			}
 		}
-		if len(counted) > 0 {
-			shares = append(shares, &share{stream: s, counted: counted})
+		if len(next.counted) > 0 {
+			shares = append(shares, next)
 		}
 	}
 	for _, s := range shares {

@@ -55,7 +55,7 @@ func likeWithLike(t *table, shares []*share) (previous, current float64) {
 			continue
 		}
 		t.clear()
-		t.addAmounts(s.stream, s.counted)
+		t.addAmounts(s)
 		previous += t.cells[0].atAnyRate() / unitOf(t.measure) / float64(previousDays)
 		current += t.cells[1].atAnyRate() / unitOf(t.measure) / float64(currentDays)
 		compared++

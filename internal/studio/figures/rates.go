@@ -132,15 +132,18 @@ func (r *Reader) needsRate(t *track) bool {
 	return t.currency != noCurrency && t.currency != r.target
 }
 
-// unrated gives those of some days on which no rate serves a currency.
-func (r *rates) unrated(from currency, among days) (unrated days) {
-	routes := r.routesFrom(from)
-	for _, run := range among {
-		for on := run.From; on <= run.To; on++ {
-			if bestRate(routes, on, false) == 0 {
-				unrated.add(between(on, on))
+// ratedDays are those on which a rate serves a currency.
+func (r *rates) ratedDays(from currency) (rated days) {
+	for _, legs := range r.routesFrom(from) {
+		served := days{measure.AllTime}
+		for _, leg := range legs {
+			var ofLeg days
+			for _, rate := range leg {
+				ofLeg.add(between(rate.day, rate.day+rateDays))
 			}
+			served = served.intersect(ofLeg)
 		}
+		rated = rated.union(served)
 	}
-	return unrated
+	return rated
 }

@@ -157,6 +157,10 @@ func (s *shard) add(drafts map[draftKey]*draft) {
 		}
 		of := measuredTrack{key.measure, key.track}
 		added[of] = append(added[of], present...)
+		if of.track.currency != noCurrency {
+			of.track.currency = noCurrency
+			added[of] = append(added[of], present...)
+		}
 	}
 	for of, runs := range added {
 		index := s.edit(rollupKey{of.measure.String(), indexBlock}).contents
@@ -187,6 +191,9 @@ func (s *shard) save(key rollupKey, edit *rollupEdit) (err error) {
 func spansOf(index []byte) map[int64]period {
 	spans := map[int64]period{}
 	for track, content := range decodeEntries(index) {
+		if track.currency != noCurrency {
+			continue
+		}
 		p := decodeDays(content).span()
 		if known, ok := spans[track.source]; ok {
 			p = hull(p, known)

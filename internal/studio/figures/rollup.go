@@ -14,10 +14,11 @@ import (
 )
 
 // A rollup holds one measure's figures for a block of days and a shard of subjects, so that a whole portfolio takes few
-// reads and one day's figures rewrite little. Each shard also has an index, which says on which days there are figures.
+// reads and one day's figures rewrite little. Each shard also has an index, which says on which days each track has
+// figures. There, the track with no currency has the days of its whole stream.
 const (
 	// rollupFormat must change with anything that this file stores.
-	rollupFormat = "2"
+	rollupFormat = "3"
 	blockDays    = 64
 	shardIDs     = 16
 	indexBlock   = -1

@@ -119,7 +119,8 @@ type members struct {
 	all      bool
 	products map[int64]bool
 	apps     map[int64]app
-	shards   []int64
+	// shards is nil for the whole workspace.
+	shards []int64
 }
 
 func (r *Reader) loadMembers(s Selection) *members {
@@ -154,7 +155,9 @@ func (r *Reader) loadMembers(s Selection) *members {
 	if len(s.apps) > 0 {
 		load(k.ID.Column(), s.apps)
 	}
-	m.shards = slices.Sorted(maps.Keys(shards))
+	if !s.all {
+		m.shards = record.NeverNil(slices.Sorted(maps.Keys(shards)))
+	}
 	return m
 }
 

@@ -79,7 +79,7 @@ func (o order) key(c comparison) float64 {
 		previous = c.previous.value(0)
 	}
 	switch {
-	case c.isEmpty() || current == nil || previous == nil:
+	case current == nil || previous == nil:
 		return math.Inf(1)
 	case o.descending:
 		return *previous - *current

@@ -46,6 +46,13 @@ func TestAChangeNeedsAPreviousAboveZero(t *testing.T) {
 	s.want(s.summary(), "total.profit"+numbers, `["28","-72"]`, "total.ad_spend"+numbers, `["0","100",-100]`)
 }
 
+func TestALittleUnknownAdSpendLeavesProfitKnown(t *testing.T) {
+	s := newStudio(t)
+	s.daily("ios", "app-store", 120, 1, "revenue", 10000)
+	s.daily("ios", "ads", 113, 100, "ad_spend", 5)
+	s.want(s.summary(), "total.profit"+numbers, `["280000","280000",0]`, "total.ad_spend.gaps.#", "1")
+}
+
 func TestSorting(t *testing.T) {
 	s := newStudio(t)
 	for app, amounts := range map[string][2]int{"ios": {100, 60}, "android": {5, 1}, "web": {1, 30}} {
@@ -55,8 +62,8 @@ func TestSorting(t *testing.T) {
 	s.report("loose", "app-store", 1, "installs", 1)
 	s.report("ios", "ads", 1, "ad_spend", 5000)
 	for sort, want := range map[string]string{
-		"-installs": "loose ios web android", "revenue": "android web ios loose", "revenue_change": "ios android web loose",
-		"-revenue_change": "web android ios loose", "-profit": "web android ios loose", "-activeUsersChange": "ios android web loose",
+		"-installs": "loose ios web android", "revenue": "loose android web ios", "revenue_change": "ios android loose web",
+		"-revenue_change": "web loose android ios", "-profit": "web android loose ios", "-activeUsersChange": "ios android web loose",
 	} {
 		s.want(s.summary("group_by", "app", "sort", sort), "items.#.record.slug", `["`+strings.ReplaceAll(want, " ", `","`)+`"]`)
 	}

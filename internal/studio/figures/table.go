@@ -2,6 +2,7 @@ package figures
 
 import (
 	"math"
+	"slices"
 
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/studio/measure"
@@ -13,17 +14,18 @@ type cell struct {
 	figures int
 	// mean is set for an average.
 	mean float64
-	// missing is the size of the unknown days and of the money without a rate. Unrated is that money, with its sign.
+	// missing is the size of the unknown days and of the money without a rate, and infinite if no rate of any age sizes it.
+	// Unrated is that money, with its sign.
 	missing, unrated float64
 
-	converted, tooLarge, hasHole, neverRated bool
+	converted, tooLarge, hasHole bool
 }
 
 func (c *cell) atAnyRate() float64 { return c.sum.float() + c.unrated }
 
 func (c *cell) complete() bool {
 	const tolerated, roundingError = 0.05, 1e-9
-	return !c.neverRated && c.missing <= (tolerated+roundingError)*math.Abs(c.sum.float())
+	return c.missing <= (tolerated+roundingError)*math.Abs(c.sum.float())
 }
 
 // hole is some unknown days of a stream or, with a currency, its money that has no rate.
@@ -42,6 +44,8 @@ type table struct {
 	// figureDays are those on which any figure was counted.
 	figureDays days
 	holes      []hole
+	// profitKnown takes the place of the usual rule in known, once ad spend has been subtracted.
+	profitKnown []bool
 }
 
 func newTable(m measure.Measure, periods ...period) *table {
@@ -63,9 +67,7 @@ func (r *Reader) table(q quantity, g group, periods ...period) *table {
 		r.addAverages(t, shares)
 	} else {
 		t.addShares(shares)
-		for _, s := range shares {
-			t.addUnknown(s)
-		}
+		t.addUnknown(shares)
 	}
 	if q.name == Profit {
 		t.subtract(r.table(quantityOf(measure.AdSpend), g, periods...))
@@ -75,115 +77,123 @@ func (r *Reader) table(q quantity, g group, periods ...period) *table {
 
 func (t *table) addShares(shares []*share) {
 	for _, s := range shares {
-		t.addFigures(s.stream, s.counted)
+		t.addFigures(s)
 	}
 }
 
-// addFigures adds a stream's figures on some of its days, and notes the days.
-func (t *table) addFigures(s *stream, counted days) {
-	if unrated := t.addAmounts(s, counted); unrated != nil {
-		var rated days
-		for _, of := range s.tracks {
-			rated = rated.union(of.days.within(t.span()).minus(unrated[of]))
-		}
-		counted = rated.intersect(counted)
-	}
-	if t.figureDays.count(t.span()) < int(t.span().Length()) {
-		t.figureDays = t.figureDays.union(counted.within(t.span()))
+// addFigures adds a share's figures, and notes their days.
+func (t *table) addFigures(s *share) {
+	span, holes := t.span(), len(t.holes)
+	t.addAmounts(s)
+	switch {
+	case t.figureDays.count(span) == int(span.Length()):
+	case len(t.holes) == holes:
+		t.figureDays = t.figureDays.union(s.counted.within(span))
+	default:
+		t.figureDays = t.figureDays.union(s.ratedDays(span))
 	}
 }
 
-// addAmounts adds a stream's figures on some of its days. It gives the days of each track that have no rate.
-func (t *table) addAmounts(s *stream, counted days) (unrated map[*track]days) {
-	for _, of := range s.tracks {
-		if !s.column.reader.needsRate(of) {
-			t.addPlain(s, of, counted)
-		} else if without := t.addConverted(s, of, counted); without != nil {
-			if unrated == nil {
-				unrated = map[*track]days{}
+// ratedDays are the counted days of a period, less those whose only money has no rate.
+func (s *share) ratedDays(p period) days {
+	r := s.column.reader
+	var rated []period
+	for piece := range s.pieces(p) {
+		for on := range piece.figures(piece.days) {
+			if !r.needsRate(piece.track) || r.rates().ofBlock(piece.track.currency, piece.block)[on%blockDays].serves {
+				rated = append(rated, between(on, on))
 			}
-			unrated[of] = without
 		}
 	}
-	return unrated
+	return daysOf(rated)
 }
 
-func (t *table) addPlain(s *stream, of *track, counted days) {
-	for chunk, run := range s.column.chunks(of, counted, t.span()) {
-		for i, part := range overlaps(t.periods, run) {
-			sum, figures := chunk.sum(part)
+// addAmounts adds a share's figures, and a hole for each of its currencies that lacks a rate.
+func (t *table) addAmounts(s *share) {
+	ownHoles := len(t.holes)
+	for piece := range s.pieces(t.span()) {
+		if s.column.reader.needsRate(piece.track) {
+			t.addConverted(s.stream, piece, ownHoles)
+			continue
+		}
+		for i, part := range overlaps(t.periods, piece.days) {
+			sum, figures := piece.sum(part)
 			t.cells[i].sum.addSum(sum)
 			t.cells[i].figures += figures
 		}
 	}
 }
 
-// addConverted adds a track of foreign money, and gives the days that have no rate.
-func (t *table) addConverted(s *stream, of *track, counted days) (unrated days) {
-	var size float64
-	for chunk, run := range s.column.chunks(of, counted, t.span()) {
-		rates := s.column.reader.rates().ofBlock(of.currency, chunk.block)
-		for i, part := range overlaps(t.periods, run) {
-			c := &t.cells[i]
-			for on, amount := range chunk.figures(part) {
-				rate := rates[on%blockDays]
-				worth := float64(amount) * rate.value
-				if rate.serves {
-					c.sum.add(wholeUnits(worth))
-					c.figures, c.converted, c.tooLarge = c.figures+1, true, c.tooLarge || math.Abs(worth) >= math.MaxInt64
-					continue
-				}
-				c.missing, c.unrated, size = c.missing+math.Abs(worth), c.unrated+worth, size+math.Abs(worth)
-				if c.hasHole = true; rate.value == 0 {
-					c.neverRated, size = true, math.Inf(1)
-				}
-				unrated.add(between(on, on))
-			}
+// addConverted adds foreign money. The stream's holes start at the place ownHoles.
+func (t *table) addConverted(s *stream, money piece, ownHoles int) {
+	code := money.track.currency
+	rates, i := s.column.reader.rates().ofBlock(code, money.block), firstReaching(t.periods, money.days.From)
+	for on, amount := range money.figures(money.days) {
+		for t.periods[i].To < on {
+			i++
 		}
-	}
-	if unrated != nil {
-		t.holes = append(t.holes, hole{s, of.currency, unrated.span(), size})
-	}
-	return unrated
-}
-
-// addUnknown values a share's unknown days. It comes after all figures, since a level skips the days without any.
-func (t *table) addUnknown(s *share) {
-	unknown := s.unknownDays().within(t.span())
-	if unknown != nil && !isSummed(t.measure) {
-		unknown = unknown.intersect(t.figureDays)
-	}
-	for _, blank := range unknown {
-		h := hole{stream: s.stream, period: blank}
-		for run, perDay := range s.valueBlanks(blank) {
-			h.size += perDay * float64(run.Length())
-			for i, part := range overlaps(t.periods, run) {
-				t.cells[i].missing += perDay * float64(part.Length())
-				t.cells[i].hasHole = true
-			}
+		c, rate := &t.cells[i], rates[on%blockDays]
+		worth := float64(amount) * rate.value
+		if rate.serves {
+			c.sum.add(wholeUnits(worth))
+			c.figures, c.converted, c.tooLarge = c.figures+1, true, c.tooLarge || math.Abs(worth) >= math.MaxInt64
+			continue
 		}
-		t.holes = append(t.holes, h)
-	}
-}
-
-func (t *table) subtract(other *table) {
-	for i := range t.cells {
-		c, less := &t.cells[i], &other.cells[i]
-		if t.known(i) && other.known(i) {
-			c.figures += less.figures
+		size := math.Abs(worth)
+		if rate.value == 0 {
+			size = math.Inf(1)
+		}
+		c.missing, c.unrated, c.hasHole = c.missing+size, c.unrated+worth, true
+		if at := slices.IndexFunc(t.holes[ownHoles:], func(h hole) bool { return h.currency == code }); at < 0 {
+			t.holes = append(t.holes, hole{s, code, between(on, on), size})
 		} else {
-			c.figures = 0
+			h := &t.holes[ownHoles+at]
+			h.period.To, h.size = on, h.size+size
 		}
+	}
+}
+
+// addUnknown values the shares' unknown days. It comes after their figures, since a level skips the days without any.
+func (t *table) addUnknown(shares []*share) {
+	var estimates []estimate
+	for _, s := range shares {
+		unknown := s.unknownDays().within(t.span())
+		if unknown != nil && !isSummed(t.measure) {
+			unknown = unknown.intersect(t.figureDays)
+		}
+		for _, blank := range unknown {
+			estimates = append(estimates, s.estimates(blank)...)
+		}
+	}
+	readFor(estimates)
+	for _, e := range estimates {
+		perDay := e.perDay()
+		for i, part := range overlaps(t.periods, e.blank) {
+			t.cells[i].missing += perDay * float64(part.Length())
+			t.cells[i].hasHole = true
+		}
+		t.holes = append(t.holes, hole{stream: e.stream, period: e.blank, size: perDay * float64(e.blank.Length())})
+	}
+}
+
+// subtract turns revenue into profit, which is known where revenue is, or where it has a figure and is complete.
+func (t *table) subtract(spent *table) {
+	known := make([]bool, len(t.cells))
+	for i := range t.cells {
+		c, less, revenueKnown := &t.cells[i], &spent.cells[i], t.known(i)
 		c.sum.addSum(less.sum.negated())
 		c.missing += less.missing
 		c.converted, c.tooLarge = c.converted || less.converted, c.tooLarge || less.tooLarge
-		c.hasHole, c.neverRated = c.hasHole || less.hasHole, c.neverRated || less.neverRated
+		known[i] = revenueKnown || less.figures > 0 && c.complete()
 	}
-	t.figureDays, t.holes = t.figureDays.union(other.figureDays), append(t.holes, other.holes...)
+	t.profitKnown, t.figureDays, t.holes = known, t.figureDays.union(spent.figureDays), append(t.holes, spent.holes...)
 }
 
 // known reports whether a period has a figure, or is all zeros.
 func (t *table) known(i int) bool {
+	if t.profitKnown != nil {
+		return t.profitKnown[i]
+	}
 	return t.cells[i].figures > 0 || isSummed(t.measure) && !t.cells[i].hasHole
 }
 

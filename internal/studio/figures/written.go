@@ -2,7 +2,6 @@ package figures
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/project-apps/project-apps/gen/kinds"
@@ -14,21 +13,16 @@ import (
 
 // Written gathers the figures that a write sent, to tell which of them do not count. Its zero value is ready.
 type Written struct {
-	streams map[writtenKey]*[measure.Count][]period
-}
-
-type writtenKey struct {
-	source  int64
-	subject measure.Subject
+	streams map[streamKey]*[measure.Count][]period
 }
 
 // Add notes one figure. Days that come in order take almost no memory.
 func (w *Written) Add(sourceID int64, s measure.Subject, d measure.Day, m measure.Measure) {
-	key := writtenKey{sourceID, s}
+	key := streamKey{s, sourceID}
 	runs := w.streams[key]
 	if runs == nil {
 		if runs = new([measure.Count][]period); w.streams == nil {
-			w.streams = map[writtenKey]*[measure.Count][]period{}
+			w.streams = map[streamKey]*[measure.Count][]period{}
 		}
 		w.streams[key] = runs
 	}
@@ -71,14 +65,14 @@ func (w *Written) NotCounted(tx *operation.Tx) ([]Uncounted, error) {
 		}
 		c := r.column(m).countTops()
 		for _, s := range c.streams {
-			own, left := sent[writtenKey{s.source.ID, s.subject}], s.days
+			own, left := sent[s.key()], s.days
 			if !Gives(s.source.Kind, m) {
 				found = noteUncounted(found, s, nil, own)
 				continue
 			}
 			for _, earlier := range c.byTop[s.top] {
 				if earlier.compare(s) < 0 && s.yieldsTo(earlier.stream) {
-					concerned := own.union(sent[writtenKey{earlier.source.ID, earlier.subject}])
+					concerned := own.union(sent[earlier.key()])
 					found = noteUncounted(found, s, earlier.source.Source, concerned.intersect(left).intersect(earlier.counted))
 					left = left.minus(earlier.counted)
 				}
@@ -108,8 +102,8 @@ func (w *Written) selection(tx *operation.Tx) (s Selection, err error) {
 }
 
 // layOver adds the days of a measure's figures to a reader's streams, and gives those days.
-func (w *Written) layOver(r *Reader, m measure.Measure) map[writtenKey]days {
-	sent := map[writtenKey]days{}
+func (w *Written) layOver(r *Reader, m measure.Measure) map[streamKey]days {
+	sent := map[streamKey]days{}
 	for key, runs := range w.streams {
 		if runs[m] != nil {
 			sent[key] = daysOf(runs[m])
@@ -118,16 +112,13 @@ func (w *Written) layOver(r *Reader, m measure.Measure) map[writtenKey]days {
 	if len(sent) == 0 {
 		return nil
 	}
-	c, fresh := r.column(m), maps.Clone(sent)
-	for _, s := range c.streams {
-		key := writtenKey{s.source.ID, s.subject}
-		s.days = s.days.union(sent[key])
-		delete(fresh, key)
-	}
-	for key, added := range fresh {
-		// On a dry run, a subject or source may exist only as a draft.
-		if top, exists := r.members().topOf(key.subject); exists && r.sources().byID[key.source] != nil {
-			c.streams = append(c.streams, &stream{column: c, subject: key.subject, top: top, source: r.sources().byID[key.source], days: added})
+	c := r.column(m)
+	for key, added := range sent {
+		top, selected := r.members().topOf(key.subject)
+		if s := c.byKey[key]; s != nil {
+			s.days = s.days.union(added)
+		} else if from := r.sources().byID[key.source]; selected && from != nil { // on a dry run, either may be only a draft
+			c.streams = append(c.streams, &stream{column: c, subject: key.subject, top: top, source: from, days: added})
 		}
 	}
 	slices.SortFunc(c.streams, (*stream).compare)

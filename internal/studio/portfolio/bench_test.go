@@ -40,16 +40,22 @@ func (s studio) fill(size size) {
 			return &model.Product{
 				Meta: meta, DirectionID: directions[i%len(directions)].ID, Name: fmt.Sprint("Product ", i), Slug: fmt.Sprint("product-", i),
 				PortfolioStatus: []string{"core", "next", "maintain", "frozen", "archived"}[i%5],
-				HealthStatus:    health,
+				HealthStatus:    health, ProductFocus: model.ProductProductFocusStabilize,
 			}
 		})
 		apps = insert(s, tx, 2*size.products, func(i int) *model.App {
 			p := products[i/2]
-			return &model.App{Meta: meta, ProductID: &p.ID, DirectionID: &p.DirectionID, Name: "App", Slug: fmt.Sprint("app-", i), ImplementationStatus: pick("implemented", "building")}
+			return &model.App{
+				Meta: meta, ProductID: &p.ID, DirectionID: &p.DirectionID, Name: "App", Slug: fmt.Sprint("app-", i),
+				Platform: []string{"iOS", "Android"}[i%2], ImplementationStatus: pick("implemented", "building"),
+			}
 		})
 		insert(s, tx, 2*size.products, func(i int) *model.Decision {
 			p := products[i/2]
-			return &model.Decision{Meta: meta, ProductID: &p.ID, DirectionID: &p.DirectionID, Title: "Decision", Status: "active", ReviewAt: someDay()}
+			return &model.Decision{
+				Meta: meta, ProductID: &p.ID, DirectionID: &p.DirectionID, Title: "Decision", Status: "active", ReviewAt: someDay(),
+				DecidedAt: new(tx.Today().AddDays(-40)), DecisionType: []string{"other", "scale", "freeze", "kill"}[i%4],
+			}
 		})
 		insert(s, tx, size.tasks, func(i int) *model.Task {
 			p := products[random.IntN(len(products))]
@@ -124,6 +130,18 @@ func BenchmarkSummaries(b *testing.B) {
 	measure("product-rows", "list_products", "", "items.#.growth.installs|#", "25")
 	measure("product", "get_product", `"product_slug": "product-0"`, "open_tasks.#", "15")
 	measure("tree", "tree", "", "left_out", "2820")
+	const year = `"from": "2026-03-15", `
+	measure("summary", "get_metrics_summary", `"sort": "revenue_change"`, "left_out", "975")
+	measure("series-weekly", "get_metrics_series", year+`"group_by": "platform"`, "items.#.values.#", "[53,53]")
+	measure("series-by-app", "get_metrics_series", year+`"group_by": "app"`, "items.#", "18")
+	measure("series-daily-rating", "get_metrics_series", year+`"measure": "rating", "interval": "day"`, "periods.#", "365")
+	b.Run("new-rate", func(b *testing.B) {
+		s, date := studio{s.App, b, s.caller}, record.Date("2027-03-15")
+		for b.Loop() {
+			s.do("create_exchange_rate", fmt.Sprintf(`"date": %q, "base": "EUR", "quote": "USD", "rate": 1.08`, date))
+			date = date.AddDays(-1)
+		}
+	})
 
 	execute("UPDATE tasks SET status = 'done' WHERE id % 10 < 7")
 	measure("overview-mostly-done", "overview", "", "tasks.open", "30000")

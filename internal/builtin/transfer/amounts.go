@@ -65,7 +65,7 @@ func (f *File) currencyCell(row *Row) string {
 func (f *File) readAmount(row *Row, c column, cell string) (string, error) {
 	unit, quantity := sheet.UnitOf(cell), c.quantity
 	if unit != "" && f.money.candidates(unit) != nil {
-		quantity.Units = []string{unit}
+		quantity.Units, quantity.Foreign = []string{unit}, !f.money.mayBeOwn(unit)
 	}
 	number, err := f.table.Number(cell, quantity)
 	if err != nil {

@@ -23,6 +23,8 @@ type Quantity struct {
 	Small bool
 	// Money has a currency for its unit, and an accountant's dash for zero.
 	Money bool
+	// Foreign money may be written in its own country's way, so 1.234 € may be over a thousand in any file.
+	Foreign bool
 	// Units may stand before or after the digits, such as % or a currency's sign. One that holds another comes before it.
 	Units []string
 }
@@ -166,7 +168,7 @@ func (t *Table) markFor(separator byte, q Quantity, afterCurrency bool) string {
 		return ""
 	case t.marks.shown != "":
 		return t.marks.shown
-	case programsPoint, afterCurrency && separator == ',' && t.body.delimiter != ';':
+	case programsPoint && !q.Foreign, afterCurrency && separator == ',' && t.body.delimiter != ';':
 		return Point
 	}
 	return ""

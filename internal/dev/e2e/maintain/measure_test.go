@@ -75,6 +75,6 @@ func TestClientsMeasuresAreAddedToAServerThatHasData(t *testing.T) {
 		t.Fatal(err, stderr)
 	}
 	person := accounttest.NewVisitor(t, s.URL).SignIn("owner@localhost")
-	person.Get("/products/squats").Is(http.StatusOK, "Trials", "Refunds", "84 USD")
+	person.Get("/products/squats").Is(http.StatusOK, "Trials", "Refunds", "84.00 USD")
 	person.Get("/pages/report").Is(http.StatusOK, "Trials", ">84<", "50.0%")
 }

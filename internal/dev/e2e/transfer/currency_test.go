@@ -69,6 +69,7 @@ func TestAnAmountInDoubtIsNeverStored(t *testing.T) {
 		{"All amounts in RUB\n" + plain + "revenue,currency\n" + plainRow + "900,\n", "none", unstated},
 		{play + "revenue\n" + playRow + "900 руб.\n", "none", "it may be BYN or RUB"},
 		{plain + "revenue\n" + plainRow + "C$9\n", "none", "is ambiguous"},
+		{plain + "revenue\n" + plainRow + "1.234 €\n", "none", "--decimal-mark"},
 		{plain + "revenue\n" + plainRow + "5K\n", "none", "is not a number"},
 		{plain + "revenue,currency\n" + plainRow + "900,Russian rouble\n", "none", "is not a currency"},
 		{plain + "revenue,currency\n" + plainRow + "€9,USD\n", "none", "two currencies"},
@@ -143,9 +144,10 @@ func TestEveryWriteSaysWhatIsNotCounted(t *testing.T) {
 	s.load("metrics", content, said("2026-01-15"), "--dry-run")
 	s.Tool("import_metrics", obj{"csv": content}).OK().Want("created", 1).Want("not_counted", said("2026-01-15"))
 	s.load("metrics", content, "unchanged: 1.\n"+said("2026-01-15"))
-	s.REST("PATCH", "/metrics/2", obj{"date": "2026-01-16"}).OK().Want("notCounted", nil)
+	byHand := "/metrics/" + s.get("/metrics?sourceSlug=hand").Get("items.0.id").Raw
+	s.REST("PATCH", byHand, obj{"date": "2026-01-16"}).OK().Want("notCounted", nil)
 	s.REST("PATCH", "/metrics/1", obj{"date": "2026-01-16"}).OK().Want("notCounted", said("2026-01-16"))
-	s.get("/metrics/2").Want("notCounted", nil)
+	s.get(byHand).Want("notCounted", nil)
 	s.REST("POST", "/metrics/bulk-create", obj{"metrics": []obj{row("hand", "2026-01-17"), row("app-store", "2026-01-17")}}).OK().
 		Want("items.1.notCounted", said("2026-01-17"))
 

@@ -19,10 +19,10 @@ import (
 )
 
 // report stores an account's report of installs and ratings that lists no app.
-func (s studio) report(source int64, from, to record.Date) (change int64, err error) {
+func (s studio) report(from, to record.Date) (change int64, err error) {
 	return s.engine.Write(s.Context(), s.origin, func(tx *operation.Tx) error {
 		return metrics.Store(tx, []*model.Metric{}, metrics.AccountReport{
-			SourceID: source, Days: measure.Period{From: measure.DayOf(from), To: measure.DayOf(to)}, Measures: []measure.Measure{measure.Installs, measure.Rating},
+			SourceID: 1, Days: measure.Period{From: measure.DayOf(from), To: measure.DayOf(to)}, Measures: []measure.Measure{measure.Installs, measure.Rating},
 		})
 	})
 }
@@ -49,12 +49,12 @@ func TestAnAccountsReportMarksItsDays(t *testing.T) {
 		}
 		return change
 	}
-	must(s.report(1, "2026-02-10", "2026-02-12"))
-	wider := must(s.report(1, "2026-02-01", "2026-02-28"))
+	must(s.report("2026-02-10", "2026-02-12"))
+	wider := must(s.report("2026-02-01", "2026-02-28"))
 	const all = "installs 02-01..02-09, installs 02-10..02-12, installs 02-13..02-28"
 	s.wantMarks(all)
 	s.wantRows("USD installs=5")
-	if again := must(s.report(1, "2026-02-05", "2026-02-28")); again != 0 {
+	if again := must(s.report("2026-02-05", "2026-02-28")); again != 0 {
 		t.Errorf("days that were known made the change %d", again)
 	}
 	undone := s.do("revert_changes", "change_ids", []any{wider})
@@ -62,7 +62,7 @@ func TestAnAccountsReportMarksItsDays(t *testing.T) {
 	s.do("revert_changes", "change_ids", []any{undone.ChangeID})
 	s.wantMarks(all)
 
-	if _, err := s.report(1, "2026-02-01", "2026-03-09"); !fault.Is(err, fault.ValidationFailed) {
+	if _, err := s.report("2026-02-01", "2026-03-09"); !fault.Is(err, fault.ValidationFailed) {
 		t.Errorf("a report of the future gives %v", err)
 	}
 	s.do("delete_metric", "metric_id", 1)
@@ -73,7 +73,7 @@ func TestAnAccountsReportMarksItsDays(t *testing.T) {
 func TestMarksGiveZerosAndSurviveABackup(t *testing.T) {
 	s := newStudio(t)
 	s.send("installs", 5, "date", "2026-02-26")
-	change, err := s.report(1, "2026-02-26", "2026-02-28")
+	change, err := s.report("2026-02-26", "2026-02-28")
 	path, settings := filepath.Join(t.TempDir(), "backup.gz"), wiring.Settings{Store: storetest.Config(t)}
 	_, backupErr := wiring.Backup(t.Context(), s.settings, path)
 	_, restoreErr := wiring.Restore(t.Context(), settings, path, false, "")

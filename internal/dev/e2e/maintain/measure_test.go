@@ -70,7 +70,8 @@ func TestClientsMeasuresAreAddedToAServerThatHasData(t *testing.T) {
 		t.Errorf("importing the export gives %s (%v)", said, err)
 	}
 
-	s.REST(http.MethodPost, "/pages", `{"title": "Report", "sections": [{"elements": [{"type": "metric-chart", "productSlug": "squats", "measure": "trials"}]}]}`).OK()
+	const chart = `{"type": "metric-chart", "productSlug": "squats", "measure": "trials"}`
+	s.REST(http.MethodPost, "/pages", `{"title": "Report", "sections": [{"elements": [`+chart+`]}]}`).OK()
 	if _, stderr, err := s.Try(accounttest.Password, "user", "set-password", "owner@localhost"); err != nil {
 		t.Fatal(err, stderr)
 	}

@@ -103,9 +103,9 @@ func (s studio) wantExport(kind, want string) {
 func narrowed(export, want string) (narrow string) {
 	wanted, _, _ := strings.Cut(want, "\n")
 	rows := record.Map(strings.Split(strings.TrimSpace(export), "\n"), func(line string) []string { return strings.Split(line, ",") })
-	for at := len(rows[0]) - 1; at >= 0; at-- {
+	for at, name := range slices.Backward(slices.Clone(rows[0])) {
 		saysSomething := slices.ContainsFunc(rows[1:], func(row []string) bool { return row[at] != "" && row[at] != "USD" })
-		if !saysSomething && !slices.Contains(strings.Split(wanted, ","), rows[0][at]) {
+		if !saysSomething && !slices.Contains(strings.Split(wanted, ","), name) {
 			rows = record.Map(rows, func(row []string) []string { return slices.Delete(row, at, at+1) })
 		}
 	}

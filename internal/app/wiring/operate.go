@@ -9,7 +9,6 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
 	"strings"
 	"time"
 
@@ -33,8 +32,6 @@ const (
 	// stopGrace ends before the 30 seconds after which Kubernetes kills a process.
 	stopGrace    = 25 * time.Second
 	readyTimeout = 2 * time.Second
-
-	collectorSlack = 24 << 20
 )
 
 func (a *App) mountHealth(mux *http.ServeMux) error {
@@ -116,10 +113,7 @@ func listen(ctx context.Context, flag, address string) (net.Listener, error) {
 
 // run serves the product on one listener and, unless it is nil, the metrics on the other.
 func (a *App) run(ctx context.Context, handler http.Handler, public, private net.Listener) error {
-	// The live heap is a few megabytes, so the collector would run dozens of times a second under load.
-	// These bytes are never touched, and so take no memory, but they make it wait.
-	defer runtime.KeepAlive(make([]byte, collectorSlack))
-	memory.Limit()
+	memory.Tune()
 	servers, ctx := errgroup.WithContext(ctx)
 	var metrics *observe.Metrics
 	if private != nil {

@@ -4,8 +4,8 @@ package memory
 import (
 	"context"
 	"errors"
-	"math"
 	"net/http"
+	"os"
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
@@ -23,10 +23,18 @@ const (
 	Patience = 10 * time.Second
 )
 
-// Limit sets Go's soft memory limit, unless GOMEMLIMIT has. Without a limit, Wait never waits.
-func Limit() {
-	if debug.SetMemoryLimit(-1) == math.MaxInt64 {
+// ballast makes the collector wait. The live heap is a few megabytes, so it would run dozens of times a second
+// under load. These bytes are never touched, and so take no memory.
+var ballast []byte
+
+// Tune sets the collector up for a server, leaving what GOMEMLIMIT and GOGC say. Without a limit, Wait never waits.
+func Tune() {
+	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(goLimit)
+	}
+	if os.Getenv("GOGC") == "" && ballast == nil {
+		ballast = make([]byte, 24<<20)
+		debug.SetGCPercent(200) // any more, and garbage alone would make work wait
 	}
 }
 

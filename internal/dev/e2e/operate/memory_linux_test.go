@@ -8,6 +8,8 @@ import (
 	"io"
 	"math/rand/v2"
 	"net/http"
+	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -15,8 +17,10 @@ import (
 
 	"github.com/prometheus/procfs"
 
+	"github.com/project-apps/project-apps/internal/auth/account/accounttest"
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 const (
@@ -24,7 +28,7 @@ const (
 	longTasks         = 500
 	// longPerBody is how many long texts fit in the largest body.
 	longPerBody = 20
-	password    = "quince-lantern-47-orbit"
+	products    = 100
 )
 
 // longText has nearly the most characters that a field takes, most of them of two bytes.
@@ -54,47 +58,54 @@ func idsFrom(first, count int) string {
 
 // heavyStudio is an installation with the largest records that requests may make.
 type heavyStudio struct {
-	*testbed.Instance
-	keys []string
-	// pageIDs and csvID name the large pages and a large file of metrics.
-	pageIDs []int64
-	csvID   int64
+	config store.Config
+	keys   []string
+	// session is a signed-in person's cookies.
+	session            []*http.Cookie
+	csvID, largeFileID int64
+}
+
+// serve starts a server that believes it has many cores, so that no limit rests on this machine's few.
+func (h *heavyStudio) serve(t *testing.T) *testbed.Server {
+	return (&testbed.Instance{T: t, Config: h.config, Env: []string{"GOMAXPROCS=16"}}).Serve()
 }
 
 func newHeavyStudio(t *testing.T) *heavyStudio {
-	h := &heavyStudio{Instance: testbed.New(t)}
-	h.Env = []string{"GOMAXPROCS=16"} // so that no limit rests on this machine's few cores
-	s := h.Serve()
+	h := &heavyStudio{config: testbed.New(t).Config}
+	s := h.serve(t)
 	defer s.Kill()
 	s.REST(http.MethodPost, "/directions", `{"name":"d"}`).OK()
 	s.REST(http.MethodPost, "/directions", `{"name":"e"}`).OK()
 	s.REST(http.MethodPost, "/sources", `{"name":"s"}`).OK()
-	const products = 100
 	for n := range products {
 		s.REST(http.MethodPost, "/products", fmt.Sprintf(`{"name":"p%d","directionId":1}`, n)).OK()
 	}
 	s.REST(http.MethodPost, "/decisions", `{"title":"d","decision":"d","productId":1}`).OK()
+	s.REST(http.MethodPost, "/pages", largePage()).OK()
 	task := fmt.Sprintf(`{"title":"Long","description":%q,"productId":1,"decisionId":1,"dueAt":"2020-01-01"}`, longText(0))
 	for range longTasks / longPerBody {
 		s.REST(http.MethodPost, "/tasks/bulk-create", `{"tasks":[`+joined(longPerBody, func(int) string { return task })+`]}`).OK()
 	}
+	h.csvID = upload(t, s.Client, []byte(metricRows(200_000))).OK().ID()
+	h.largeFileID = upload(t, s.Client, make([]byte, schema.MostUploadBytes)).OK().ID()
 	for n := range 8 {
-		h.pageIDs = append(h.pageIDs, s.REST(http.MethodPost, "/pages", largePage(n)).OK().ID())
 		h.keys = append(h.keys, s.REST(http.MethodPost, "/integrations", fmt.Sprintf(`{"name":"k%d"}`, n)).OK().Get("key").String())
 	}
-	h.csvID = upload(t, s.Client, []byte(metricRows(products, 200_000))).OK().ID()
-	if _, stderr, err := h.Try(password+"\n", "user", "set-password", "owner@localhost", "--password-stdin"); err != nil {
+	if _, stderr, err := s.Try(accounttest.Password+"\n", "user", "set-password", "owner@localhost", "--password-stdin"); err != nil {
 		t.Fatal(stderr)
 	}
+	address, err := url.Parse(s.URL)
+	must(t, err)
+	h.session = accounttest.NewVisitor(t, s.URL).SignIn("owner@localhost").HTTP.Jar.Cookies(address)
 	return h
 }
 
-func largePage(seed int) string {
-	element := fmt.Sprintf(`{"type":"text","text":%q}`, longText(seed))
-	return `{"title":"Large","sections":[{"elements":[` + joined(longPerBody, func(int) string { return element }) + `]}]}`
+func largePage() string {
+	elements := joined(longPerBody, func(n int) string { return fmt.Sprintf(`{"type":"text","text":%q}`, longText(n)) })
+	return `{"title":"Large","sections":[{"elements":[` + elements + `]}]}`
 }
 
-func metricRows(products, rows int) string {
+func metricRows(rows int) string {
 	var csv strings.Builder
 	csv.WriteString("date,product_slug,source_slug,installs\n")
 	for n := range rows {
@@ -111,7 +122,11 @@ type heavyRequest struct {
 	refusal string
 }
 
-func get(path string) heavyRequest { return heavyRequest{method: http.MethodGet, path: "/api/v1" + path} }
+func get(path string) heavyRequest {
+	return heavyRequest{method: http.MethodGet, path: "/api/v1" + path}
+}
+
+func screen(path string) heavyRequest { return heavyRequest{method: http.MethodGet, path: path} }
 
 func post(path, format string, args ...any) heavyRequest {
 	return heavyRequest{method: http.MethodPost, path: "/api/v1" + path, contentType: "application/json", body: fmt.Appendf(nil, format, args...)}
@@ -125,18 +140,21 @@ func tool(name, format string, args ...any) heavyRequest {
 
 func (r heavyRequest) refused(text string) heavyRequest { r.refusal = text; return r }
 
-// send reports whether the request was served. Every write has an idempotency key, since its answer is then stored too.
-func (r heavyRequest) send(t *testing.T, url, key string) (served bool) {
-	request, err := http.NewRequestWithContext(t.Context(), r.method, url+r.path, bytes.NewReader(r.body))
+// send reports whether the request was served. A REST write gets an idempotency key, since its answer is then stored too.
+func (r heavyRequest) send(t *testing.T, server, key string, session []*http.Cookie) (served bool) {
+	request, err := http.NewRequestWithContext(t.Context(), r.method, server+r.path, bytes.NewReader(r.body))
 	if err != nil {
 		t.Error(err)
 		return false
 	}
 	request.Header.Set("Authorization", "Bearer "+key)
+	for _, cookie := range session {
+		request.AddCookie(cookie)
+	}
 	if r.body != nil {
 		request.Header.Set("Content-Type", r.contentType)
 	}
-	if r.body != nil && !strings.HasSuffix(r.path, "/login") {
+	if r.body != nil && !slices.Contains([]string{"/mcp", "/api/v1/auth/login", "/api/v1/erase"}, r.path) {
 		request.Header.Set("Idempotency-Key", fmt.Sprint(rand.Uint64()))
 	}
 	response, err := http.DefaultClient.Do(request)
@@ -156,24 +174,20 @@ func (r heavyRequest) send(t *testing.T, url, key string) (served bool) {
 		return false
 	case r.path == "/mcp" && failed && strings.Contains(answer, "Send the request again"):
 		return false // a tool's refusal has the status 200
-	case failed != (r.refusal != "") || !strings.Contains(answer, r.refusal):
+	case response.Request.URL.Path == "/login", failed != (r.refusal != ""), !strings.Contains(answer, r.refusal):
 		t.Errorf("%s %s: %d %.400s", r.method, r.path, response.StatusCode, answer)
 	}
 	return true
 }
 
-// burst sends requests at once to a fresh server, and checks the most memory that it has had.
-func (h *heavyStudio) burst(t *testing.T, count int, request func(n int) heavyRequest) {
-	s := (&testbed.Instance{T: t, Config: h.Config, Env: h.Env}).Serve()
-	requests := make([]heavyRequest, count)
-	for n := range requests {
-		requests[n] = request(n)
-	}
+// burst sends the forms in turn, all at once, to a fresh server, and checks the most memory that it has had.
+func (h *heavyStudio) burst(t *testing.T, count int, forms ...heavyRequest) {
+	s := h.serve(t)
 	var clients sync.WaitGroup
 	served := make(chan bool, count)
-	for n, r := range requests {
+	for n := range count {
 		clients.Go(func() {
-			if r.send(t, s.URL, h.keys[n%len(h.keys)]) {
+			if forms[n%len(forms)].send(t, s.URL, h.keys[n%len(h.keys)], h.session) {
 				served <- true
 			}
 		})
@@ -189,78 +203,59 @@ func (h *heavyStudio) burst(t *testing.T, count int, request func(n int) heavyRe
 	}
 }
 
+// heavyKind gives the forms of one kind of request, such as over REST and over MCP, which a burst sends in turn.
+type heavyKind struct {
+	name  string
+	forms []heavyRequest
+}
+
+func kind(name string, forms ...heavyRequest) heavyKind { return heavyKind{name, forms} }
+
+func (h *heavyStudio) kinds() []heavyKind {
+	file := slices.Concat([]byte("--b\r\nContent-Disposition: form-data; name=file; filename=a.bin\r\n\r\n"), noise(schema.MostUploadBytes), []byte("\r\n--b--"))
+	longTaskList := `{"tasks":[` + joined(longPerBody, func(n int) string { return fmt.Sprintf(`{"title":"More","description":%q}`, longText(n)) }) + `]}`
+	manyValues := `{"tasks":[` + strings.Repeat(`{"a":[]},`, schema.MostBodyBytes/10) + `{}]}`
+	ids := idsFrom(1, longTasks)
+	return []heavyKind{
+		kind("uploads", heavyRequest{method: http.MethodPost, path: "/api/v1/files", contentType: "multipart/form-data; boundary=b", body: file}),
+		kind("downloads", get(fmt.Sprintf("/files/%d/content", h.largeFileID))),
+		kind("lists", get("/tasks?limit=200"), tool("list_tasks", `{"limit":200}`), get("/tasks?limit=200&sort=priority&count=true")),
+		kind("a decision with its tasks", get("/decisions/1"), tool("get_decision", `{"decision_id":1}`)),
+		kind("summaries", get("/products/1"), get("/attention?limit=100"), get("/overview"), get("/portfolio")),
+		kind("pages", get("/pages/1"), tool("get_page", `{"page_id":1}`)),
+		kind("searches", get("/search?limit=200&query=long"), tool("search", `{"query":"версия","limit":200}`)),
+		kind("history", get("/changes?limit=200&kind=task"), tool("list_changes", `{"limit":200}`)),
+		kind("the console", screen("/tasks"), screen("/activity"), screen("/pages/1"), screen("/decisions/1")),
+		kind("logins", post("/auth/login", `{"email":"owner@localhost","password":%q}`, accounttest.Password)),
+		kind("bodies of many values", post("/tasks/bulk-create", "%s", manyValues).refused("limit"), tool("bulk_create_tasks", "%s", manyValues).refused("limit")),
+		kind("bulk creates", post("/tasks/bulk-create", "%s", longTaskList), tool("bulk_create_tasks", "%s", longTaskList)),
+		kind("saved pages", post("/pages", "%s", largePage()), tool("save_page", "%s", largePage())),
+		kind("bulk updates", post("/tasks/bulk-update", `{"taskIds":[%s],"owner":"a"}`, ids),
+			tool("bulk_update_tasks", `{"task_ids":[%s],"owner":"b","idempotency_key":"k"}`, ids)),
+		kind("moves", tool("update_product", `{"product_id":1,"direction_id":2}`), tool("update_product", `{"product_id":1,"direction_id":1}`)),
+		kind("imports", post("/metrics/import", `{"fileId":%d}`, h.csvID), tool("import_metrics", `{"csv":%q}`, metricRows(150_000))),
+		kind("bulk deletes", post("/tasks/bulk-delete?dryRun=true", `{"taskIds":[%s]}`, ids)),
+	}
+}
+
 func TestFaultsHeavyRequestsKeepWithinTheMemory(t *testing.T) {
 	h := newHeavyStudio(t)
-	file := append([]byte("--b\r\nContent-Disposition: form-data; name=\"file\"; filename=\"a.bin\"\r\n\r\n"), noise(schema.MostUploadBytes)...)
-	file = append(file, "\r\n--b--\r\n"...)
-	longList := joined(longPerBody, func(n int) string { return fmt.Sprintf(`{"title":"More","description":%q}`, longText(n)) })
-	// Each kind is sent eight times at once, in turn over REST and MCP where it has both.
-	kinds := []struct {
-		name     string
-		requests func(n int) []heavyRequest
-	}{
-		{"uploads", func(int) []heavyRequest {
-			return []heavyRequest{{method: http.MethodPost, path: "/api/v1/files", contentType: "multipart/form-data; boundary=b", body: file}}
-		}},
-		{"downloads", func(int) []heavyRequest { return []heavyRequest{get(fmt.Sprintf("/files/%d/content", h.csvID+1))} }},
-		{"lists", func(int) []heavyRequest { return []heavyRequest{get("/tasks?limit=200"), tool("list_tasks", `{"limit":200}`)} }},
-		{"sorted lists", func(int) []heavyRequest { return []heavyRequest{get("/tasks?limit=200&sort=priority&count=true")} }},
-		{"a decision with its tasks", func(int) []heavyRequest { return []heavyRequest{get("/decisions/1"), tool("get_decision", `{"decision_id":1}`)} }},
-		{"summaries", func(int) []heavyRequest {
-			return []heavyRequest{get("/products/1"), get("/attention?limit=100"), get("/overview"), get("/portfolio")}
-		}},
-		{"pages", func(n int) []heavyRequest {
-			return []heavyRequest{get(fmt.Sprint("/pages/", h.pageIDs[n%8])), tool("get_page", `{"page_id":%d}`, h.pageIDs[n%8])}
-		}},
-		{"searches", func(int) []heavyRequest {
-			return []heavyRequest{get("/search?limit=200&query=long"), tool("search", `{"query":"версия","limit":200}`)}
-		}},
-		{"history", func(int) []heavyRequest { return []heavyRequest{get("/changes?limit=200&kind=task"), tool("list_changes", `{"limit":200}`)} }},
-		{"logins", func(int) []heavyRequest {
-			return []heavyRequest{post("/auth/login", `{"email":"owner@localhost","password":%q}`, password)}
-		}},
-		{"bodies of many values", func(int) []heavyRequest {
-			values := strings.Repeat(`{"a":[]},`, schema.MostBodyBytes/10)
-			return []heavyRequest{post("/tasks/bulk-create", `{"tasks":[%s{}]}`, values).refused("limit"), tool("bulk_create_tasks", `{"tasks":[%s{}]}`, values).refused("limit")}
-		}},
-		{"bulk creates", func(int) []heavyRequest {
-			return []heavyRequest{post("/tasks/bulk-create", `{"tasks":[%s]}`, longList), tool("bulk_create_tasks", `{"tasks":[%s],"idempotency_key":"%d"}`, longList, rand.Int())}
-		}},
-		{"saved pages", func(n int) []heavyRequest { return []heavyRequest{post("/pages", "%s", largePage(n)), tool("save_page", "%s", largePage(n))} }},
-		{"bulk updates", func(n int) []heavyRequest {
-			return []heavyRequest{
-				post("/tasks/bulk-update", `{"taskIds":[%s],"owner":"o%d"}`, idsFrom(1, longTasks), rand.Int()),
-				tool("bulk_update_tasks", `{"task_ids":[%s],"owner":"o%d","idempotency_key":"%[2]d"}`, idsFrom(1, longTasks), rand.Int()),
-			}
-		}},
-		{"moves", func(n int) []heavyRequest { return []heavyRequest{tool("update_product", `{"product_id":1,"direction_id":%d}`, 2-n%2)} }},
-		{"imports", func(int) []heavyRequest {
-			return []heavyRequest{post("/metrics/import", `{"fileId":%d}`, h.csvID), tool("import_metrics", `{"csv":%q}`, metricRows(100, 150_000))}
-		}},
-	}
-	for _, kind := range kinds {
-		t.Run(kind.name, func(t *testing.T) {
-			h.burst(t, 8, func(n int) heavyRequest { requests := kind.requests(n); return requests[n%len(requests)] })
-		})
+	first := map[string]heavyRequest{}
+	for _, kind := range h.kinds() {
+		first[kind.name] = kind.forms[0]
+		t.Run(kind.name, func(t *testing.T) { h.burst(t, 8, kind.forms...) })
 	}
 	t.Run("a mix", func(t *testing.T) {
-		mixed := []int{0, 2, 6, 7, 9, 11, 13, 15}
-		h.burst(t, 8, func(n int) heavyRequest { return kinds[mixed[n]].requests(n)[0] })
+		h.burst(t, 8, first["uploads"], first["lists"], first["pages"], first["searches"],
+			first["logins"], first["bulk creates"], first["bulk updates"], first["imports"])
 	})
-	t.Run("far too many reads", func(t *testing.T) {
-		h.burst(t, 200, func(int) heavyRequest { return get("/tasks?limit=200") })
-	})
-	t.Run("far too many bodies", func(t *testing.T) {
-		request := post("/tasks/bulk-create?dryRun=true", `{"tasks":[%s]}`, longList)
-		h.burst(t, 100, func(int) heavyRequest { return request })
-	})
-	t.Run("bulk deletes", func(t *testing.T) {
-		h.burst(t, 8, func(int) heavyRequest { return post("/tasks/bulk-delete?dryRun=true", `{"taskIds":[%s]}`, idsFrom(1, longTasks)) })
-	})
+	t.Run("far too many reads", func(t *testing.T) { h.burst(t, 200, first["lists"]) })
+	t.Run("far too many bodies", func(t *testing.T) { h.burst(t, 100, first["bulk creates"]) })
 	t.Run("reverts", func(t *testing.T) {
-		s := (&testbed.Instance{T: t, Config: h.Config}).Serve()
+		s := h.serve(t)
 		change := s.REST(http.MethodPost, "/tasks/bulk-delete", `{"taskIds":[`+idsFrom(1, longTasks)+`]}`).OK().Header.Get("X-Change-Id")
 		s.Kill()
-		h.burst(t, 8, func(int) heavyRequest { return post("/changes/revert?dryRun=true", `{"changeIds":[%s]}`, change) })
+		h.burst(t, 8, post("/changes/revert?dryRun=true", `{"changeIds":[%s]}`, change))
 	})
+	t.Run("erasures", func(t *testing.T) { h.burst(t, 8, post("/erase", `{"kind":"task","id":1}`)) })
 }

@@ -18,7 +18,7 @@ import (
 
 const (
 	// goLimit leaves room, within 300 MB, for the program's code and for SQLite, which allocates outside Go.
-	goLimit = 170 << 20
+	goLimit = 150 << 20
 	// Patience is how long a request waits for memory before it is refused.
 	Patience = 10 * time.Second
 )

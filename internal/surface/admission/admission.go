@@ -77,7 +77,8 @@ func (l *largeRequest) Read(into []byte) (int, error) {
 		return 0, l.refusal
 	}
 	n, err := l.ReadCloser.Read(into)
-	if l.size += int64(n); l.size > smallBody {
+	// A handler reads on past the limit on bodies only to refuse one, and keeps none of the rest.
+	if l.size += int64(n); l.size > smallBody && l.size <= schema.MostBodyBytes {
 		if l.refusal = l.admit(err == io.EOF); l.refusal != nil {
 			l.release()
 			refuse(l.ResponseWriter, l.request, l.ReadCloser, l.refusal)
@@ -97,11 +98,10 @@ func (l *largeRequest) admit(whole bool) error {
 	}
 	ctx, cancel := context.WithTimeoutCause(l.request.Context(), memory.Patience, memory.Busy())
 	defer cancel()
-	weight := min(l.size, mostInWork)
-	if l.inWork.of.Acquire(ctx, weight) != nil {
+	if l.inWork.of.Acquire(ctx, l.size) != nil {
 		return context.Cause(ctx)
 	}
-	l.inWork.held = weight
+	l.inWork.held = l.size
 	return nil
 }
 

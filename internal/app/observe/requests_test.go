@@ -45,7 +45,8 @@ func TestAPanicIsLoggedAndNeverPassesForAnAnswer(t *testing.T) {
 		t.Errorf("%q ended as a whole answer does", body)
 	}
 	server.Close()
-	if text := log.String(); strings.Count(text, "panic: inner detail") != 2 || !strings.Contains(text, "request_id="+early) || !strings.Contains(text, "request_id="+late) {
+	text := log.String()
+	if strings.Count(text, "panic: inner detail") != 2 || !strings.Contains(text, "request_id="+early) || !strings.Contains(text, "request_id="+late) {
 		t.Errorf("the log is:\n%s", text)
 	}
 }

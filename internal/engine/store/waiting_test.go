@@ -30,9 +30,10 @@ func count(t *testing.T, db *store.DB) (rows int) {
 
 // holdLock keeps a write of workspace 1 open until the test ends.
 func holdLock(t *testing.T, db *store.DB) {
-	held, done := make(chan struct{}), make(chan error)
+	held, done := make(chan struct{}), make(chan struct{})
 	go func() {
-		done <- db.Write(t.Context(), 1, func(*store.Conn) error { close(held); <-t.Context().Done(); return nil })
+		defer close(done)
+		_ = db.Write(t.Context(), 1, func(*store.Conn) error { close(held); <-t.Context().Done(); return nil }) // it ends canceled
 	}()
 	t.Cleanup(func() { <-done })
 	<-held
@@ -139,7 +140,7 @@ func wantServed(t *testing.T, what string, do func(context.Context) error) {
 
 func TestNoCallerOrWorkspaceTakesEveryReader(t *testing.T) {
 	db := storetest.Open(t, numbers)
-	endless := func(*store.Conn) error { <-t.Context().Done(); return nil }
+	endless := func(*store.Conn) error { <-t.Context().Done(); return t.Context().Err() }
 	readAs := func(workspace int64, caller string) func(context.Context) error {
 		return func(ctx context.Context) error {
 			return db.ReadFor(ctx, workspace, caller, func(c *store.Conn) error { return c.Row("SELECT 1").Scan(new(int)) })

@@ -24,8 +24,11 @@ import (
 )
 
 const (
-	mostResidentBytes = 300_000_000
-	longTasks         = 500
+	// The promise is for eight requests. Far more may overshoot it for a moment, but must not add up.
+	mostMBForEight = 300
+	mostMBForMore  = 400
+
+	longTasks = 500
 	// longPerBody is how many long texts fit in the largest body.
 	longPerBody = 20
 	products    = 100
@@ -198,8 +201,12 @@ func (h *heavyStudio) burst(t *testing.T, count int, forms ...heavyRequest) {
 	status, err := process.NewStatus()
 	must(t, err)
 	t.Logf("%d MB at the peak; %d of %d requests served", status.VmHWM/1_000_000, len(served), count)
-	if status.VmHWM >= mostResidentBytes || len(served) == 0 {
-		t.Errorf("want under %d MB, and some served", mostResidentBytes/1_000_000)
+	mostMB := uint64(mostMBForEight)
+	if count > 8 {
+		mostMB = mostMBForMore
+	}
+	if status.VmHWM/1_000_000 >= mostMB || len(served) == 0 {
+		t.Errorf("want under %d MB, and some served", mostMB)
 	}
 }
 

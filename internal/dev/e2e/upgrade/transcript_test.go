@@ -88,8 +88,8 @@ func (e exchange) differences(today response, savedAt time.Time) []string {
 	return nil
 }
 
-// The replay itself changes the first, and programs may not look inside the second.
-var unstableKeys = []string{"lastUsedAt", "nextCursor"}
+// The replay itself changes the first, programs may not look inside the second, and the third goes with the clock.
+var unstableKeys = []string{"lastUsedAt", "nextCursor", "today"}
 
 func compare(place string, was, is gjson.Result, savedAt time.Time) (found []string) {
 	when, err := time.Parse(time.RFC3339, was.Str)

@@ -106,7 +106,7 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 	case call.Op.Write:
 		_, err = e.Write(ctx, origin, run)
 	case call.Op.Verb == schema.Get && e.table(call.Op.ResourceName).readsInOneQuery():
-		err = e.DB.ReadOnce(ctx, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, run) })
+		err = e.DB.ReadBriefly(ctx, func(c *store.Conn) error { return e.confirmed(ctx, c, origin, run) })
 	default:
 		err = e.Read(ctx, origin, run)
 	}

@@ -90,6 +90,12 @@ func (db *DB) ReadOnce(ctx context.Context, work func(*Conn) error) error {
 	return explain(db.backend.read(ctx, false, work))
 }
 
+// ReadBriefly is the cheapest way to run a few queries that need not share a snapshot. A snapshot saves SQLite
+// locking its file for each, and costs PostgreSQL two more round trips.
+func (db *DB) ReadBriefly(ctx context.Context, work func(*Conn) error) error {
+	return explain(db.backend.read(ctx, db.Dialect == SQLite, work))
+}
+
 // Write runs work in a transaction and returns once it is on disk. An error from work undoes it all.
 // The writes of one workspace run one after another, across processes; 0 stands for no workspace.
 // Work must not start another transaction, and should do nothing slow.

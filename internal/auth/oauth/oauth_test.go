@@ -139,6 +139,7 @@ func TestMistypedScopesAreRefusedAndForeignOnesDropped(t *testing.T) {
 	tokens := s.client.Connect(s.person)
 	for _, typo := range []string{
 		"book:read", "books:reed", "Books:Read", "books", "books.read", "read:books", "*:write", "books:read,loans:read", "loans:read book:write",
+		"read", "readonly", "read_only", "books_read", "books-ro", "book.ro", "read:book", "books/read", "*:ro",
 	} {
 		returned := s.person.Consent(s.client.Address("scope", typo)).Returned()
 		if returned.Get("error") != "invalid_scope" || returned.Has("code") {

@@ -33,15 +33,14 @@ func (s *Server) parseScopes(parameter string, bound access.Scopes) (access.Scop
 	return granted, nil
 }
 
-var (
-	scopeLevel     = regexp.MustCompile(`:(read|write)`)
-	scopeSeparator = regexp.MustCompile(`[:.,]`)
-)
+var scopeWord = regexp.MustCompile(`[a-z]+|\*`)
 
-// looksLikeOurs reports whether a scope has one of our levels, or names one of our families.
+// looksLikeOurs reports whether a word in a scope is one of our levels or, even in the singular, one of our families.
 func (s *Server) looksLikeOurs(scope string) bool {
 	isFamily := func(word string) bool { return slices.Contains(s.scopes, access.Scope(word, false)) }
-	return scopeLevel.MatchString(scope) || slices.ContainsFunc(scopeSeparator.Split(scope, -1), isFamily)
+	return slices.ContainsFunc(scopeWord.FindAllString(scope, -1), func(word string) bool {
+		return strings.HasPrefix(word, "read") || strings.HasPrefix(word, "write") || isFamily(word) || isFamily(word+"s")
+	})
 }
 
 // narrow gives the fewest scopes that allow what both lists allow.

@@ -7,12 +7,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/ccojocar/zxcvbn-go/data"
@@ -94,11 +94,18 @@ var commonPasswords = sync.OnceValue(func() []string {
 	return passwords.List
 })
 
-// usualEnding is what people add to a word to get past a rule, such as 123! or a year.
-var usualEnding = regexp.MustCompile(`[[:digit:][:punct:]]{1,5}$`)
-
+// isCommon also looks past what people add to a word to satisfy a rule, such as 123! or a year.
 func isCommon(password string) bool {
-	password = strings.ToLower(password)
-	oneCharacter := len(slices.Compact([]rune(password))) == 1
-	return oneCharacter || slices.Contains(commonPasswords(), password) || slices.Contains(commonPasswords(), usualEnding.ReplaceAllString(password, ""))
+	const longestEnding = 5
+	typed := []rune(strings.ToLower(password))
+	for cut := 0; cut <= longestEnding; cut++ {
+		kept := typed[:len(typed)-cut]
+		if slices.Contains(commonPasswords(), string(kept)) {
+			return true
+		}
+		if unicode.IsLetter(kept[len(kept)-1]) {
+			break
+		}
+	}
+	return len(slices.Compact(typed)) == 1
 }

@@ -141,7 +141,7 @@ func TestCommonPasswordsAreRefusedWhereverOneIsSet(t *testing.T) {
 	person := s.person(owner)
 	person.Post("/password", form("csrf", person.CSRF(), "current", password, "password", "Password123!")).Is(422, "too common")
 	link := invite(s.Client, "new@example.com", "editor")
-	for _, common := range []string{"12345678", "qwertyuiop", "ILoveYou", "00000000", "admin123", "dragon2027"} {
+	for _, common := range []string{"12345678", "qwertyuiop", "ILoveYou", "00000000", "admin123", "dragon2027", "abc123!!", "trustno1!", "password "} {
 		s.visitor().Redeem(link, common).Is(422, "too common")
 	}
 	s.visitor().Redeem(link, "dragon kettle 2027").Is(303)

@@ -64,7 +64,8 @@ func TestBadMessagesAreRefusedAndTheServerGoesOn(t *testing.T) {
 	}
 	s.Do(http.MethodPost, "/mcp", huge[:4<<20+1]).Refused("TooLarge", "4 MiB")
 	idFirst := toolCall("create_task", `{"id":5,"title":"`+strings.Repeat("x", 5<<20)+`"}`)
-	for sent, id := range map[string]int{huge: 7, idFirst: 1} {
+	idAmongTheLast := strings.Replace(huge, `"jsonrpc":"2.0","id":7`, `"id":8,"jsonrpc":"2.0"`, 1)
+	for sent, id := range map[string]int{huge: 7, idFirst: 1, idAmongTheLast: 8} {
 		if got := s.Do(http.MethodPost, "/mcp", sent).Want("[jsonrpc,id,error.code,error.data.code]", []any{"2.0", id, -32600, "TooLarge"}); got.Status != 413 {
 			t.Errorf("an oversized body got %d", got.Status)
 		}

@@ -116,8 +116,8 @@ func (e *ends) Write(part []byte) (int, error) {
 	return len(part), nil
 }
 
-// outerID matches an id that comes before a message's params or is its last member, as clients write it.
-var outerID = regexp.MustCompile(`^\s*\{[^{\[]*?"id"\s*:\s*(\d+|"[^"\\]*")|"id"\s*:\s*(\d+|"[^"\\]*")\s*\}\s*$`)
+// outerID matches an id that comes before a message's params or after them.
+var outerID = regexp.MustCompile(`^\s*\{[^{\[]*?"id"\s*:\s*(\d+|"[^"\\]*")|"id"\s*:\s*(\d+|"[^"\\]*")[^{}\[\]]*\}\s*$`)
 
 // oversized refuses a message that is too long. It finds the id, so that the sender is not left waiting.
 func oversized(message ends) *request {

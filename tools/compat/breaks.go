@@ -17,9 +17,15 @@ import (
 var levels = map[string]checker.Level{
 	// An answer may gain an enum value as it may gain a field. Otherwise each new status or resource would be a break.
 	checker.ResponsePropertyEnumValueAddedId: checker.INFO,
-	// Programs read optional fields too, and the SDKs name their methods after operation ids.
+	// Programs read optional fields and headers too, and the SDKs name their methods after operation ids.
 	checker.ResponseOptionalPropertyRemovedId: checker.ERR,
+	checker.OptionalResponseHeaderRemovedId:   checker.ERR,
 	checker.APIOperationIdRemovedId:           checker.ERR,
+	// With another default, the same request does something else.
+	checker.RequestParameterDefaultValueChangedId: checker.ERR,
+	checker.RequestParameterDefaultValueRemovedId: checker.ERR,
+	checker.RequestPropertyDefaultValueChangedId:  checker.ERR,
+	checker.RequestPropertyDefaultValueRemovedId:  checker.ERR,
 }
 
 // findBreaks gives one line for each thing that oasdiff calls an error or a warning.

@@ -8,10 +8,11 @@ import (
 )
 
 const routes = `{"openapi":"3.1.0","info":{"title":"Notes","version":"1"},"paths":{"/notes":{"post":{"operationId":"addNote",
-	"parameters":[{"name":"dryRun","in":"query","schema":{"type":"boolean"}}],
+	"parameters":[{"name":"dryRun","in":"query","schema":{"type":"boolean","default":false}}],
 	"requestBody":{"content":{"application/json":{"schema":{"type":"object","required":["title"],"properties":{
-		"title":{"type":"string","maxLength":100},"tone":{"type":"string","enum":["calm","loud"]}}}}}},
-	"responses":{"201":{"description":"","content":{"application/json":{"schema":{"type":"object","required":["id"],"properties":{
+		"title":{"type":"string","maxLength":100},"tone":{"type":"string","enum":["calm","loud"],"default":"calm"}}}}}},
+	"responses":{"201":{"description":"","headers":{"ETag":{"schema":{"type":"string"}}},
+		"content":{"application/json":{"schema":{"type":"object","required":["id"],"properties":{
 		"id":{"type":"integer"},"state":{"type":"string","enum":["new"]},"words":{"type":"number"}}}}}}}}}}}`
 
 const tools = `{"full":[{"name":"add","inputSchema":{"type":"object","required":["title"],"properties":{
@@ -54,6 +55,11 @@ func TestBreaksOfRoutes(t *testing.T) {
 		{"answer's field optional", `["id"]`, `[]`, "id"},
 		{"answer's field retyped", `"integer"`, `"string"`, "id"},
 		{"answer's optional field removed", `,"words":{"type":"number"}`, ``, "words"},
+		{"answer's header renamed", `"ETag"`, `"Version"`, "ETag"},
+		{"parameter's default changed", `"default":false`, `"default":true`, "dryRun"},
+		{"parameter's default removed", `,"default":false`, ``, "dryRun"},
+		{"field's default changed", `"default":"calm"`, `"default":"loud"`, "tone"},
+		{"field's default removed", `,"default":"calm"`, ``, "tone"},
 		{"field added", `"tone":`, `"mood":{"type":"string"},"tone":`, ""},
 		{"answer's value added", `["new"]`, `["new","old"]`, ""},
 	})

@@ -8,6 +8,7 @@ import (
 	genmcp "github.com/project-apps/project-apps/gen/mcp"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/memory"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/toolset"
@@ -46,6 +47,7 @@ func (a *App) mountMCP(mux *http.ServeMux) error {
 
 // ServeStdio serves MCP until in ends.
 func (a *App) ServeStdio(ctx context.Context, in io.Reader, out io.Writer, identify mcp.Identify) error {
+	memory.Tune()
 	server, err := a.mcpServer()
 	if err == nil {
 		_, err = identify(ctx)

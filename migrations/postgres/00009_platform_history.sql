@@ -1,8 +1,7 @@
 -- +goose Up
 -- A long value that an update changed only in part is null in old_values and new_values. The column patches
--- says how to build it from a base, and patched_bytes how long the built values are.
+-- says how to build it from a base.
 ALTER TABLE changes ADD COLUMN patches TEXT;
-ALTER TABLE changes ADD COLUMN patched_bytes BIGINT;
 ALTER TABLE changes ADD COLUMN erased BOOLEAN NOT NULL DEFAULT FALSE;
 CREATE INDEX changes_erased ON changes (workspace_id, id) WHERE erased;
 

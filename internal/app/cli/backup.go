@@ -34,11 +34,22 @@ func (p *program) backupCommands() []*cobra.Command {
 		}
 		if err == nil {
 			tellPerson(cmd, "Restored %d rows from the backup of %s.", result.Rows, result.CreatedAt)
+			tellAboutErasures(cmd, result)
 			tellAboutAccess(cmd, result.Access)
 		}
 		return err
 	}
 	return []*cobra.Command{backup, restore}
+}
+
+func tellAboutErasures(cmd *cobra.Command, result wiring.RestoreResult) {
+	if len(result.Erased) == 0 || result.Access.OtherInstallation {
+		return
+	}
+	tellPerson(cmd, "These were erased after the backup was made. What it held of them is back, so erase them again:")
+	for _, erased := range result.Erased {
+		tellPerson(cmd, "  %s %d in %s", erased.Kind, erased.RecordID, erased.Workspace)
+	}
 }
 
 func tellAboutAccess(cmd *cobra.Command, report revocation.Report) {

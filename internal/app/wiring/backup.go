@@ -8,6 +8,7 @@ import (
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/auth/revocation"
 	"github.com/project-apps/project-apps/internal/engine/backup"
+	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/migrations"
@@ -28,6 +29,8 @@ type RestoreResult struct {
 	backup.File
 	backup.Restored
 	Access revocation.Report
+	// Erased are the records that the replaced data had erased after the backup was made.
+	Erased []history.Erased
 }
 
 // Restore loads a backup. With force it replaces the data that the database holds, after saving that in the folder saveTo.
@@ -44,7 +47,9 @@ func Restore(ctx context.Context, settings Settings, path string, force bool, sa
 	var overwrite *backup.Overwrite
 	if force {
 		overwrite = &backup.Overwrite{SaveTo: saveTo, Around: func(c *store.Conn, load func() error) (err error) {
-			result.Access, err = loadOverData(c, load)
+			if result.Erased, err = history.ErasedAfter(c, result.CreatedAt); err == nil {
+				result.Access, err = loadOverData(c, load)
+			}
 			return err
 		}}
 	}

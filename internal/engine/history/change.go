@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"iter"
 	"slices"
 
@@ -28,27 +27,24 @@ func Outline(c *store.Conn, workspaceID, changeID int64) (entries []Entry, err e
 
 // OfChanges yields the entries of some changes, newest first.
 func OfChanges(c *store.Conn, workspaceID int64, changeIDs []int64) iter.Seq2[Entry, error] {
-	var all []sizedID
-	for _, id := range changeIDs {
-		found, err := sizes(Filter{WorkspaceID: workspaceID, ChangeID: id}.query(c))
-		if err != nil {
-			return load(c, nil, err)
+	return func(yield func(Entry, error) bool) {
+		var all []int64
+		for _, changeID := range changeIDs {
+			var ids []int64
+			if err := (Filter{WorkspaceID: workspaceID, ChangeID: changeID}).query(c).Pluck("id", &ids).Error; err != nil {
+				yield(Entry{}, err)
+				return
+			}
+			all = append(all, ids...)
 		}
-		all = append(all, found...)
+		slices.Sort(all)
+		slices.Reverse(all)
+		(&reader{c: c}).yieldIDs(all, newestFirst, yield)
 	}
-	slices.SortFunc(all, func(a, b sizedID) int { return cmp.Compare(b.ID, a.ID) })
-	return load(c, all, nil)
 }
 
 // Get reads an entry again, by its id. It does not check the workspace.
-func Get(c *store.Conn, id int64) (Entry, error) {
-	var stored row
-	if err := c.ORM().Take(&stored, id).Error; err != nil {
-		return Entry{}, err
-	}
-	err := (&reader{c: c}).complete(&stored)
-	return stored.Entry, err
-}
+func Get(c *store.Conn, id int64) (Entry, error) { return (&reader{c: c}).get(id) }
 
 // MarkReverted notes that one change undid another.
 func MarkReverted(c *store.Conn, workspaceID, changeID, revertedBy int64) error {

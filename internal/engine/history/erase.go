@@ -24,22 +24,30 @@ func EraseEntry(c *store.Conn, e Entry) (int64, error) {
 
 func blank(query *gorm.DB) (int64, error) {
 	done := query.Where("NOT erased AND action <> ?", Erase).Updates(map[string]any{
-		"erased": true, "title": "", "old_values": nil, "new_values": nil, "undo": nil, "patches": nil, "patched_bytes": nil,
+		"erased": true, "title": "", "old_values": nil, "new_values": nil, "undo": nil, "patches": nil,
 	})
 	return done.RowsAffected, done.Error
 }
 
 // Rewrite stores the short values that were changed in an entry since it was read. Patched values stay as they are.
 func Rewrite(c *store.Conn, e Entry) error {
-	var stored row
-	if err := c.ORM().Select("id", "patches").Take(&stored, e.ID).Error; err != nil {
-		return err
+	for field := range gjson.Parse(e.patched).Map() {
+		e.Old, e.New = WithValue(e.Old, field, "null"), WithValue(e.New, field, "null")
 	}
-	stored.Old, stored.New = e.Old, e.New
-	for field := range gjson.Parse(stored.Patches).Map() {
-		stored.Old, stored.New = WithValue(stored.Old, field, "null"), WithValue(stored.New, field, "null")
-	}
-	return c.ORM().Select("old_values", "new_values").Updates(&stored).Error
+	return c.ORM().Select("old_values", "new_values").Updates(&row{Entry: e}).Error
+}
+
+// Erased names a record whose past was erased.
+type Erased struct {
+	Workspace, Kind string
+	RecordID        int64
+}
+
+// ErasedAfter lists the records of every workspace whose past was erased after a time.
+func ErasedAfter(c *store.Conn, after record.Time) (records []Erased, err error) {
+	query := c.ORM().Table("changes c").Joins("JOIN workspaces w ON w.id = c.workspace_id").Distinct("w.slug AS workspace, c.kind, c.record_id")
+	err = query.Where("c.action = ? AND c.created_at > ?", Erase, string(after)).Order("1, 2, 3").Find(&records).Error
+	return records, err
 }
 
 // RenameUser puts another name on the entries that a user made in a workspace.

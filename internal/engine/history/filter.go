@@ -68,18 +68,18 @@ func (f Filter) All(c *store.Conn) iter.Seq2[Entry, error] { return f.Since(c, 0
 
 // Before yields up to limit entries older than the one with the id, newest first.
 func (f Filter) Before(c *store.Conn, id, limit int64) iter.Seq2[Entry, error] {
-	return read(c, f.query(c).Where("id < ?", id).Order("id DESC").Limit(int(limit)))
+	return read(c, f.query(c).Where("id < ?", id), newestFirst, limit)
 }
 
 // Since yields up to limit entries newer than the one with the id, oldest first. A workspace's writes
 // commit in the order of their ids, so a reader that follows on from the last one misses none.
 func (f Filter) Since(c *store.Conn, id, limit int64) iter.Seq2[Entry, error] {
-	return read(c, f.query(c).Where("id > ?", id).Order("id").Limit(int(limit)))
+	return read(c, f.query(c).Where("id > ?", id), oldestFirst, limit)
 }
 
 // Between yields the entries that lie between two others, newest first.
 func (f Filter) Between(c *store.Conn, olderID, newerID int64) iter.Seq2[Entry, error] {
-	return read(c, f.query(c).Where("id > ? AND id < ?", olderID, newerID).Order("id DESC"))
+	return read(c, f.query(c).Where("id > ? AND id < ?", olderID, newerID), newestFirst, NoLimit)
 }
 
 // Last is the newest entry, or an empty one if there is none.
@@ -93,6 +93,13 @@ func (f Filter) Last(c *store.Conn) (last Entry, err error) {
 // Count counts the entries newer than the one with the id.
 func (f Filter) Count(c *store.Conn, id int64) (count int64, err error) {
 	err = f.query(c).Where("id > ?", id).Count(&count).Error
+	return count, err
+}
+
+// CountRecords counts the records that the entries are about, without the parents that were only told of their children's change.
+func (f Filter) CountRecords(c *store.Conn) (count int64, err error) {
+	records := f.query(c).Where("action <> ?", ChildrenChanged).Distinct("kind", "record_id")
+	err = c.ORM().Table("(?) AS records", records).Count(&count).Error
 	return count, err
 }
 

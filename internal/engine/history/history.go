@@ -53,15 +53,17 @@ type Entry struct {
 	Reverted bool `gorm:"-"`
 	// Erased entries have no title, values or undo data, and cannot be reverted.
 	Erased bool `gorm:"<-:update"`
+
+	// patched is a JSON object with a key for each field whose values were built from a patch.
+	patched string
 }
 
 // row is an entry as it is stored.
 type row struct {
 	Entry
 	// PartOf is the change's id, and nil in the change's first entry.
-	PartOf       *int64
-	Patches      string `gorm:"<-:update"`
-	PatchedBytes int64  `gorm:"<-:update"`
+	PartOf  *int64
+	Patches string `gorm:"<-:update"`
 }
 
 func (row) TableName() string { return "changes" }
@@ -82,7 +84,7 @@ func Append(c *store.Conn, e *Entry) error {
 	if stored.Patches == "" {
 		return nil
 	}
-	return c.ORM().Select("patches", "patched_bytes").Updates(stored).Error
+	return c.ORM().Select("patches").Updates(stored).Error
 }
 
 // EverHad reports whether an update took a text value away from a record's field.

@@ -55,7 +55,7 @@ func (r *row) shrink(c *store.Conn) error {
 		if p.Base, p.New, err = r.fromBase(c, field, now, p.Old.size()); err != nil {
 			return err
 		}
-		patches[field], r.PatchedBytes = p, r.PatchedBytes+int64(len(old)+len(now))
+		patches[field] = p
 		r.Old, r.New = WithValue(r.Old, field, "null"), WithValue(r.New, field, "null")
 	}
 	if len(patches) == 0 {
@@ -92,6 +92,7 @@ func (r *reader) expand(stored *row) error {
 	if err := json.Unmarshal([]byte(stored.Patches), &patches); err != nil {
 		return err
 	}
+	stored.patched = stored.Patches
 	for field, p := range patches {
 		if r.lastBase.ID != p.Base {
 			r.lastBase = base{}

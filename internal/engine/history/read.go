@@ -1,62 +1,42 @@
 package history
 
 import (
+	"cmp"
+	"database/sql"
+	"errors"
 	"iter"
+	"slices"
 
 	"gorm.io/gorm"
 
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// Entries are read in two steps, so that few values are in memory at once: first the ids and sizes of all
-// that a query selects, then the entries themselves, in batches. The loop's body may use the transaction.
+// Few values are in memory at once: entries are read in batches, and one with a long value is read by itself when its turn comes.
+const batchEntries = 250
+
+// The two orders in which entries are read.
 const (
-	batchBytes   = 1 << 20
-	batchEntries = 250
+	oldestFirst = "id"
+	newestFirst = "id DESC"
 )
 
-type sizedID struct{ ID, Bytes int64 }
-
-func sizes(query *gorm.DB) (found []sizedID, err error) {
-	const bytes = "coalesce(octet_length(old_values), 0) + coalesce(octet_length(new_values), 0) + coalesce(patched_bytes, 0)"
-	err = query.Select("id, " + bytes + " AS bytes").Find(&found).Error
-	return found, err
-}
-
-func read(c *store.Conn, query *gorm.DB) iter.Seq2[Entry, error] {
-	wanted, err := sizes(query)
-	return load(c, wanted, err)
-}
-
-// load yields entries in the order given, or else the error that came of looking for them.
-func load(c *store.Conn, wanted []sizedID, err error) iter.Seq2[Entry, error] {
+// read yields up to limit of the entries that a query selects. The loop's body may use the transaction.
+func read(c *store.Conn, query *gorm.DB, order string, limit int64) iter.Seq2[Entry, error] {
+	query = query.Order(order).Limit(int(limit))
 	return func(yield func(Entry, error) bool) {
 		r := reader{c: c}
-		for rest := wanted; err == nil && len(rest) > 0; {
-			var batch []Entry
-			batch, err = r.batch(firstBatch(rest))
-			for _, e := range batch {
-				if !yield(e, nil) {
-					return
-				}
-			}
-			rest = rest[len(batch):]
+		if limit != NoLimit && limit <= batchEntries {
+			r.yieldBatch(query, yield)
+			return
 		}
-		if err != nil {
+		var ids []int64
+		if err := query.Pluck("id", &ids).Error; err != nil {
 			yield(Entry{}, err)
+			return
 		}
+		r.yieldIDs(ids, order, yield)
 	}
-}
-
-func firstBatch(wanted []sizedID) (ids []int64) {
-	var bytes int64
-	for _, next := range wanted[:min(len(wanted), batchEntries)] {
-		if bytes += next.Bytes; bytes > batchBytes && len(ids) > 0 {
-			break
-		}
-		ids = append(ids, next.ID)
-	}
-	return ids
 }
 
 // reader turns rows into entries, and remembers what neighbouring entries are likely to share.
@@ -67,33 +47,78 @@ type reader struct {
 	lastBase base
 }
 
-func (r *reader) batch(ids []int64) ([]Entry, error) {
-	var rows []*row
-	if err := r.c.ORM().Where("id IN ?", ids).Find(&rows).Error; err != nil {
-		return nil, err
-	}
-	byID := make(map[int64]*row, len(rows))
-	for _, stored := range rows {
-		if err := r.complete(stored); err != nil {
-			return nil, err
+func (r *reader) yieldIDs(ids []int64, order string, yield func(Entry, error) bool) {
+	for batch := range slices.Chunk(ids, batchEntries) {
+		if !r.yieldBatch(r.c.ORM().Model(&row{}).Where("id IN ?", batch).Order(order), yield) {
+			return
 		}
-		byID[stored.ID] = stored
 	}
-	entries := make([]Entry, len(ids))
-	for i, id := range ids {
-		entries[i] = byID[id].Entry // entries are never deleted
-	}
-	return entries, nil
 }
 
-func (r *reader) complete(stored *row) (err error) {
+// yieldBatch reports whether the loop wants more. An error ends it.
+func (r *reader) yieldBatch(query *gorm.DB, yield func(Entry, error) bool) bool {
+	batch, err := scanShort(query)
+	if err != nil {
+		yield(Entry{}, err)
+		return false
+	}
+	for _, e := range batch {
+		if e.whole {
+			e.Reverted, err = r.revertInForce(e.RevertedBy)
+		} else {
+			e.Entry, err = r.get(e.ID)
+		}
+		if !yield(e.Entry, err) || err != nil {
+			return false
+		}
+	}
+	return true
+}
+
+// shortEntry is an entry that lacks its values if they are long or patched.
+type shortEntry struct {
+	Entry
+	whole bool
+}
+
+// shortColumns gives NULL for such a value. Lists of changes are hot, and scanning by hand takes a third less time than GORM's.
+const shortColumns = `id, coalesce(part_of, id), workspace_id, operation, via, user_email, credential, credential_name, created_at,
+	kind, family, record_id, title, action, coalesce(undo, ''), coalesce(reverted_by, 0), erased,
+	CASE WHEN octet_length(old_values) > 2048 OR patches IS NOT NULL THEN NULL ELSE coalesce(old_values, '') END,
+	CASE WHEN octet_length(new_values) > 2048 THEN NULL ELSE coalesce(new_values, '') END`
+
+func scanShort(query *gorm.DB) (batch []shortEntry, err error) {
+	rows, err := query.Select(shortColumns).Rows()
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, rows.Close()) }()
+	var e Entry
+	var old, now sql.NullString
+	into := []any{
+		&e.ID, &e.ChangeID, &e.WorkspaceID, &e.Operation, &e.Via, &e.User, &e.Credential, &e.CredentialName, &e.CreatedAt,
+		&e.Kind, &e.Family, &e.RecordID, &e.Title, &e.Action, &e.Undo, &e.RevertedBy, &e.Erased, &old, &now,
+	}
+	for err == nil && rows.Next() {
+		err = rows.Scan(into...)
+		e.Old, e.New = old.String, now.String
+		batch = append(batch, shortEntry{e, old.Valid && now.Valid})
+	}
+	return batch, cmp.Or(err, rows.Err())
+}
+
+func (r *reader) get(id int64) (_ Entry, err error) {
+	var stored row
+	if err := r.c.ORM().Take(&stored, id).Error; err != nil {
+		return Entry{}, err
+	}
 	if stored.ChangeID = stored.ID; stored.PartOf != nil {
 		stored.ChangeID = *stored.PartOf
 	}
-	if stored.Reverted, err = r.revertInForce(stored.RevertedBy); err != nil {
-		return err
+	if stored.Reverted, err = r.revertInForce(stored.RevertedBy); err == nil {
+		err = r.expand(&stored)
 	}
-	return r.expand(stored)
+	return stored.Entry, err
 }
 
 // revertInForce reports whether a revert still holds: nothing reverted it, or what did is no longer in force.

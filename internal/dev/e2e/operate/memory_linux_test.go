@@ -264,5 +264,11 @@ func TestFaultsHeavyRequestsKeepWithinTheMemory(t *testing.T) {
 		s.Kill()
 		h.burst(t, 8, post("/changes/revert?dryRun=true", `{"changeIds":[%s]}`, change))
 	})
-	t.Run("erasures", func(t *testing.T) { h.burst(t, 8, post("/erase", `{"kind":"task","id":1}`)) })
+	t.Run("far too many logins", func(t *testing.T) {
+		h.burst(t, 100, first["logins"], post("/auth/login", `{"email":"nobody@example.com","password":"wrong"}`).refused("wrong"))
+	})
+	t.Run("erasures", func(t *testing.T) {
+		erase := func(kind string) heavyRequest { return post("/erase", `{"kind":%q,"id":1}`, kind) }
+		h.burst(t, 8, erase("product"), erase("page"), erase("source"), erase("task"), erase("direction"), erase("decision"))
+	})
 }

@@ -70,6 +70,15 @@ func TestForcedRestoreUnderARunningServer(t *testing.T) {
 	s.REST(http.MethodGet, fmt.Sprint("/tasks/", later), nil).OK().Want("title", "Later")
 }
 
+func TestRestoreNamesTheErasuresThatItUndoes(t *testing.T) {
+	s := testbed.Demo(t)
+	s.Run("erase", "task", "1")
+	path := saveBackup(t, s.Instance)
+	s.Run("erase", "tag", "2")
+	_, told := restoreOver(t, s.Instance, path)
+	wantTold(t, told, "erase them again:\n  tag 2 in main\nKeys")
+}
+
 func TestRestoreNeverReusesAVersion(t *testing.T) {
 	s := testbed.New(t).Serve()
 	s.REST(http.MethodPost, "/directions", `{"name":"Untouched"}`).OK()

@@ -4399,7 +4399,7 @@ paths:
       tags: [Metrics]
       summary: Create metric
       description: |-
-        Store a day's figures. Sending the same subject, source and date again replaces only the measures sent.
+        Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's.
 
         Needs the scope `metrics:write`.
       parameters:

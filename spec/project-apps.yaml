@@ -362,7 +362,7 @@ resources:
       currency: {type: string, format: currency, filter: true, doc: "Of the row's money; the workspace's by default."}
       not_counted: {type: string, computed: true, doc: "In a write's answer, which figures are stored but not counted, and why."}
     operations:
-      create: {doc: "Store a day's figures. Sending the same subject, source and date again replaces only the measures sent."}
+      create: {doc: "Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's."}
       bulk_create: {family: metrics, doc: "Store many days' figures, all or nothing."}
 
   exchange_rate:

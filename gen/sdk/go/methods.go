@@ -821,7 +821,7 @@ func (c *Client) GetMetric(ctx context.Context, id int64) (*Metric, error) {
 	})
 }
 
-// CreateMetric calls POST /metrics. Store a day's figures. Sending the same subject, source and date again replaces only the measures sent. Needs the scope `metrics:write`.
+// CreateMetric calls POST /metrics. Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's. Needs the scope `metrics:write`.
 //
 // Options: [DryRun], [IdempotencyKey].
 func (c *Client) CreateMetric(ctx context.Context, body MetricCreate, options ...Option) (*Metric, error) {

@@ -930,7 +930,7 @@ export interface paths {
         put?: never;
         /**
          * Create metric
-         * @description Store a day's figures. Sending the same subject, source and date again replaces only the measures sent.
+         * @description Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's.
          *
          *     Needs the scope `metrics:write`.
          */

@@ -86,7 +86,7 @@ func (p *program) accountTable(short string, header []string, rowsOf func(*store
 func addWorkspaceFlags(cmd *cobra.Command, w *access.Workspace) {
 	cmd.Flags().StringVar(&w.Name, "name", "", "the `name` that people see")
 	cmd.Flags().StringVar(&w.Timezone, "timezone", "", "the IANA `zone` in which days begin, such as Europe/Berlin; UTC at first")
-	cmd.Flags().StringVar(&w.Currency, "currency", "", "the ISO 4217 `code` of revenue; USD at first, and stored amounts are not converted")
+	cmd.Flags().StringVar(&w.Currency, "currency", "", "the ISO 4217 `code` that summaries convert money to; USD at first")
 }
 
 func (p *program) createWorkspace() *cobra.Command {

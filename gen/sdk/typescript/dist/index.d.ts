@@ -193,7 +193,7 @@ export declare class Client {
     allMetrics(query?: Query<"listMetrics">, options?: CallOptions): AsyncGenerator<api.Metric, void>;
     /** Get a metric. Needs the scope `metrics:read`. */
     getMetric(id: number, options?: CallOptions): Promise<api.Metric>;
-    /** Store a day's figures. Sending the same subject, source and date again replaces only the measures sent. Needs the scope `metrics:write`. */
+    /** Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's. Needs the scope `metrics:write`. */
     createMetric(body: api.MetricCreate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "idempotencyKey">): Promise<api.Metric>;
     /** Update a metric: only the fields sent change. Needs the scope `metrics:write`. */
     updateMetric(id: number, body: api.MetricUpdate, options?: CallOptions & Pick<WriteOptions, "dryRun" | "ifVersion">): Promise<api.Metric>;

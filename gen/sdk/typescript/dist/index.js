@@ -369,7 +369,7 @@ export class Client {
     getMetric(id, options = {}) {
         return send(this.#options, "always", options, (init) => this.raw.GET("/api/v1/metrics/{id}", { ...init, params: { path: { id } } }));
     }
-    /** Store a day's figures. Sending the same subject, source and date again replaces only the measures sent. Needs the scope `metrics:write`. */
+    /** Store a day's figures. Sending the same subject, source and date again replaces only the measures sent; money without currency replaces every currency's. Needs the scope `metrics:write`. */
     createMetric(body, options = {}) {
         return send(this.#options, "withKey", options, (init) => this.raw.POST("/api/v1/metrics", { ...init, params: { query: { dryRun: options.dryRun } }, body }));
     }

@@ -74,7 +74,7 @@ console:
     overdue_task_count: Overdue
     decision_type: Type
     decided_at: Decided
-    target_change_percent: Target change, %
+    target_change_percent: Target, %
     rule_type: Type
     crash_free: Crash-free rate
     timezone: Time zone

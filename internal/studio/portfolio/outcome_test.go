@@ -76,20 +76,20 @@ func TestADecisionShowsHowItWent(t *testing.T) {
 	}
 	const run, then = `"product_slug": "run"`, `, "decided_at": "2027-02-03"`
 	for _, c := range []struct{ members, verdict, summary string }{
-		{run + then + target("installs", 10), "met", "Installs over 28 days: 6,160 after 5,600 (+10.0%). The target of +10% was met."},
+		{run + then + target("installs", 10), "met", "Installs over 28 days: 6,160 against 5,600 before (+10.0%). The target of +10% was met."},
 		{run + then + target("installs", 11), "missed", "(+10.0%). The target of +11% was missed."},
 		{run + then + target("installs", -5), "missed", "The target of -5% was missed."},
-		{run + then + target("crashes", -50), "met", "Crashes over 28 days: 112 after 280 (-60.0%)."},
+		{run + then + target("crashes", -50), "met", "Crashes over 28 days: 112 against 280 before (-60.0%)."},
 		{run + then + target("crashes", -70), "missed", "The target of -70% was missed."},
-		{run + then + target("revenue", 5), "unknown", "390.00 USD after 560.00 USD (change withheld: no figures from store for run-ios, 2027-02-14 to"},
+		{run + then + target("revenue", 5), "unknown", "390.00 USD against 560.00 USD before (change withheld: no figures from store for run-ios, 2027-02-14 to"},
 		{run + then + target("rating", 5), "unknown", "No figures for rating since the decision. The target of +5% cannot be judged."},
 		{run + then, "", "(+10.0%). Revenue over 28 days:"},
-		{`"mobile_app_slug": "run-ios"` + then + target("installs", 20), "met", "3,360 after 2,800 (+20.0%)"},
-		{`"direction_slug": "sport"` + then + target("installs", 10), "met", "6,160 after 5,600"},
+		{`"mobile_app_slug": "run-ios"` + then + target("installs", 20), "met", "3,360 against 2,800 before (+20.0%)"},
+		{`"direction_slug": "sport"` + then + target("installs", 10), "met", "6,160 against 5,600 before"},
 		{`"direction_slug": "home"` + then + target("installs", 10), "unknown", "No figures"},
 		// A later review takes the latest 28 days that are reported.
-		{run + then + `, "review_at": "2027-06-01"` + target("installs", 12), "met", "6,440 after 5,600 (+15.0%)"},
-		{run + `, "decided_at": "2027-03-03"` + target("installs", 10), "too-early", "Installs over 7 days: 1,736 after 1,540 (+12.7%). It is too early"},
+		{run + then + `, "review_at": "2027-06-01"` + target("installs", 12), "met", "6,440 against 5,600 before (+15.0%)"},
+		{run + `, "decided_at": "2027-03-03"` + target("installs", 10), "too-early", "Installs over 7 days: 1,736 against 1,540 before (+12.7%). It is too early"},
 		{run + `, "decided_at": "2027-03-03", "review_at": "2027-03-15"` + target("installs", 10), "met", "over 7 days"},
 		{run + target("installs", 10), "too-early", "No figures for installs since the decision."},
 	} {
@@ -105,7 +105,7 @@ func TestADecisionShowsHowItWent(t *testing.T) {
 
 	const reviews = `"kind": "decision-review"`
 	s.do("attention", reviews).wantItems(
-		"medium decision-review Go: Its review is due today. Installs over 7 days: 1,736 after 1,540 (+12.7%). The target of +10% was met.")
+		"medium decision-review Go: Its review is due today. Installs over 7 days: 1,736 against 1,540 before (+12.7%). The target of +10% was met.")
 	blind := s.withScopes("decisions:read", "tasks:read")
 	blind.do("attention", reviews).wantItems("medium decision-review Go: Its review is due today.")
 	blind.do("get_decision", `"decision_id": 1`).want("outcome", "").want("omitted", `["metric"]`)

@@ -74,7 +74,7 @@ func Dates(from, to record.Date) string {
 	return fmt.Sprintf("%s to %s", from, to)
 }
 
-// comparison writes "1,200 after 1,000 (+20.0%)", or names the first gap in place of the change.
+// comparison writes "1,200 against 1,000 before (+20.0%)", and names the largest gap.
 func comparison(name string, trend *model.Trend, currency string) string {
 	spelled := func(value *float64) string {
 		if value == nil {
@@ -82,15 +82,24 @@ func comparison(name string, trend *model.Trend, currency string) string {
 		}
 		return Figure(name, *value, currency)
 	}
-	text := spelled(trend.Current) + " after " + spelled(trend.Previous)
+	text := spelled(trend.Current) + " against " + spelled(trend.Previous) + " before"
 	switch {
+	case trend.ChangePercent != nil && len(trend.Gaps) > 0:
+		return text + " (" + percent(*trend.ChangePercent) + "; left out: " + LargestGap(trend) + ")"
 	case trend.ChangePercent != nil:
 		return text + " (" + percent(*trend.ChangePercent) + ")"
 	case len(trend.Gaps) > 0:
-		others := int64(len(trend.Gaps)-1) + record.OrZero(trend.GapsLeftOut)
-		return text + " (change withheld: " + Gaps(trend.Gaps[:1], &others) + ")"
+		return text + " (change withheld: " + LargestGap(trend) + ")"
 	}
 	return text
+}
+
+// LargestGap names a trend's first gap, and counts the others.
+func LargestGap(trend *model.Trend) string {
+	if len(trend.Gaps) == 0 {
+		return ""
+	}
+	return Gaps(trend.Gaps[:1], new(int64(len(trend.Gaps)-1)+record.OrZero(trend.GapsLeftOut)))
 }
 
 func percent(change float64) string { return fmt.Sprintf("%+.1f%%", change) }

@@ -27,15 +27,15 @@ const (
 // comparison is one measure's figure beside the one before it.
 type comparison struct {
 	Measure, Label, Figure, Previous string
-	// Note says what kind of figure it is, and Gaps what is missing from it.
-	Note, Gaps string
-	Change     console.Value
+	// Note says what kind of figure it is. Gap is the most that is missing from it, and Gaps all that is.
+	Note, Gap, Gaps string
+	Change          console.Value
 }
 
 func comparisonOf(r *console.Request, name string, trend *model.Trend, currency string) comparison {
 	c := comparison{
 		Measure: name, Label: r.Schema.Console.Label(name), Figure: "No figures", Note: "Total",
-		Change: growthOf(name, trend.ChangePercent), Gaps: portfolio.Gaps(trend.Gaps, trend.GapsLeftOut),
+		Change: growthOf(name, trend.ChangePercent), Gap: portfolio.LargestGap(trend), Gaps: portfolio.Gaps(trend.Gaps, trend.GapsLeftOut),
 	}
 	if m, isMeasure := measure.Find(name); isMeasure && measure.All[m].Measure.Combine != schema.Sum {
 		c.Note = "Average"
@@ -116,12 +116,23 @@ func chartsOf(r *console.Request, productIDs []int64) (charts []*chart, err erro
 	return charts, err
 }
 
-// withoutIdleProfit leaves out profit where nothing was spent, since it would repeat revenue.
-func withoutIdleProfit(charts []*chart) []*chart {
-	if slices.ContainsFunc(charts, func(c *chart) bool { return c.Measure == measure.AdSpend.String() }) {
-		return charts
+// board is a row of charts, with the rest folded away so that they do not push a page's other content out of sight.
+type board struct{ First, Rest []*chart }
+
+// boardOf puts profit beside revenue, or leaves it out where nothing was spent and it would only repeat revenue.
+func boardOf(charts []*chart) board {
+	const inFirstRow = 4
+	placeOf := func(name string) int {
+		return slices.IndexFunc(charts, func(c *chart) bool { return c.Measure == name })
 	}
-	return slices.DeleteFunc(charts, func(c *chart) bool { return c.Measure == figures.Profit })
+	if at := placeOf(figures.Profit); at >= 0 {
+		profit := charts[at]
+		if charts = slices.Delete(charts, at, at+1); placeOf(measure.AdSpend.String()) >= 0 {
+			charts = slices.Insert(charts, placeOf(measure.Revenue.String())+1, profit)
+		}
+	}
+	first := min(inFirstRow, len(charts))
+	return board{charts[:first], charts[first:]}
 }
 
 func shortDate(date record.Date) string { return date.Midnight().Format("2 Jan") }

@@ -16,7 +16,7 @@ type dashboardPage struct {
 	Steps      []console.Action
 	Empty      bool
 	Tiles      []tile
-	Charts     []*chart
+	Charts     board
 	Attention  attentionPage
 	Health     []share
 	Risks      []risk
@@ -58,7 +58,7 @@ func showDashboard(r *console.Request) error {
 	if err != nil {
 		return err
 	}
-	page.Charts = withoutIdleProfit(charts)
+	page.Charts = boardOf(charts)
 	if page.Changes, err = r.History.Recent(nil); err != nil {
 		return err
 	}

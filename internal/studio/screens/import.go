@@ -7,6 +7,8 @@ import (
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -42,4 +44,11 @@ func runImport(r *console.Request) error {
 			counts.Created, counts.Updated, counts.Unchanged, strings.TrimSpace(counts.NotCounted+" "+counts.Note)))
 	}
 	return r.Finish(console.ListPath(r.Resource(kinds.Metric)), result)
+}
+
+// addCurrency puts a row's currency beside each of its amounts.
+func addCurrency(shown *console.Value, row *model.Metric, field string, _ record.Date) {
+	if m, isMeasure := measure.Find(field); isMeasure && m.IsMoney() && shown.Text != "" {
+		shown.Text += " " + record.OrZero(row.Currency)
+	}
 }

@@ -20,7 +20,7 @@ func addTrendAndTasks(r *console.Request, page *console.RecordPage, product *mod
 		page.ReadyPanels[kinds.Task.String()] = &console.Panel{Title: openTasksTitle, Table: openTasksOf(r, product)}
 	}
 	charts, err := chartsOf(r, []int64{product.ID})
-	page.Top = append(page.Top, console.Part{Template: "trend", Data: withoutIdleProfit(charts)})
+	page.Top = append(page.Top, console.Part{Template: "trend", Data: boardOf(charts)})
 	return err
 }
 
@@ -40,7 +40,7 @@ func installsOf(product *model.Product) console.Value {
 	}
 	shown := console.Number(humanize.Comma(*product.Growth.Installs))
 	change := growthOf(kinds.Metric.Installs.String(), product.Growth.InstallsChangePercent)
-	if change.Kind == "" && len(product.Growth.Gaps) > 0 {
+	if change.Kind == "" && record.OrZero(product.Growth.PreviousInstalls) > 0 && len(product.Growth.Gaps) > 0 {
 		change = console.Value{Kind: "change", Text: "gap", Exact: portfolio.Gaps(product.Growth.Gaps, nil)}
 	}
 	shown.Items = []console.Value{change}

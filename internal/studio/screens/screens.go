@@ -50,6 +50,7 @@ func Register(c *console.Console) error {
 	c.Customize(kinds.FormResponse, console.Custom{Page: onPageOf(addAnswers), Columns: []console.Column{columnOf("Answers", summaryOfAnswers)}})
 	c.Customize(kinds.File, console.Custom{Page: onPageOf(addPreview)})
 	c.Customize(kinds.Metric, console.Custom{
+		Adjust:      adjusting(addCurrency),
 		ListActions: func(r *console.Request) []console.Action { return importAction(r, "") },
 		Note:        func(written record.Record) string { return written.(*model.Metric).NotCounted },
 	})

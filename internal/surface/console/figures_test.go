@@ -10,6 +10,7 @@ func TestFiguresAreShownWithTheirPeriodsAndGaps(t *testing.T) {
 	s, p := studio(t)
 	p.open("/", "Uninstalls", "Ad spend", "Profit", " USD before", "Left out: no rate for GBP from sponsors")
 	p.open("/products/receipt-scanner", "Change withheld: no figures from app-store for receipt-scanner-ios").lacks("Profit")
+	p.open("/metrics?source_id=6", "120.00 GBP", "1500.00 USD")
 	p.open("/decisions/4", "Outcome", "The target of +10% was met.")
 
 	// Fewer crashes are good news, and fewer installs are not.
@@ -40,4 +41,19 @@ func TestAttentionFiltersByKindAndPages(t *testing.T) {
 	}
 	p.open("/attention", "Chore", "Reported daily").click("App silent · 1").shows(http.StatusOK, "Reported daily").lacks("Chore", "Next page")
 	p.open("/attention?kind=overdue-task").click("Next page").shows(http.StatusOK, "Chore", "First page").lacks("Next page", "Reported daily")
+}
+
+func TestAChartBreaksAtUnknownDaysAndDrawsKnownZeros(t *testing.T) {
+	s, p := studio(t)
+	// Receipt Scanner has been silent for 14 of the 56 days, while a day without ad spend is a zero.
+	for _, c := range []struct {
+		product, measure string
+		points           int
+	}{{"receipt-scanner", "installs", 42}, {"push-ups", "ad_spend", 56}, {"push-ups", "profit", 56}} {
+		element := map[string]any{"type": "metric-chart", "productSlug": c.product, "measure": c.measure}
+		made := s.REST(http.MethodPost, "/pages", map[string]any{"title": c.measure, "sections": []any{map[string]any{"elements": []any{element}}}}).OK()
+		if points := len(elements(elements(p.open("/pages/"+made.Get("slug").String()).root, "figure")[0], "rect")); points != c.points {
+			t.Errorf("%s of %s has %d days, want %d", c.measure, c.product, points, c.points)
+		}
+	}
 }

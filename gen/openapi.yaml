@@ -11251,7 +11251,7 @@ components:
         changePercent:
           type: number
           format: double
-          description: From previous to current. Absent when there are gaps or previous is not above zero.
+          description: From previous to current. Absent when gaps exceed 5% or previous is not above zero.
         dailyChangePercent:
           type: number
           format: double
@@ -12993,7 +12993,7 @@ components:
         changePercent:
           type: number
           format: double
-          description: From previous to current. Absent when there are gaps or previous is not above zero.
+          description: From previous to current. Absent when gaps exceed 5% or previous is not above zero.
         dailyChangePercent:
           type: number
           format: double

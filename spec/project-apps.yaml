@@ -447,7 +447,7 @@ types:
   trend:
     current: {type: float, doc: Absent when no day of the period is known.}
     previous: float
-    change_percent: &change_percent {type: float, doc: From previous to current. Absent when there are gaps or previous is not above zero.}
+    change_percent: &change_percent {type: float, doc: From previous to current. Absent when gaps exceed 5% or previous is not above zero.}
     daily_change_percent: &daily_change_percent {type: float, doc: "For whole months and quarters, the change in the daily average."}
     days: {type: int!, doc: Days of the current period that have a figure.}
     previous_days: int!

@@ -41,7 +41,7 @@ type Gap struct {
 type Trend struct {
 	Current            *float64 `json:"current,omitzero"` // Absent when no day of the period is known.
 	Previous           *float64 `json:"previous,omitzero"`
-	ChangePercent      *float64 `json:"change_percent,omitzero"`       // From previous to current. Absent when there are gaps or previous is not above zero.
+	ChangePercent      *float64 `json:"change_percent,omitzero"`       // From previous to current. Absent when gaps exceed 5% or previous is not above zero.
 	DailyChangePercent *float64 `json:"daily_change_percent,omitzero"` // For whole months and quarters, the change in the daily average.
 	Days               int64    `json:"days,omitzero"`                 // Days of the current period that have a figure.
 	PreviousDays       int64    `json:"previous_days,omitzero"`
@@ -55,7 +55,7 @@ type Trend struct {
 type MoneyTrend struct {
 	Current            *record.Decimal `json:"current,omitzero"`
 	Previous           *record.Decimal `json:"previous,omitzero"`
-	ChangePercent      *float64        `json:"change_percent,omitzero"`       // From previous to current. Absent when there are gaps or previous is not above zero.
+	ChangePercent      *float64        `json:"change_percent,omitzero"`       // From previous to current. Absent when gaps exceed 5% or previous is not above zero.
 	DailyChangePercent *float64        `json:"daily_change_percent,omitzero"` // For whole months and quarters, the change in the daily average.
 	Days               int64           `json:"days,omitzero"`
 	PreviousDays       int64           `json:"previous_days,omitzero"`

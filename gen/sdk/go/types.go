@@ -2952,7 +2952,7 @@ type MetricsSummary struct {
 
 // MoneyTrend defines model for MoneyTrend.
 type MoneyTrend struct {
-	// ChangePercent From previous to current. Absent when there are gaps or previous is not above zero.
+	// ChangePercent From previous to current. Absent when gaps exceed 5% or previous is not above zero.
 	ChangePercent *float64 `json:"changePercent,omitempty"`
 
 	// Current An exact decimal.
@@ -4060,7 +4060,7 @@ type TreeParams struct {
 
 // Trend defines model for Trend.
 type Trend struct {
-	// ChangePercent From previous to current. Absent when there are gaps or previous is not above zero.
+	// ChangePercent From previous to current. Absent when gaps exceed 5% or previous is not above zero.
 	ChangePercent *float64 `json:"changePercent,omitempty"`
 
 	// Current Absent when no day of the period is known.

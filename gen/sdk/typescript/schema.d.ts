@@ -4458,7 +4458,7 @@ export interface components {
             previous?: string;
             /**
              * Format: double
-             * @description From previous to current. Absent when there are gaps or previous is not above zero.
+             * @description From previous to current. Absent when gaps exceed 5% or previous is not above zero.
              */
             changePercent?: number;
             /**
@@ -5758,7 +5758,7 @@ export interface components {
             previous?: number;
             /**
              * Format: double
-             * @description From previous to current. Absent when there are gaps or previous is not above zero.
+             * @description From previous to current. Absent when gaps exceed 5% or previous is not above zero.
              */
             changePercent?: number;
             /**

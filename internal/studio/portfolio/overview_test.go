@@ -190,7 +190,7 @@ func TestTheBriefHoldsLiveFacts(t *testing.T) {
 	text := s.do("director_brief", `"direction_slug": "fitness", "product_slug": "push-ups"`).Get("text").String()
 	for _, want := range []string{
 		"Date: 2027-03-15", "Tasks: 4 open, 2 overdue, 0 blocked", "## Products: 1\n", `- "Отжимания" (push-ups): core, health healthy, owner "Growth", installs 1`,
-		"No product is at risk", " USD (+", "Profit, 2027-02-15 to 2027-03-14: ", `"Say \"hi\"" (push-ups). Due 2 days ago. Call project_apps_update_task`,
+		"No product is at risk", " USD before (+", "Profit, 2027-02-15 to 2027-03-14: ", `"Say \"hi\"" (push-ups). Due 2 days ago. Call project_apps_update_task`,
 	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("the brief lacks %q:\n%s", want, text)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/internal/auth/account"
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -61,7 +62,7 @@ func Fill(ctx context.Context, engine *operation.Engine, accounts *account.Servi
 
 func holdsRecords(tx *operation.Tx) (holds bool, err error) {
 	for _, resource := range tx.Engine.Schema.Resources {
-		if resource.Name == "canon_rule" {
+		if resource.Name == kinds.CanonRule.String() {
 			holds, err = portfolio.HasOwnCanon(tx)
 		} else {
 			holds, err = holdsAny(tx, resource)

@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/search"
 	"github.com/project-apps/project-apps/internal/studio/figures"
 )
@@ -24,7 +25,8 @@ var brief = template.Must(template.New("brief").Funcs(template.FuncMap{
 	"join": strings.Join,
 	// quote keeps what people wrote on one line and apart from the brief's own words.
 	"quote":   func(text string) string { return fmt.Sprintf("%q", search.Shorten(text)) },
-	"percent": percent,
+	"percent": Percent,
+	"rounded": func(amount record.Decimal) string { return fmt.Sprintf("%.2f", amount.Float()) },
 	"gaps":    Gaps,
 	"some":    func(count int64) bool { return count > 0 },
 }).Parse(briefText))

@@ -54,7 +54,8 @@ func TestAProductBringsItsAppsDecisionsAndWork(t *testing.T) {
 	s.product("Run", "next", "healthy")
 	s.product("Swim", "next", "healthy")
 	s.create("app", `"name": "Run iOS", "platform": "iOS", "product_slug": "run"`, `"name": "Swim iOS", "platform": "iOS", "product_slug": "swim"`)
-	s.create("decision", decisionText+`"product_slug": "run"`, decisionText+`"product_slug": "run", "supersedes_decision_id": 1`, decisionText+`"mobile_app_slug": "run-ios"`)
+	s.create("decision", decisionText+`"product_slug": "run"`, decisionText+`"product_slug": "run", "supersedes_decision_id": 1`,
+		decisionText+`"mobile_app_slug": "run-ios"`)
 	for _, members := range []string{``, `, "due_at": "2027-04-01"`, `, "due_at": "2027-03-01"`, `, "priority": "high"`, `, "status": "done"`} {
 		s.create("task", `"title": "Task", "product_slug": "run"`+members)
 	}
@@ -149,10 +150,13 @@ func TestTreePlacesEachRecordOnce(t *testing.T) {
 	s := newStudio(t)
 	s.product("Row", "archived", "unknown")
 	s.product("Run", "core", "healthy")
-	s.create("app", `"name": "Run iOS", "platform": "iOS", "product_slug": "run"`, `"name": "Stray", "platform": "iOS", "direction_slug": "sport"`, `"name": "Lost", "platform": "iOS"`)
+	s.create("app", `"name": "Run iOS", "platform": "iOS", "product_slug": "run"`, `"name": "Stray", "platform": "iOS", "direction_slug": "sport"`,
+		`"name": "Lost", "platform": "iOS"`)
 	s.create("folder", `"name": "Shared"`, `"name": "Notes", "product_slug": "run"`, `"name": "Inner", "parent_slug": "notes"`)
 	s.create("sprint", `"name": "Spring", "product_slug": "run"`)
-	for _, members := range []string{`"title": "Deep", "folder_slug": "inner"`, `"title": "Filed", "folder_slug": "shared", "product_slug": "run"`, `"title": "Loose"`} {
+	for _, members := range []string{
+		`"title": "Deep", "folder_slug": "inner"`, `"title": "Filed", "folder_slug": "shared", "product_slug": "run"`, `"title": "Loose"`,
+	} {
 		s.do("save_page", members)
 	}
 	const run = "run(run-ios spring notes(inner(deep))"
@@ -181,7 +185,8 @@ func TestContextGivesTheRealAddresses(t *testing.T) {
 		want("mcp.[local_handle,stdio_command]", `["project-apps","project-apps mcp:start project-apps"]`).
 		want(`entities.#(kind=="canon_rule").path`, `"/api/v1/canon-rules"`)
 	openStudio(t, wiring.Settings{Addr: "0.0.0.0:9000", PublicURL: "https://hq.example.com/"}).do("get_context", "").
-		want(addresses, `["https://hq.example.com/api/v1","http://127.0.0.1:9000/mcp/project-apps","9000/HTTP","https://hq.example.com/mcp/project-apps","443/HTTPS"]`)
+		want(addresses, `["https://hq.example.com/api/v1","http://127.0.0.1:9000/mcp/project-apps","9000/HTTP",`+
+			`"https://hq.example.com/mcp/project-apps","443/HTTPS"]`)
 }
 
 func TestTheBriefHoldsLiveFacts(t *testing.T) {

@@ -63,6 +63,10 @@ func (t table[M]) rankedIDs(tx *operation.Tx, c condition, skip, limit int, orde
 	return store.Column[int64](tx.SQL(), "SELECT t.id"+clauses+" ORDER BY "+ranking+" LIMIT ? OFFSET ?", append(args, limit, skip)...)
 }
 
+// withoutIndex starts an order with a term that is the same for all rows. To sort a few rows chosen by id, SQLite would
+// otherwise walk a whole index that has that order.
+func withoutIndex(order []string) []string { return append([]string{"t.id = 0"}, order...) }
+
 // first reads, as compact rows, the first few records that meet a condition, and counts the rest.
 func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...string) (found []M, rest int64, err error) {
 	ids, err := t.rankedIDs(tx, c, 0, limit, order)
@@ -71,7 +75,7 @@ func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...strin
 		total, err = t.count(tx, c, condition{})
 	}
 	if err == nil && len(ids) > 0 {
-		found, err = t.Rows(tx, among(tx, "t.id", ids), limit, order...)
+		found, err = t.Rows(tx, among(tx, "t.id", ids), limit, withoutIndex(order)...)
 	}
 	return record.NeverNil(found), total - int64(len(found)), err
 }
@@ -103,9 +107,9 @@ func (r ranking[M]) stretch(tx *operation.Tx, c condition, parts []condition, sk
 		ids = append(ids, leaders...)
 	}
 	if skip > 0 {
-		if ids, err = (table[M]{Resource: r.Resource}).rankedIDs(tx, among(tx, "t.id", ids), skip, limit, r.order); err != nil {
+		if ids, err = (table[M]{Resource: r.Resource}).rankedIDs(tx, among(tx, "t.id", ids), skip, limit, withoutIndex(r.order)); err != nil {
 			return nil, err
 		}
 	}
-	return r.Rows(tx, among(tx, "t.id", ids), limit, r.order...)
+	return r.Rows(tx, among(tx, "t.id", ids), limit, withoutIndex(r.order)...)
 }

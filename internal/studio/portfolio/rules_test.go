@@ -46,9 +46,11 @@ func TestBindingStatusSentBackYieldsToAChangedLink(t *testing.T) {
 	s.product("Run", "next", "unknown")
 	s.create("app", `"name": "Jog", "platform": "iOS", "product_candidate_name": "Jog"`)
 	s.refused("update_app", `"mobile_app_id": 1, "product_binding_status": "bound"`, fault.ValidationFailed, "$.product_binding_status")
-	s.refused("update_app", `"mobile_app_id": 1, "product_slug": "run", "product_binding_status": "unassigned"`, fault.ValidationFailed, "$.product_binding_status")
+	s.refused("update_app", `"mobile_app_id": 1, "product_slug": "run", "product_binding_status": "unassigned"`,
+		fault.ValidationFailed, "$.product_binding_status")
 
-	moved := s.do("update_app", `"mobile_app_id": 1, "product_slug": "run", "product_binding_status": "product-candidate"`).want("product_binding_status", `"bound"`)
+	moved := s.do("update_app", `"mobile_app_id": 1, "product_slug": "run", "product_binding_status": "product-candidate"`).
+		want("product_binding_status", `"bound"`)
 	if !slices.Equal(moved.write.Applied, []string{"product_slug"}) || !slices.Equal(moved.write.Ignored, []string{"product_binding_status"}) {
 		t.Errorf("applied %v and ignored %v", moved.write.Applied, moved.write.Ignored)
 	}

@@ -26,7 +26,8 @@ func TestASilentAppIsRaisedAndItsGapNamed(t *testing.T) {
 	const gap = `[{"source_slug":"store","mobile_app_slug":"run-ios","from":"2027-02-25","to":"2027-03-14"}]`
 	s.do("overview", "").want("growth.installs.[current,previous,change_percent,gaps]", "[1280,3080,"+gap+"]")
 	s.do("list_products", "").want("items.0.growth.[to,installs,previous_installs,installs_change_percent,gaps]", `["2027-03-14",1280,3080,`+gap+"]")
-	s.do("director_brief", "").says("Installs, 2027-02-15 to 2027-03-14: 1,280 against 3,080 before (change withheld: no figures from store for run-ios, 2027-02-25",
+	s.do("director_brief", "").says(
+		"Installs, 2027-02-15 to 2027-03-14: 1,280 against 3,080 before (change withheld: no figures from store for run-ios, 2027-02-25",
 		"installs 1280 against 3080 before up to 2027-03-14, gaps: no figures from store for run-ios")
 
 	s.do("update_product", `"product_slug": "run", "portfolio_status": "frozen"`)

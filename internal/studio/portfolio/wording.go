@@ -85,11 +85,13 @@ func comparison(name string, trend *model.Trend, currency string) string {
 	text := spelled(trend.Current) + " against " + spelled(trend.Previous) + " before"
 	switch {
 	case trend.ChangePercent != nil && len(trend.Gaps) > 0:
-		return text + " (" + percent(*trend.ChangePercent) + "; left out: " + LargestGap(trend) + ")"
+		return text + " (" + Percent(*trend.ChangePercent) + "; left out: " + LargestGap(trend) + ")"
 	case trend.ChangePercent != nil:
-		return text + " (" + percent(*trend.ChangePercent) + ")"
+		return text + " (" + Percent(*trend.ChangePercent) + ")"
 	case len(trend.Gaps) > 0:
 		return text + " (change withheld: " + LargestGap(trend) + ")"
+	case trend.Previous != nil && *trend.Previous <= 0:
+		return text + " (a percentage needs a figure above zero before)"
 	}
 	return text
 }
@@ -102,6 +104,12 @@ func LargestGap(trend *model.Trend) string {
 	return Gaps(trend.Gaps[:1], new(int64(len(trend.Gaps)-1)+record.OrZero(trend.GapsLeftOut)))
 }
 
-func percent(change float64) string { return fmt.Sprintf("%+.1f%%", change) }
+// Percent spells a change.
+func Percent(change float64) string {
+	if change == 0 {
+		return "0%"
+	}
+	return fmt.Sprintf("%+.1f%%", change)
+}
 
 func titleOf(name string) string { return ops.Schema().Console.Label(name) }

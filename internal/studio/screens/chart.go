@@ -70,11 +70,9 @@ func growthOf(name string, percent *float64) console.Value {
 	if percent == nil {
 		return console.Value{}
 	}
-	shown := console.Value{Kind: "change", Text: fmt.Sprintf("%+.1f%%", *percent), Tone: "bad"}
+	shown := console.Value{Kind: "change", Text: portfolio.Percent(*percent), Tone: "bad"}
 	switch ofRise := cmp.Or(ops.Schema().Console.Tone(name), "good"); {
-	case math.Abs(*percent) < 0.05:
-		shown.Text, shown.Tone = "0%", ""
-	case ofRise != "good" && ofRise != "bad":
+	case *percent == 0, ofRise != "good" && ofRise != "bad":
 		shown.Tone = ""
 	case (ofRise == "good") == (*percent > 0):
 		shown.Tone = "good"

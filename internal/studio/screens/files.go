@@ -3,6 +3,7 @@ package screens
 import (
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/fault"
@@ -21,7 +22,7 @@ func contentPath(fileID int64) string { return "/files/" + console.ID(fileID) + 
 
 func downloadFrom(db *store.DB) console.Screen {
 	return func(r *console.Request) error {
-		file, err := console.Ask[*model.File](r.Ops, ops.DownloadFile, console.Arguments("file_id", r.HTTP.PathValue("id")))
+		file, err := console.Ask[*model.File](r.Ops, ops.DownloadFile, console.Arguments(idArgument(r, kinds.File), r.HTTP.PathValue("id")))
 		if err == nil {
 			files.Serve(r.Writer, r.HTTP, db, file)
 		}
@@ -44,7 +45,7 @@ func previewOf(r *console.Request, file *model.File) (preview, error) {
 	if strings.HasPrefix(file.MediaType, "image/") && !strings.Contains(file.MediaType, "svg") {
 		return preview{Name: file.Name, Image: contentPath(file.ID)}, nil
 	}
-	read, err := console.Ask[*model.FileText](r.Ops, ops.ReadFile, console.Arguments("file_id", console.ID(file.ID)))
+	read, err := console.Ask[*model.FileText](r.Ops, ops.ReadFile, console.Arguments(idArgument(r, kinds.File), console.ID(file.ID)))
 	if fault.Is(err, fault.InvalidOperation) {
 		return preview{}, nil
 	} else if err != nil {

@@ -19,7 +19,7 @@ func importAction(r *console.Request, fileID string) []console.Action {
 	if !r.Ops.MayRun(ops.ImportMetrics) {
 		return nil
 	}
-	return []console.Action{{Label: "Import metrics", Icon: kinds.Metric.String(), URL: console.WithQuery(importPath, "file_id", fileID)}}
+	return []console.Action{{Label: "Import metrics", Icon: kinds.Metric.String(), URL: console.WithQuery(importPath, idArgument(r, kinds.File), fileID)}}
 }
 
 func showImport(r *console.Request) error {

@@ -76,6 +76,8 @@ func adjusting[M record.Record](adjust func(*console.Value, M, string, record.Da
 
 // get reads one record as the member.
 func get[M record.Record](r *console.Request, kind operation.Resource[M], id int64) (M, error) {
-	resource := r.Resource(kind)
-	return console.Ask[M](r.Ops, schema.Get.OperationID(resource), console.Arguments(resource.Key+"_id", console.ID(id)))
+	return console.Ask[M](r.Ops, schema.Get.OperationID(r.Resource(kind)), console.Arguments(idArgument(r, kind), console.ID(id)))
 }
+
+// idArgument is the name under which operations take a record's id.
+func idArgument(r *console.Request, kind operation.Kind) string { return r.Resource(kind).Key + "_id" }

@@ -44,7 +44,7 @@ func (page sourcesPage) render(r *console.Request) error {
 }
 
 func makeWebhookSecret(r *console.Request) error {
-	made, err := console.Ask[*model.WebhookSecret](r.Ops, ops.CreateWebhookSecret, console.Arguments("source_id", r.HTTP.PathValue("id")))
+	made, err := console.Ask[*model.WebhookSecret](r.Ops, ops.CreateWebhookSecret, console.Arguments(idArgument(r, kinds.Source), r.HTTP.PathValue("id")))
 	if err == nil && made.Secret == "" {
 		err = console.AlreadyShown("Make a new secret if you have not kept it.")
 	}

@@ -1,6 +1,7 @@
 package portfolio
 
 import (
+	"database/sql"
 	"fmt"
 	"maps"
 	"slices"
@@ -8,7 +9,8 @@ import (
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
-	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
 // consequence is what a decision means for its product. An empty field may have any value.
@@ -21,36 +23,66 @@ var consequences = map[string]consequence{
 	model.DecisionDecisionTypeScale:  {focus: model.ProductProductFocusScale},
 }
 
-// unmetBy says which of a product's fields are not as they should be.
-func (c consequence) unmetBy(p *product) (unmet []string) {
+// leftFor gives the part of it that a product does not have yet.
+func (c consequence) leftFor(p *product) consequence {
 	if p.status == archived && c.status != archived {
-		return nil // archiving has overtaken the decision
+		return consequence{} // archiving has overtaken the decision
 	}
-	if c.status != "" && p.status != c.status {
-		unmet = append(unmet, fmt.Sprintf("%s %s (now %s)", kinds.Product.PortfolioStatus, c.status, p.status))
+	if c.status == p.status {
+		c.status = ""
 	}
-	if c.focus != "" && p.focus != c.focus {
-		unmet = append(unmet, fmt.Sprintf("%s %s (now %s)", kinds.Product.ProductFocus, c.focus, p.focus))
+	if c.focus == p.focus {
+		c.focus = ""
 	}
-	return unmet
+	return c
+}
+
+// describe puts each of its values beside the product's own.
+func (c consequence) describe(p *product) string {
+	var values []string
+	if c.status != "" {
+		values = append(values, fmt.Sprintf("%s %s (now %s)", kinds.Product.PortfolioStatus, c.status, p.status))
+	}
+	if c.focus != "" {
+		values = append(values, fmt.Sprintf("%s %s (now %s)", kinds.Product.ProductFocus, c.focus, p.focus))
+	}
+	return strings.Join(values, " and ")
 }
 
 // unappliedDecisions holds each product to the latest of its decisions that imply something. Two that contradict each
 // other could otherwise never both be cleared.
 func unappliedDecisions(s *selection) (findings, error) {
-	d, types := kinds.Decision, slices.Sorted(maps.Keys(consequences))
-	binding := inForce.And(d.DecisionType.In(types...), d.MobileAppID.IsNull(), d.DecidedAt.AtMost(s.tx.Today()))
-	var parts []condition
-	for _, decisionType := range types {
-		astray := s.linkedTo(decisionLinks, func(p *product) bool { return consequences[decisionType].unmetBy(p) != nil })
-		parts = append(parts, d.DecisionType.In(decisionType).And(astray))
+	type ruling struct {
+		id           int64
+		decisionType string
+		decidedAt    record.Date
 	}
-	// The subquery calls its own table t, and so reaches the outer one through a name of its own.
-	latest := operation.Where(fmt.Sprintf("t.id = (SELECT later.id FROM (SELECT t.* FROM %q t WHERE %s) later WHERE later.%q = %s"+
-		" ORDER BY later.%q DESC, later.id DESC LIMIT 1)", d.TableName(), binding, d.ProductID, d.ProductID.Column(), d.DecidedAt), binding.Args...)
-	return findRecords(s, decisionTable.inOrder(d.DecidedAt.Column()), latest, parts, func(decision *model.Decision) finding {
-		unmet := consequences[decision.DecisionType].unmetBy(s.byID[*decision.ProductID])
-		return finding{severity: medium, productID: decision.ProductID, reason: fmt.Sprintf("Decided on %s to %s the product, which means %s.",
-			*decision.DecidedAt, decision.DecisionType, strings.Join(unmet, " and "))}
+	d, latest := kinds.Decision, map[int64]ruling{}
+	binding := inForce.And(d.DecisionType.In(slices.Sorted(maps.Keys(consequences))...), d.ProductID.IsSet(), d.MobileAppID.IsNull(),
+		d.DecidedAt.AtMost(s.tx.Today()))
+	clauses, args := decisionTable.from(s.tx, binding)
+	query := fmt.Sprintf("SELECT %q, id, %q, %q%s ORDER BY %[3]q, id", d.ProductID, d.DecisionType, d.DecidedAt, clauses)
+	err := s.tx.SQL().Each(query, args, func(rows *sql.Rows) error {
+		var productID int64
+		var r ruling
+		err := rows.Scan(&productID, &r.id, &r.decisionType, &r.decidedAt)
+		latest[productID] = r
+		return err
 	})
+	var found []finding
+	for _, p := range s.products {
+		r := latest[p.id]
+		left := consequences[r.decisionType].leftFor(p)
+		if left == (consequence{}) {
+			continue
+		}
+		found = append(found, finding{
+			severity: medium, weight: -float64(measure.DayOf(r.decidedAt)), record: &model.RecordLink{ID: r.id}, productID: &p.id,
+			finish: func(f *finding) error {
+				f.reason = fmt.Sprintf("Decided on %s to %s the product, which means %s.", r.decidedAt, r.decisionType, left.describe(p))
+				return linkByID(s.tx, f, kinds.Decision)
+			},
+		})
+	}
+	return listed(found), err
 }

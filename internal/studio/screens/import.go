@@ -7,6 +7,8 @@ import (
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
@@ -17,7 +19,7 @@ func importAction(r *console.Request, fileID string) []console.Action {
 	if !r.Ops.MayRun(ops.ImportMetrics) {
 		return nil
 	}
-	return []console.Action{{Label: "Import metrics", Icon: kinds.Metric.String(), URL: console.WithQuery(importPath, "file_id", fileID)}}
+	return []console.Action{{Label: "Import metrics", Icon: kinds.Metric.String(), URL: console.WithQuery(importPath, idArgument(r, kinds.File), fileID)}}
 }
 
 func showImport(r *console.Request) error {
@@ -42,4 +44,11 @@ func runImport(r *console.Request) error {
 			counts.Created, counts.Updated, counts.Unchanged, strings.TrimSpace(counts.NotCounted+" "+counts.Note)))
 	}
 	return r.Finish(console.ListPath(r.Resource(kinds.Metric)), result)
+}
+
+// addCurrency puts a row's currency beside each of its amounts.
+func addCurrency(shown *console.Value, row *model.Metric, field string, _ record.Date) {
+	if m, isMeasure := measure.Find(field); isMeasure && m.IsMoney() && shown.Text != "" {
+		shown.Text += " " + record.OrZero(row.Currency)
+	}
 }

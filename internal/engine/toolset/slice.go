@@ -93,6 +93,10 @@ func (s *Slice) unknownTool(name, hint string) *fault.Error {
 	for i, full := range known {
 		short[i] = strings.TrimPrefix(full, prefix)
 	}
+	// A tool may be named otherwise than its operation, whose name is the one that an agent would guess.
+	for _, tool := range s.Tools(nil) {
+		known, short = append(known, tool.Name), append(short, tool.Op.ID)
+	}
 	if nearest := naming.Nearest(strings.TrimPrefix(name, prefix), short, 1); len(nearest) > 0 {
 		hint = "Did you mean " + known[slices.Index(short, nearest[0])] + "? " + hint
 	}

@@ -47,7 +47,7 @@ type consoleDecl struct {
 	Menu   []*listDecl `spec:"menu" doc:"Headings, each with a list of resources. Any other resource joins the last heading."`
 	Labels []*textDecl `spec:"labels" doc:"Labels by the name of a field or reference, where the name does not read well."`
 	Values []*textDecl `spec:"values" doc:"Labels by enum value, where the value does not read well."`
-	Tones  []*listDecl `spec:"tones" doc:"The enum values whose badges are coloured, under good, info, warn and bad."`
+	Tones  []*listDecl `spec:"tones" doc:"Enum values to colour, under good, info, warn and bad. For a measure, it colours a rise."`
 	Icons  []*textDecl `spec:"icons" doc:"Icons by resource, each an SVG path on a grid of 16. A square by default."`
 }
 

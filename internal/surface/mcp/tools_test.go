@@ -89,3 +89,11 @@ func TestConnectGivesAClientNoMoreToolsThanItLoads(t *testing.T) {
 	}
 	wantTexts(t, gjson.Get(s.Run("connect", "cursor", "--stdio"), "mcpServers.project-apps.args.@reverse|[1,0]"), "--profile", "tasks")
 }
+
+func TestAToolGuessedByItsOperationLeadsToTheRightOne(t *testing.T) {
+	t.Parallel()
+	answer := testbed.New(t).Serve().RPC("tools/call", `{"name": "project_apps_create_decision"}`)
+	if !strings.Contains(answer.Get("error.message").Str, "Did you mean project_apps_record_decision?") {
+		t.Errorf("got %s", answer.Body)
+	}
+}

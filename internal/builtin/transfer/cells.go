@@ -68,6 +68,8 @@ func (f *File) readCell(row *Row, c column, cell string) (value any, err error) 
 	return value, err
 }
 
+// quantityOf goes by the field's max in the spec. Below 1000, a comma cannot group thousands. At exactly 100, the field is
+// taken for a percentage, whose cells may have the sign %.
 func quantityOf(f *schema.Field) sheet.Quantity {
 	q := sheet.Quantity{Whole: f.Type == schema.Int, Money: isAmount(f), Small: f.Max != nil && *f.Max < 1000}
 	if !q.Money && f.Max != nil && *f.Max == 100 {

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/tidwall/gjson"
 	"gorm.io/gorm"
@@ -27,8 +26,8 @@ func EraseBatches(e *erase.Erasure) error {
 	}
 	batches := e.History(kinds.Source.String(), 0)
 	batches.Action = batchAction
-	mayBeInside := len(rows)+len(e.IDs(kinds.Product.String()))+len(e.IDs(kinds.App.String())) > 0
-	for entry, err := range batches.All(e.Tx.SQL()) {
+	mayBeInside := len(rows.ids)+len(e.IDs(kinds.Product.String()))+len(e.IDs(kinds.App.String())) > 0
+	for entry, err := range batches.Before(e.Tx.SQL(), math.MaxInt64, history.NoLimit) {
 		touched := e.Covers(entry.Kind, entry.RecordID)
 		if err == nil && !touched && mayBeInside {
 			touched, err = batchTouches(e, entry, rows)
@@ -49,22 +48,38 @@ func partsOf(e *erase.Erasure, entry history.Entry) *gorm.DB {
 	return e.Tx.SQL().ORM().Model(&undoPart{}).Where("batch = ?", entry.Undo)
 }
 
-// erasedRows finds every key that the erased rows have had. A batch knows the rows that it created only by their keys.
-func erasedRows(e *erase.Erasure) (map[key]bool, error) {
-	keys := map[key]bool{}
+// traces are how a batch may know the erased rows: by id or, for the rows that it created, only by key.
+type traces struct {
+	ids map[int64]bool
+	// heldUntil has the last entry of history at which one of the rows had a key. A later batch wrote another row there.
+	heldUntil map[key]int64
+}
+
+func (t traces) hold(k key, until int64) { t.heldUntil[k] = max(t.heldUntil[k], until) }
+
+// includes must be given the batches newest first, since the one that deleted a row may be all that has its key.
+func (t traces) includes(change edit, entryID int64) bool {
+	if t.ids[cmp.Or(change.old, change.now).id] {
+		t.hold(change.key, entryID)
+	}
+	return entryID <= t.heldUntil[change.key]
+}
+
+func erasedRows(e *erase.Erasure) (traces, error) {
+	found := traces{map[int64]bool{}, map[key]int64{}}
 	keyFields := []fmt.Stringer{kinds.Metric.SourceID, kinds.Metric.ProductID, kinds.Metric.MobileAppID, kinds.Metric.Date}
 	for _, id := range e.IDs(kinds.Metric.String()) {
+		found.ids[id] = true
 		row := &model.Metric{}
-		note := func() { keys[keyOf(row)] = true }
 		if live, err := kinds.Metric.Find(e.Tx, id, ""); err == nil {
 			*row = *live
-			note()
+			found.hold(keyOf(row), math.MaxInt64)
 		} else if !fault.Is(err, fault.NotFound) {
-			return nil, err
+			return found, err
 		}
 		for entry, err := range e.History(kinds.Metric.String(), id).Before(e.Tx.SQL(), math.MaxInt64, history.NoLimit) {
 			if err != nil {
-				return nil, err
+				return found, err
 			}
 			if entry.Old == "" {
 				continue
@@ -76,26 +91,29 @@ func erasedRows(e *erase.Erasure) (map[key]bool, error) {
 				}
 			}
 			if err != nil {
-				return nil, err
+				return found, err
 			}
-			note()
+			if row.Date != "" && row.SourceID != 0 && (row.ProductID != nil || row.MobileAppID != nil) {
+				found.hold(keyOf(row), entry.ID)
+			}
 		}
 	}
-	return keys, nil
+	return found, nil
 }
 
-func batchTouches(e *erase.Erasure, entry history.Entry, rows map[key]bool) (bool, error) {
+func batchTouches(e *erase.Erasure, entry history.Entry, rows traces) (touches bool, err error) {
 	var parts []int
 	if err := partsOf(e, entry).Pluck("part", &parts).Error; err != nil {
 		return false, err
 	}
-	isErased := func(change edit) bool {
-		return rows[change.key] || e.CoversDeleted(change.key.Subject.Kind(), change.key.Subject.ID)
-	}
 	for _, number := range parts {
-		if p, err := readPart(e.Tx, entry.Undo, number); err != nil || slices.ContainsFunc(p.edits, isErased) {
-			return err == nil, err
+		p, err := readPart(e.Tx, entry.Undo, number)
+		if err != nil {
+			return false, err
+		}
+		for _, change := range p.edits {
+			touches = rows.includes(change, entry.ID) || touches || e.CoversDeleted(change.key.Subject.Kind(), change.key.Subject.ID)
 		}
 	}
-	return false, nil
+	return touches, nil
 }

@@ -17,7 +17,7 @@ import (
 // reads and one day's figures rewrite little. Each shard also has an index, which says on which days each track has
 // figures. There, the track with no currency has the days of its whole stream.
 const (
-	// rollupFormat must change with anything that this file stores.
+	// rollupFormat must change with the way that anything in a rollup is stored.
 	rollupFormat = "3"
 	blockDays    = 64
 	shardIDs     = 16

@@ -58,8 +58,8 @@ func TestASeriesHoldsAThousandValues(t *testing.T) {
 	}
 	s.want(s.series("interval", "day", "from", ago(500), "group_by", "app"), "items.#.name", `["web","android"]`, "left_out", "1")
 	s.want(s.series("interval", "day", "from", ago(1000)), "periods.#", "1000")
-	s.refused(fault.ValidationFailed, "start on "+string(ago(1000)), "get_metrics_series", "interval", "day", "from", ago(1001))
-	s.refused(fault.ValidationFailed, "39996 quarters", "get_metrics_series", "interval", "quarter", "from", "0001-01-01", "to", "9999-12-31")
+	s.refused("start on "+string(ago(1000)), "get_metrics_series", "interval", "day", "from", ago(1001))
+	s.refused("39996 quarters", "get_metrics_series", "interval", "quarter", "from", "0001-01-01", "to", "9999-12-31")
 	s.want(s.series("interval", "quarter", "to", "0001-05-01"), "periods", `["0001-01-01","0001-04-01"]`, "items", "[]")
 }
 

@@ -88,15 +88,15 @@ func subjectField(subject string) string {
 }
 
 // report stores one row, some days before today.
-func (s studio) report(subject, source string, daysAgo int, measures ...any) *operation.Result {
+func (s studio) report(subject, source string, daysAgo int, measures ...any) {
 	s.Helper()
-	return s.do("create_metric", append([]any{subjectField(subject), subject, "source_slug", source, "date", ago(daysAgo)}, measures...)...)
+	s.do("create_metric", append([]any{subjectField(subject), subject, "source_slug", source, "date", ago(daysAgo)}, measures...)...)
 }
 
 // daily imports the same figures for each day from some days ago to fewer.
-func (s studio) daily(subject, source string, from, to int, measures ...any) *operation.Result {
+func (s studio) daily(subject, source string, from, to int, measures ...any) {
 	s.Helper()
-	return s.every(1, subject, source, from, to, measures...)
+	s.every(1, subject, source, from, to, measures...)
 }
 
 func (s studio) every(step int, subject, source string, from, to int, measures ...any) *operation.Result {
@@ -145,12 +145,12 @@ func ask[Answer any](s studio, question func(*figures.Reader) (Answer, error)) (
 	return answer
 }
 
-// refused checks the code of a refusal, and a part of its message or hint.
-func (s studio) refused(code fault.Code, says, id string, namesAndValues ...any) {
+// refused checks a part of a refusal's message or hint.
+func (s studio) refused(says, id string, namesAndValues ...any) {
 	s.Helper()
 	_, err := s.try(id, namesAndValues...)
-	if !fault.Is(err, code) || !strings.Contains(fault.From(err).Message+" "+fault.From(err).Hint, says) {
-		s.Errorf("%s %v gives %v, want %s with %q", id, namesAndValues, err, code, says)
+	if !fault.Is(err, fault.ValidationFailed) || !strings.Contains(fault.From(err).Message+" "+fault.From(err).Hint, says) {
+		s.Errorf("%s %v gives %v, want a refusal with %q", id, namesAndValues, err, says)
 	}
 }
 

@@ -29,7 +29,7 @@ func (handlers) GetMetricsSummary(tx *operation.Tx, in ops.GetMetricsSummaryInpu
 			return hasFigure(r.groupOf(s)(m), periodsOf(m).current) || hasFigure(r.groupOf(s)(m), periodsOf(m).previous)
 		})
 	})
-	r.rank(subjects, periodsOf, by, order{quantity: quantityOf(measure.Installs), descending: true}, order{quantity: quantityOf(measure.Revenue), descending: true})
+	r.rank(subjects, periodsOf, by, most(measure.Installs), most(measure.Revenue))
 	for _, subject := range subjects[:min(len(subjects), int(in.Limit))] {
 		row, link := r.row(r.groupOf(subject), quantities, periodsOf, nil, gapsInRow), r.linkTo(subject)
 		if !tx.CanRead(subject.Kind()) {
@@ -52,6 +52,8 @@ type order struct {
 	quantity           quantity
 	change, descending bool
 }
+
+func most(m measure.Measure) order { return order{quantity: quantityOf(m), descending: true} }
 
 const changeSuffix = "_change"
 

@@ -5,7 +5,6 @@ import (
 	"testing"
 
 	"github.com/project-apps/project-apps/internal/engine/access"
-	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/studio/figures"
 )
 
@@ -36,7 +35,7 @@ func TestWholeMonthsCompareWithTheMonthsBefore(t *testing.T) {
 		"total.installs"+numbers, "[3100,3000,3.3]", "total.installs.daily_change_percent", "0")
 	s.want(s.summary("from", "2025-10-01", "to", "2025-12-31"), "previous_period", `{"from":"2025-07-01","to":"2025-09-30"}`)
 	s.want(s.summary(), "period.from", `"2026-02-01"`, "previous_period.from", `"2026-01-04"`, "total.installs.daily_change_percent", "")
-	s.refused(fault.ValidationFailed, "before it starts", "get_metrics_summary", "from", today, "to", ago(1))
+	s.refused("before it starts", "get_metrics_summary", "from", today, "to", ago(1))
 }
 
 func TestAChangeNeedsAPreviousAboveZero(t *testing.T) {
@@ -67,7 +66,7 @@ func TestSorting(t *testing.T) {
 	} {
 		s.want(s.summary("group_by", "app", "sort", sort), "items.#.record.slug", `["`+strings.ReplaceAll(want, " ", `","`)+`"]`)
 	}
-	s.refused(fault.ValidationFailed, "cannot be sorted", "get_metrics_summary", "sort", "name")
+	s.refused("cannot be sorted", "get_metrics_summary", "sort", "name")
 }
 
 func TestFiltersLimitAndScopes(t *testing.T) {

@@ -1,0 +1,80 @@
+package figures
+
+import (
+	"database/sql"
+	"fmt"
+	"strings"
+
+	"github.com/project-apps/project-apps/gen/kinds"
+	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/studio/measure"
+)
+
+type draftKey struct {
+	measure measure.Measure
+	block   int64
+	track   trackKey
+}
+
+// Starting from the sources lets the natural key's index find the dates; CROSS JOIN holds SQLite to that.
+func rowsQuery(subject measure.Subject) string {
+	k := kinds.Metric
+	measures := record.Map(measure.All[:], func(f *schema.Field) string { return fmt.Sprintf("m.%q", f.Name) })
+	return fmt.Sprintf("SELECT s.id, m.%s, m.%s, %s FROM %s s CROSS JOIN %s m",
+		k.Date, k.Currency, strings.Join(measures, ", "), kinds.Source.TableName(), k.TableName()) +
+		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", k.SourceID, subject.Column(), k.Date)
+}
+
+// readDrafts reads a subject's rows.
+func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftKey]*draft, error) {
+	var (
+		source int64
+		date   record.Date
+		code   string
+		values [measure.Count]any
+		// The next row is usually for the same drafts, which spares a look-up.
+		lastKeys   [measure.Count]draftKey
+		lastDrafts [measure.Count]*draft
+	)
+	targets := []any{&source, &date, &code}
+	for m := range values {
+		targets = append(targets, &values[m])
+	}
+	drafts := map[draftKey]*draft{}
+	args := []any{tx.WorkspaceID(), subject.ID, string(p.From.Date()), string(p.To.Date())}
+	return drafts, tx.SQL().Each(rowsQuery(subject), args, func(rows *sql.Rows) error {
+		if err := rows.Scan(targets...); err != nil {
+			return err
+		}
+		on := measure.DayOf(date)
+		for m := range measure.Measure(measure.Count) {
+			value, present := storedValue(values[m])
+			if !present {
+				continue
+			}
+			key := draftKey{m, blockOf(on), trackKey{subject: subject, source: source}}
+			if m.IsMoney() && value != 0 {
+				key.track.currency = currencyOf(code)
+			}
+			if key != lastKeys[m] {
+				if drafts[key] == nil {
+					drafts[key] = &draft{}
+				}
+				lastKeys[m], lastDrafts[m] = key, drafts[key]
+			}
+			lastDrafts[m].set(on, value)
+		}
+		return nil
+	})
+}
+
+// storedValue takes a column's value, in which money is in millionths already.
+func storedValue(column any) (value int64, present bool) {
+	if fraction, isFloat := column.(float64); isFloat {
+		return wholeUnits(fraction * million), true
+	}
+	value, present = column.(int64)
+	return value, present
+}

@@ -59,10 +59,7 @@ func (r *Reader) trend(c comparison, mostGaps int) *model.Trend {
 	if ratio, given := c.ratio(); given && c.wholeMonths && isSummed(c.current.measure) {
 		t.DailyChangePercent = new(percent(ratio * float64(c.previous.span().Length()) / float64(c.current.span().Length())))
 	}
-	var leftOut int
-	if t.Gaps, leftOut = r.gaps(append(c.previous.namedHoles(), c.current.namedHoles()...), mostGaps); leftOut > 0 {
-		t.GapsLeftOut = new(int64(leftOut))
-	}
+	t.Gaps, t.GapsLeftOut = r.gaps(append(c.previous.namedHoles(), c.current.namedHoles()...), mostGaps)
 	return t
 }
 

@@ -24,8 +24,27 @@ func (t *table) namedHoles() (named []hole) {
 	return named
 }
 
-// gaps shows the largest holes, and counts the rest. Holes that continue each other make one gap.
-func (r *Reader) gaps(holes []hole, most int) (gaps []*model.Gap, leftOut int) {
+// mostTellingFirst orders holes by size, but puts last those from before their stream began, which nobody can fill.
+// The first few have both unknown days and money without a rate, if there are both.
+func mostTellingFirst(holes []hole, few int) {
+	isEarly := func(h hole) bool { return h.period.To < h.stream.days.first() }
+	slices.SortStableFunc(holes, func(a, b hole) int {
+		switch {
+		case isEarly(a) == isEarly(b):
+			return cmp.Compare(b.size, a.size)
+		case isEarly(a):
+			return 1
+		}
+		return -1
+	})
+	other := slices.IndexFunc(holes, func(h hole) bool { return (h.currency == noCurrency) != (holes[0].currency == noCurrency) })
+	if few > 1 && other >= few {
+		holes[few-1], holes[other] = holes[other], holes[few-1]
+	}
+}
+
+// gaps shows some holes, and counts the rest. Holes that continue each other make one gap.
+func (r *Reader) gaps(holes []hole, most int) (gaps []*model.Gap, leftOut *int64) {
 	byStream := func(a, b hole) int {
 		first, second := trackKey{a.stream.subject, a.stream.source.ID, a.currency}, trackKey{b.stream.subject, b.stream.source.ID, b.currency}
 		return first.compare(second)
@@ -39,7 +58,7 @@ func (r *Reader) gaps(holes []hole, most int) (gaps []*model.Gap, leftOut int) {
 			joined = append(joined, h)
 		}
 	}
-	slices.SortStableFunc(joined, func(a, b hole) int { return cmp.Compare(b.size, a.size) })
+	mostTellingFirst(joined, most)
 	for _, h := range joined[:min(most, len(joined))] {
 		gap := &model.Gap{SourceSlug: h.stream.source.Slug, Currency: h.currency.String(), From: h.period.From.Date(), To: h.period.To.Date()}
 		if slug := r.linkTo(h.stream.subject).Slug; h.stream.subject.IsApp {
@@ -49,7 +68,10 @@ func (r *Reader) gaps(holes []hole, most int) (gaps []*model.Gap, leftOut int) {
 		}
 		gaps = append(gaps, gap)
 	}
-	return gaps, len(joined) - len(gaps)
+	if len(joined) > most {
+		leftOut = new(int64(len(joined) - most))
+	}
+	return gaps, leftOut
 }
 
 // linkTo needs no scope, so only the link's id and slug are for every caller.

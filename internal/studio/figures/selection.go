@@ -33,6 +33,9 @@ func Of(s measure.Subject) Selection {
 	return Selection{products: []int64{s.ID}}
 }
 
+// Direction selects a direction's products, and its apps that have no product.
+func Direction(tx *operation.Tx, id int64) (Selection, error) { return matching(tx, id, 0, 0) }
+
 // filter is how a request narrows the workspace.
 type filter struct {
 	directionSlug, productSlug, appSlug string
@@ -49,6 +52,12 @@ func (f filter) selection(tx *operation.Tx) (s Selection, err error) {
 	if err := cmp.Or(directionErr, productErr, appErr); err != nil {
 		return s, err
 	}
+	return matching(tx, direction, product, app)
+}
+
+// matching selects by ids, of which 0 matches any.
+func matching(tx *operation.Tx, direction, product, app int64) (s Selection, err error) {
+	var productErr, appErr error
 	apps := narrowedTo(kinds.App.DirectionID, direction).And(narrowedTo(kinds.App.ProductID, product), narrowedTo(kinds.App.ID, app))
 	if app == 0 {
 		apps = apps.And(kinds.App.ProductID.IsNull())

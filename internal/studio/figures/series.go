@@ -35,7 +35,7 @@ func (handlers) GetMetricsSeries(tx *operation.Tx, in ops.GetMetricsSeriesInput)
 	r, step := Read(tx, selection), intervals[in.Interval]
 	whole := asked.periods(r.lastDay(q.measure, r.whole), r.today).current
 	if in.From == "" {
-		whole.From = step.period(max(0, step.numberOf(whole.To)-defaultPeriods+1)).From
+		whole.From = r.defaultStart(q, step, whole.To)
 	}
 	if count := step.numberOf(whole.To) - step.numberOf(whole.From) + 1; count > mostValues {
 		return nil, fault.Invalid("$.from",
@@ -68,6 +68,21 @@ func (handlers) GetMetricsSeries(tx *operation.Tx, in ops.GetMetricsSeriesInput)
 	series.LeftOut = int64(len(items) - len(series.Items))
 	series.Gaps, _ = r.gaps(holes, gapsInTotal)
 	return series, r.err
+}
+
+// defaultStart goes back 13 periods, but not past the one with the first figure.
+func (r *Reader) defaultStart(q quantity, step interval, to day) day {
+	first := to + 1
+	for _, m := range q.measures() {
+		for _, s := range r.whole(m) {
+			first = min(first, s.counted.first())
+		}
+	}
+	number := max(0, step.numberOf(to)-defaultPeriods+1)
+	if first <= to {
+		number = max(number, step.numberOf(first))
+	}
+	return step.period(number).From
 }
 
 // permitGrouping guards the groupings that would tell more of an app than its slug.

@@ -40,7 +40,7 @@ func TestGroupsShareOutTheTotal(t *testing.T) {
 		"direction": `[["none",50000],["sleep",4300],["fitness",16]]`,
 		"source":    `[["app-store",54001],["manual",300],["ads",15]]`,
 	} {
-		s.want(s.series("measure", "profit", "interval", "month", "group_by", grouping), "items.#.[name,values.12]", want, "currency", `"USD"`)
+		s.want(s.series("measure", "profit", "interval", "month", "group_by", grouping), "items.#.[name,values.0]", want, "currency", `"USD"`)
 	}
 	s.origin.Caller.Scopes, s.origin.Caller.Reload = access.Scopes{"metrics:read"}, nil
 	s.want(s.series("measure", "revenue", "group_by", "product"), "items.#", "4")
@@ -49,6 +49,23 @@ func TestGroupsShareOutTheTotal(t *testing.T) {
 			t.Errorf("by %s without the scope of apps: %v", grouping, err)
 		}
 	}
+}
+
+func TestASeriesStartsWithTheFiguresAndNamesTheGapsThatMatter(t *testing.T) {
+	s := newStudio(t)
+	for _, source := range []string{"app-store", "google-play", "ads"} {
+		s.daily("ios", source, 40, 1, "revenue", 1000)
+		s.daily("web", source, 40, 1, "revenue", 1000)
+	}
+	s.daily("android", "app-store", 40, 20, "revenue", 500)
+	s.report("loose", "direct", 1, "revenue", 1, "currency", "GBP")
+	s.rate(300, "GBP", "USD", 1)
+	s.daily("android", "google-play", 40, 20, "revenue", 900)
+	s.daily("android", "ads", 40, 20, "revenue", 800)
+	s.daily("loose", "app-store", 40, 20, "revenue", 700)
+	s.daily("loose", "ads", 40, 20, "revenue", 600)
+	s.want(s.series("measure", "revenue", "interval", "month"), "periods", `["2026-01-01","2026-02-01"]`,
+		"gaps.#.source_slug", `["google-play","ads","app-store","ads","direct"]`, "gaps.#.to|0", `"2026-02-28"`)
 }
 
 func TestASeriesHoldsAThousandValues(t *testing.T) {

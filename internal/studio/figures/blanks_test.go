@@ -44,6 +44,14 @@ func TestAnArchivedProductsOwnRowsEndInZeros(t *testing.T) {
 	s.want(s.squats(), "total.installs"+numbers, "[0,2800,-100]")
 }
 
+func TestALoneZeroEndsADailyStream(t *testing.T) {
+	s := newStudio(t)
+	s.daily("ios", "ads", 56, 29, "ad_spend", 10)
+	s.want(s.summary(), "total.ad_spend.gaps.#.to", `["2026-02-28"]`)
+	s.report("ios", "ads", 27, "ad_spend", 0)
+	s.want(s.summary(), "total.ad_spend.current", `"0"`, "total.ad_spend.gaps.#.to", `["2026-02-01"]`)
+}
+
 func TestOccasionalSalesAndALaunchHaveZerosBetween(t *testing.T) {
 	s := newFreshStudio(t)
 	s.every(4, "ios", "app-store", 56, 1, "revenue", 10)

@@ -36,6 +36,15 @@ func Find(name string) (m Measure, found bool) {
 	return Measure(at), at >= 0
 }
 
+// FindStored is Find for a name in stored data, which may be from before the measure was renamed.
+func FindStored(name string) (m Measure, found bool) {
+	if m, found = Find(name); found || name == "" {
+		return m, found
+	}
+	at := slices.IndexFunc(All[:], func(f *schema.Field) bool { return f.RenamedFrom == name })
+	return Measure(at), at >= 0
+}
+
 func mustFind(name string) Measure {
 	m, found := Find(name)
 	if !found {

@@ -95,8 +95,8 @@ func figuresBehind(tx *operation.Tx, decision *model.Decision) (*figures.Reader,
 	case decision.ProductID != nil:
 		return figures.Read(tx, figures.Of(measure.Product(*decision.ProductID))), nil
 	}
-	ids, err := productTable.rankedIDs(tx, kinds.Product.DirectionID.Is(record.OrZero(decision.DirectionID)), 0, operation.NoLimit, nil)
-	return figures.Read(tx, figures.Products(record.NeverNil(ids))), err
+	direction, err := figures.Direction(tx, record.OrZero(decision.DirectionID))
+	return figures.Read(tx, direction), err
 }
 
 // periodsAround gives periods of one length: the days just before a decision, and the latest reported ones up to its review,

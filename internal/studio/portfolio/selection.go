@@ -80,7 +80,11 @@ func selectProducts(tx *operation.Tx, filter ops.OverviewInput) (s *selection, e
 		s.products, s.byID[p.id] = append(s.products, p), p
 		return err
 	})
-	s.figures = figures.Read(tx, figures.Products(s.narrowed()))
+	if err != nil {
+		return nil, err
+	}
+	counted, err := s.counted()
+	s.figures = figures.Read(tx, counted)
 	return s, err
 }
 
@@ -109,12 +113,15 @@ func (s *selection) ids(keep func(*product) bool) []int64 {
 	return ids
 }
 
-// narrowed lists the selected products, or gives nil for the whole workspace.
-func (s *selection) narrowed() []int64 {
-	if s.whole() {
-		return nil
+// counted selects the figures of the selected products, and of apps without a product where the filter allows any.
+func (s *selection) counted() (figures.Selection, error) {
+	switch {
+	case s.whole():
+		return figures.Products(nil), nil
+	case s.productID == 0 && s.status == "":
+		return figures.Direction(s.tx, s.directionID)
 	}
-	return s.ids(everyProduct)
+	return figures.Products(s.ids(everyProduct)), nil
 }
 
 // links are the columns that tie a task, decision or app to the portfolio.

@@ -37,6 +37,15 @@ func TestASilentAppIsRaisedAndItsGapNamed(t *testing.T) {
 	s.do("attention", `"kind": "app-silent"`).want("total", "0")
 }
 
+func TestADirectionCountsItsAppsThatHaveNoProduct(t *testing.T) {
+	s := storeStudio(t)
+	s.create("app", `"name": "Stray", "platform": "iOS", "direction_slug": "home"`)
+	s.daily("app,stray", "installs", 70, 12, 10)
+	s.create("decision", decisionText+`"direction_slug": "home", "decided_at": "2027-02-03"`)
+	s.do("overview", `"direction_slug": "home"`).want("growth.installs.previous", "280").want("attention.items.#.kind", `["app-silent","app-without-product"]`)
+	s.do("get_decision", `"decision_id": 1`).want("outcome.figures.installs.previous", "280")
+}
+
 func TestAMissingRateIsRaisedUntilItArrives(t *testing.T) {
 	s := storeStudio(t)
 	s.daily("app,run-ios", "revenue,currency", 5, 3, "10,EUR")

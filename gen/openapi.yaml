@@ -7133,6 +7133,7 @@ paths:
                     currency: <currency>
                     from: "2030-04-20"
                     to: "2030-04-20"
+                gapsLeftOut: 0
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -11208,6 +11209,9 @@ components:
           type: array
           items:
             $ref: '#/components/schemas/Gap'
+        gapsLeftOut:
+          type: integer
+          format: int64
         omitted:
           type: array
           items:

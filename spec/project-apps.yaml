@@ -514,6 +514,7 @@ types:
     items: series_item[]!
     left_out: int!
     gaps: gap[]
+    gaps_left_out: int
     omitted: string[]
 
   outcome:

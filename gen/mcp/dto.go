@@ -2244,17 +2244,18 @@ func toSeriesItem(m *model.SeriesItem) *SeriesItem {
 
 // MetricsSeries is this surface's form of metrics_series.
 type MetricsSeries struct {
-	Measure    string        `json:"measure"`
-	Interval   string        `json:"interval"`
-	From       record.Date   `json:"from"`
-	To         record.Date   `json:"to"`
-	Currency   string        `json:"currency,omitzero"`
-	Periods    []record.Date `json:"periods"`
-	Incomplete []record.Date `json:"incomplete,omitzero"`
-	Items      []*SeriesItem `json:"items"`
-	LeftOut    int64         `json:"left_out"`
-	Gaps       []*Gap        `json:"gaps,omitzero"`
-	Omitted    []string      `json:"omitted,omitzero"`
+	Measure     string        `json:"measure"`
+	Interval    string        `json:"interval"`
+	From        record.Date   `json:"from"`
+	To          record.Date   `json:"to"`
+	Currency    string        `json:"currency,omitzero"`
+	Periods     []record.Date `json:"periods"`
+	Incomplete  []record.Date `json:"incomplete,omitzero"`
+	Items       []*SeriesItem `json:"items"`
+	LeftOut     int64         `json:"left_out"`
+	Gaps        []*Gap        `json:"gaps,omitzero"`
+	GapsLeftOut *int64        `json:"gaps_left_out,omitzero"`
+	Omitted     []string      `json:"omitted,omitzero"`
 }
 
 func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
@@ -2262,17 +2263,18 @@ func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
 		return nil
 	}
 	return &MetricsSeries{
-		Measure:    m.Measure,
-		Interval:   m.Interval,
-		From:       m.From,
-		To:         m.To,
-		Currency:   m.Currency,
-		Periods:    record.NeverNil(m.Periods),
-		Incomplete: m.Incomplete,
-		Items:      record.NeverNil(record.Map(m.Items, toSeriesItem)),
-		LeftOut:    m.LeftOut,
-		Gaps:       record.Map(m.Gaps, toGap),
-		Omitted:    m.Omitted,
+		Measure:     m.Measure,
+		Interval:    m.Interval,
+		From:        m.From,
+		To:          m.To,
+		Currency:    m.Currency,
+		Periods:     record.NeverNil(m.Periods),
+		Incomplete:  m.Incomplete,
+		Items:       record.NeverNil(record.Map(m.Items, toSeriesItem)),
+		LeftOut:     m.LeftOut,
+		Gaps:        record.Map(m.Gaps, toGap),
+		GapsLeftOut: m.GapsLeftOut,
+		Omitted:     m.Omitted,
 	}
 }
 

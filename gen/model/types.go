@@ -146,17 +146,18 @@ type SeriesItem struct {
 
 // MetricsSeries is the spec's type metrics_series.
 type MetricsSeries struct {
-	Measure    string        `json:"measure,omitzero"`
-	Interval   string        `json:"interval,omitzero"`
-	From       record.Date   `json:"from,omitzero"`
-	To         record.Date   `json:"to,omitzero"`
-	Currency   string        `json:"currency,omitzero"`   // For money.
-	Periods    []record.Date `json:"periods,omitzero"`    // The first day of each.
-	Incomplete []record.Date `json:"incomplete,omitzero"` // The periods that from and to cut short, or that are not over.
-	Items      []*SeriesItem `json:"items,omitzero"`
-	LeftOut    int64         `json:"left_out,omitzero"`
-	Gaps       []*Gap        `json:"gaps,omitzero"`
-	Omitted    []string      `json:"omitted,omitzero"`
+	Measure     string        `json:"measure,omitzero"`
+	Interval    string        `json:"interval,omitzero"`
+	From        record.Date   `json:"from,omitzero"`
+	To          record.Date   `json:"to,omitzero"`
+	Currency    string        `json:"currency,omitzero"`   // For money.
+	Periods     []record.Date `json:"periods,omitzero"`    // The first day of each.
+	Incomplete  []record.Date `json:"incomplete,omitzero"` // The periods that from and to cut short, or that are not over.
+	Items       []*SeriesItem `json:"items,omitzero"`
+	LeftOut     int64         `json:"left_out,omitzero"`
+	Gaps        []*Gap        `json:"gaps,omitzero"`
+	GapsLeftOut *int64        `json:"gaps_left_out,omitzero"`
+	Omitted     []string      `json:"omitted,omitzero"`
 }
 
 // Outcome is the spec's type outcome.

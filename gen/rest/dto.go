@@ -1076,17 +1076,18 @@ func toMetricsSeries(m *model.MetricsSeries) *MetricsSeries {
 		return nil
 	}
 	return &MetricsSeries{
-		Measure:    m.Measure,
-		Interval:   m.Interval,
-		From:       m.From,
-		To:         m.To,
-		Currency:   m.Currency,
-		Periods:    record.NeverNil(m.Periods),
-		Incomplete: m.Incomplete,
-		Items:      record.NeverNil(record.Map(m.Items, toSeriesItem)),
-		LeftOut:    m.LeftOut,
-		Gaps:       record.Map(m.Gaps, toGap),
-		Omitted:    m.Omitted,
+		Measure:     m.Measure,
+		Interval:    m.Interval,
+		From:        m.From,
+		To:          m.To,
+		Currency:    m.Currency,
+		Periods:     record.NeverNil(m.Periods),
+		Incomplete:  m.Incomplete,
+		Items:       record.NeverNil(record.Map(m.Items, toSeriesItem)),
+		LeftOut:     m.LeftOut,
+		Gaps:        record.Map(m.Gaps, toGap),
+		GapsLeftOut: m.GapsLeftOut,
+		Omitted:     m.Omitted,
 	}
 }
 

@@ -763,17 +763,18 @@ type MetricsRow struct {
 
 // MetricsSeries defines model for MetricsSeries.
 type MetricsSeries struct {
-	Measure    string        `json:"measure"`
-	Interval   string        `json:"interval"`
-	From       record.Date   `json:"from"`
-	To         record.Date   `json:"to"`
-	Currency   string        `json:"currency,omitzero"`
-	Periods    []record.Date `json:"periods"`
-	Incomplete []record.Date `json:"incomplete,omitzero"`
-	Items      []*SeriesItem `json:"items"`
-	LeftOut    int64         `json:"leftOut"`
-	Gaps       []*Gap        `json:"gaps,omitzero"`
-	Omitted    []string      `json:"omitted,omitzero"`
+	Measure     string        `json:"measure"`
+	Interval    string        `json:"interval"`
+	From        record.Date   `json:"from"`
+	To          record.Date   `json:"to"`
+	Currency    string        `json:"currency,omitzero"`
+	Periods     []record.Date `json:"periods"`
+	Incomplete  []record.Date `json:"incomplete,omitzero"`
+	Items       []*SeriesItem `json:"items"`
+	LeftOut     int64         `json:"leftOut"`
+	Gaps        []*Gap        `json:"gaps,omitzero"`
+	GapsLeftOut *int64        `json:"gapsLeftOut,omitzero"`
+	Omitted     []string      `json:"omitted,omitzero"`
 }
 
 // MetricsSummary defines model for MetricsSummary.

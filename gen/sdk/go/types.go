@@ -2921,8 +2921,9 @@ type MetricsSeries struct {
 	Currency string `json:"currency,omitzero"`
 
 	// From is a day, as YYYY-MM-DD.
-	From string `json:"from"`
-	Gaps []Gap  `json:"gaps,omitzero"`
+	From        string `json:"from"`
+	Gaps        []Gap  `json:"gaps,omitzero"`
+	GapsLeftOut *int64 `json:"gapsLeftOut,omitempty"`
 
 	// Incomplete is a day, as YYYY-MM-DD. The periods that from and to cut short, or that are not over.
 	Incomplete []string     `json:"incomplete,omitzero"`

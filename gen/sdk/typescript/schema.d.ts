@@ -4438,6 +4438,8 @@ export interface components {
             /** Format: int64 */
             leftOut: number;
             gaps?: components["schemas"]["Gap"][];
+            /** Format: int64 */
+            gapsLeftOut?: number;
             omitted?: string[];
         };
         MetricsSummary: {

@@ -66,7 +66,7 @@ func (handlers) GetMetricsSeries(tx *operation.Tx, in ops.GetMetricsSeriesInput)
 		series.Items, holes = append(series.Items, row), append(holes, t.namedHoles()...)
 	}
 	series.LeftOut = int64(len(items) - len(series.Items))
-	series.Gaps, _ = r.gaps(holes, gapsInTotal)
+	series.Gaps, series.GapsLeftOut = r.gaps(holes, gapsInTotal)
 	return series, r.err
 }
 

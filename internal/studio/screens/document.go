@@ -44,13 +44,18 @@ type block struct {
 type content struct {
 	Caption, Address, Tone string
 	HTML                   template.HTML
-	Items                  []*model.ChecklistItem
+	Items                  []checklistItem
 	Rows                   [][]string
 	// Image is empty while an image from another site is withheld.
 	Image   string
 	Product *console.Link
 	Chart   *chart
 	Tasks   *console.Panel
+}
+
+type checklistItem struct {
+	Text string
+	Done bool
 }
 
 var elementTemplates = map[string]string{
@@ -98,7 +103,8 @@ func (d *document) addSection(stored *model.Section, siblings int) error {
 func (d *document) contentOf(e *model.Element) (c content, err error) {
 	r, product, withheld := d.request, record.OrZero(e.ProductID), false
 	c = content{
-		Caption: record.OrZero(e.Text), Address: record.OrZero(e.URL), Tone: cmp.Or(record.OrZero(e.Tone), model.ElementToneInfo), Items: e.Items, Rows: e.Rows,
+		Caption: record.OrZero(e.Text), Address: record.OrZero(e.URL), Tone: cmp.Or(record.OrZero(e.Tone), model.ElementToneInfo), Rows: e.Rows,
+		Items: record.Map(e.Items, func(item *model.ChecklistItem) checklistItem { return checklistItem{item.Text, item.Done} }),
 	}
 	if product != 0 {
 		c.Product = r.Links.ByID(r.Resource(kinds.Product), product)

@@ -102,7 +102,8 @@ func (c *checker) object(shape *schema.Shape, sent Members, path string) *Object
 		f := shape.Field(member.Name)
 		switch {
 		case f == nil && shape.Ignores(member.Name) && hasNewRecord(member.Value):
-			c.refuse(o.relativePath(member.Name), member.Name+" is read-only here, and has an entry without an id.", "Create that record by itself, with a link to this one.")
+			c.refuse(o.relativePath(member.Name), member.Name+" is read-only here, and has an entry without an id.",
+				"Create that record by itself, with a link to this one.")
 		case f == nil && shape.Ignores(member.Name):
 			c.ignore(o, member.Name)
 		case f == nil, f.In == "" && shape.Kind == schema.Input && !c.Agent:
@@ -189,14 +190,19 @@ func (c *checker) refuseClearing(f *schema.Field, path string) {
 }
 
 func (c *checker) refuseUnknown(shape *schema.Shape, o *Object, name string) {
-	var known []string
-	for _, f := range shape.Fields {
-		if f.Name != schema.Version && (f.In != "" || c.Agent || shape.Kind != schema.Input) {
-			known = append(known, f.Key(c.Camel))
-		}
+	takes := func(f *schema.Field) bool {
+		return f.Name != schema.Version && (f.In != "" || c.Agent || shape.Kind != schema.Input)
 	}
+	// A name that says more than a quantity's, such as its unit or its opposite, is no slip of the pen.
+	mayBeMeant := func(f *schema.Field) bool {
+		return takes(f) && (!isQuantity(f) || len(naming.Loose(name)) <= len(naming.Loose(f.Name))+1)
+	}
+	known := c.keysOf(shape, takes)
 	hint := "The fields are: " + strings.Join(known, ", ") + "."
-	switch nearest := naming.Nearest(name, known, 3); {
+	if slices.ContainsFunc(shape.Fields, isQuantity) {
+		hint = "If it gives a number another unit or meaning, do not just rename it or leave it out: convert the number first. " + hint
+	}
+	switch nearest := naming.Nearest(name, c.keysOf(shape, mayBeMeant), 3); {
 	case name == "id" && shape.Resource != "" && !c.reading:
 		hint = "Leave id out: the server makes it. To change a record that exists, update it."
 	case name == schema.Clear && !c.Agent:
@@ -208,6 +214,12 @@ func (c *checker) refuseUnknown(shape *schema.Shape, o *Object, name string) {
 	}
 	const longestShown = 80
 	c.refuse(o.path+strings.ToValidUTF8(name[:min(len(name), longestShown)], ""), "There is no field "+fault.Quote(name)+". "+hint, hint)
+}
+
+// isQuantity reports whether a field stores a number that has a unit.
+func isQuantity(f *schema.Field) bool {
+	isNumber := f.Type == schema.Int || f.Type == schema.Float || f.Type == schema.Decimal
+	return isNumber && f.Role == schema.Data && f.Ref == "" && !slices.Contains([]string{"id", schema.Position, schema.Version}, f.Name)
 }
 
 // applyClear turns an agent's list of names into the nulls that other callers send.

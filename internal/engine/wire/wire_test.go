@@ -2,6 +2,7 @@ package wire_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -28,11 +29,13 @@ func check(id, sent string, dialect wire.Dialect) (string, error) {
 
 func TestValuesAreReadByTheirDeclaredType(t *testing.T) {
 	for _, c := range []struct{ op, sent, want string }{
-		{"list_tasks", `{"limit": "20", "tags": "[\"ios\"]", "status": "IN_PROGRESS, done", "sort": "-dueAt"}`, `{"limit":20,"sort":"-due_at","status":["in-progress","done"],"tags":["ios"]}`},
+		{"list_tasks", `{"limit": "20", "tags": "[\"ios\"]", "status": "IN_PROGRESS, done", "sort": "-dueAt"}`,
+			`{"limit":20,"sort":"-due_at","status":["in-progress","done"],"tags":["ios"]}`},
 		{"list_products", `{"isFavorite": "false", "portfolioStatus": "core", "q": 2048}`, `{"is_favorite":false,"limit":25,"query":"2048","status":["core"]}`},
 		{"create_task", `{"title": "[\"stays text\"]", "dueAt": "2027-01-05", "due_at": "2027-01-05"}`, `{"due_at":"2027-01-05","title":"[\"stays text\"]"}`},
 		{"update_task", `{"id": 7.0, "owner": "", "product_id": 0, "clear": ["sprint", "tags"], "toolCallId": "c"}`, `{"sprint_id":null,"tags":null,"task_id":7}`},
-		{"create_metric", `{"source_id": 1, "date": "2027-01-05", "installs": 0, "revenue": 0.10}`, `{"date":"2027-01-05","installs":0,"revenue":"0.1","source_id":1}`},
+		{"create_metric", `{"source_id": 1, "date": "2027-01-05", "installs": 0, "revenue": 0.10}`,
+			`{"date":"2027-01-05","installs":0,"revenue":"0.1","source_id":1}`},
 		{"api_call", `{"method": "get", "path": "/", "query": "{\"due_at\": 1}"}`, `{"method":"GET","path":"/","query":{"due_at":1}}`},
 		{"list_changes", `{"from": "2027-01-05T23:30:00-05:00"}`, `{"from":"2027-01-06T04:30:00.000Z","limit":25}`},
 	} {
@@ -75,6 +78,23 @@ func TestRefusalsNameTheCause(t *testing.T) {
 		if got := fault.From(err); got.Code != c.code || got.JSONPath != c.path || !strings.Contains(got.Message+got.Hint, c.says) {
 			t.Errorf("%s %.80s: got %s at %q: %s", c.op, c.sent, got.Code, got.JSONPath, got.Message)
 		}
+	}
+}
+
+func TestNoHintTurnsOneQuantityIntoAnother(t *testing.T) {
+	const row, warning = `"sourceId": 1, "date": "2027-01-05"`, "convert the number first"
+	for key, want := range map[string]string{
+		"currencyCode": warning, "revenueRub": warning, "revenue_cents": warning, "activeDeviceInstalls": warning, "uninstalls": warning,
+		"ratingCount": warning, "instals": "Did you mean installs?", "ratings": "Did you mean rating?", "sourceSlugName": "Did you mean sourceSlug",
+	} {
+		for op, sent := range map[string]string{"create_metric": `{%s, %q: 5}`, "bulk_create_metrics": `{"metrics": [{%s, %q: 5}]}`} {
+			if _, err := check(op, fmt.Sprintf(sent, row, key), wire.REST); !strings.Contains(fault.From(err).Hint, want) {
+				t.Errorf("%s with %s: want %q in the hint %q", op, key, want, fault.From(err).Hint)
+			}
+		}
+	}
+	if _, err := check("create_task", `{"title": "a", "colour": "red"}`, wire.REST); strings.Contains(fault.From(err).Hint, warning) {
+		t.Errorf("a task has no quantity, but the hint is %q", fault.From(err).Hint)
 	}
 }
 

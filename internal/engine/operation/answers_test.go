@@ -1,9 +1,12 @@
 package operation_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/project-apps/project-apps/internal/dev/testbed"
 )
 
 func TestASprintOfAnotherProductMovesNoTaskUnasked(t *testing.T) {
@@ -56,6 +59,30 @@ func TestAReplaySaysThatItsWriteWasUndone(t *testing.T) {
 	deletion := s.change("delete_task", obj{"task_id": id})
 	if again := s.REST("POST", "/tasks", obj{"title": "Twice"}, "Idempotency-Key", "b").OK().Want("revertedBy", deletion); again.Header.Get("Location") != "" {
 		t.Error("the replay locates a record that is gone")
+	}
+}
+
+func TestAReplaySaysThatAllItMadeIsGone(t *testing.T) {
+	s := newStudio(t)
+	send := func(path string, body obj) testbed.Answer {
+		return s.REST("POST", path, body, "Idempotency-Key", "a").OK()
+	}
+	remove := func(path string) any { return json.Number(s.REST("DELETE", path, nil).OK().Header.Get("X-Change-Id")) }
+
+	two := obj{"tasks": []obj{{"title": "A"}, {"title": "B"}}}
+	send("/tasks/bulk-create", two)
+	remove("/tasks/2")
+	send("/tasks/bulk-create", two).Want("revertedBy", nil)
+	last := remove("/tasks/1")
+	send("/tasks/bulk-create", two).Want("revertedBy", last)
+
+	third := obj{"taskIds": []int64{s.post("/tasks", obj{"title": "C"}).ID()}}
+	send("/tasks/bulk-delete", third)
+	send("/tasks/bulk-delete", third).Want("revertedBy", nil)
+
+	for path, body := range map[string]obj{"/integrations": {"name": "A", "scopes": []string{"*"}}, "/invitations": {"email": "a@example.com", "role": "viewer"}} {
+		ended := remove(fmt.Sprint(path, "/", send(path, body).ID()))
+		send(path, body).Want("revertedBy", ended)
 	}
 }
 
@@ -145,4 +172,5 @@ func TestTextThatIsNoSlugFindsNothing(t *testing.T) {
 	for _, ref := range []string{"/products/%2500", "/products/%25ff"} {
 		s.REST("GET", "/open?ref="+ref, nil).Refused("NotFound")
 	}
+	s.REST("GET", "/tasks?productSlug=", nil).Refused("NotFound", `no product ""`)
 }

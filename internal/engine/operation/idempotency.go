@@ -94,26 +94,43 @@ func (k *idempotencyKey) replay(result *Result) (bool, error) {
 
 // noteUndoing says in a replayed answer that what it tells of is no longer so.
 func (k *idempotencyKey) noteUndoing(result *Result) (err error) {
-	if result.ChangeID == 0 {
-		return nil
+	if result.ChangeID != 0 {
+		result.RevertedBy, err = history.RevertedBy(k.tx.SQL(), result.ChangeID)
 	}
-	if result.RevertedBy, err = history.RevertedBy(k.tx.SQL(), result.ChangeID); err != nil {
-		return err
-	}
-	if subject, isRecord := result.Value.(record.Record); isRecord && result.RevertedBy == 0 {
-		newest, err := history.Filter{WorkspaceID: k.tx.WorkspaceID(), Kind: subject.Resource(), RecordID: subject.RecordMeta().ID}.Last(k.tx.SQL())
-		if err != nil {
-			return err
-		}
-		if newest.Action == history.Delete {
-			result.RevertedBy = newest.ChangeID
-		}
+	if err == nil && result.RevertedBy == 0 {
+		result.RevertedBy, err = k.deletedBy(result)
 	}
 	if result.RevertedBy != 0 {
 		result.Message = fmt.Sprintf("This is the answer to an earlier call, whose write change %d has since undone. "+
 			"Nothing was written now; to write again, use a new idempotency key.", result.RevertedBy)
 	}
-	return nil
+	return err
+}
+
+// deletedBy is the change that deleted the answer's record or, for any other answer, the last of the records
+// that the write made. It is 0 while one of them is left.
+func (k *idempotencyKey) deletedBy(result *Result) (changeID int64, err error) {
+	var subjects []history.Filter
+	if subject, isRecord := result.Value.(record.Record); isRecord {
+		subjects = []history.Filter{{Kind: subject.Resource(), RecordID: subject.RecordMeta().ID}}
+	} else if result.ChangeID != 0 {
+		creations := history.Filter{WorkspaceID: k.tx.WorkspaceID(), ChangeID: result.ChangeID, Action: history.Create}
+		for entry, err := range creations.All(k.tx.SQL()) {
+			if err != nil {
+				return 0, err
+			}
+			subjects = append(subjects, history.Filter{Kind: entry.Kind, RecordID: entry.RecordID})
+		}
+	}
+	for _, subject := range subjects {
+		subject.WorkspaceID = k.tx.WorkspaceID()
+		newest, err := subject.Last(k.tx.SQL())
+		if err != nil || newest.Action != history.Delete {
+			return 0, err
+		}
+		changeID = max(changeID, newest.ChangeID)
+	}
+	return changeID, nil
 }
 
 // decode gives the stored JSON the types that a fresh answer has.

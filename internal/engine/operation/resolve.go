@@ -53,7 +53,7 @@ func (r reader) resolveArguments(args *wire.Object, name string) (record.Record,
 func (r reader) resolve(args *wire.Object, name string, id int64, slug string) (record.Record, error) {
 	var key any = id
 	field := name + "_id"
-	if id == 0 && slug != "" {
+	if id == 0 && (slug != "" || args.Has(name+"_slug")) {
 		key, field = strings.ToLower(slug), name+"_slug"
 	}
 	found, err := r.byKey(key)

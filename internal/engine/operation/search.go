@@ -116,9 +116,6 @@ func (s *searcher) addHits(t *table, keys []int64) error {
 			ids = append(ids, id)
 		}
 	}
-	if len(ids) == 0 {
-		return nil
-	}
 	x := indexer{reader{t, s.tx}}
 	// Long records are read a few at a time, and a tree by itself, since only a snippet of each is kept.
 	for len(ids) > 0 && len(s.hits) < s.limit {

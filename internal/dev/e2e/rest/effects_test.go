@@ -1,11 +1,14 @@
 package rest_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -13,8 +16,8 @@ import (
 
 	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/naming"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
-	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 type recordKey struct {
@@ -71,91 +74,6 @@ func (before storedRecords) changesTo(after storedRecords) map[recordKey]storedC
 	return changes
 }
 
-// writes makes up calls from the spec, on few enough records and values that they often meet.
-type writes struct {
-	*rand.Rand
-	stored  storedRecords
-	changes []any
-}
-
-func pick[T any](w *writes, from []T) T { return from[w.IntN(len(from))] }
-
-func (w *writes) idOf(kind string) int64 {
-	ids := []int64{}
-	for key := range w.stored {
-		if key.kind == kind {
-			ids = append(ids, key.id)
-		}
-	}
-	if slices.Sort(ids); len(ids) == 0 {
-		return missingID
-	}
-	return pick(w, ids)
-}
-
-func (w *writes) value(f *schema.Field, lists int) any {
-	switch {
-	case lists > 0:
-		items := []any{}
-		for range 1 + w.IntN(3) {
-			if item := w.value(f, lists-1); !slices.ContainsFunc(items, func(other any) bool { return reflect.DeepEqual(item, other) }) {
-				items = append(items, item)
-			}
-		}
-		return items
-	case f.Type == schema.Object:
-		return w.arguments(f.Shape, true)
-	case f.Storage == schema.Names:
-		return w.stored[recordKey{f.Ref, w.idOf(f.Ref)}][spec.Resource(f.Ref).TitleField]
-	case f.Ref != "":
-		return w.idOf(f.Ref)
-	case f.Enum != nil:
-		return pick(w, f.Enum[:min(len(f.Enum), 2)])
-	case f.Type == schema.Date:
-		return pick(w, []string{"2020-01-01", "2020-01-02"})
-	case f.Type == schema.Int, f.Type == schema.Float, f.Type == schema.Decimal:
-		return 1 + w.IntN(3)
-	case f.Type == schema.Bool:
-		return w.IntN(2) == 0
-	}
-	return pick(w, []string{"One", "Two", "Three", "Four", "Five", "Six"})
-}
-
-func (w *writes) arguments(shape *schema.Shape, creating bool) (args wire.Members) {
-	needed := slices.Concat(shape.Needs...)
-	for _, f := range shape.Fields {
-		skipped := f.Role == schema.Control || f.Format != "" || strings.HasSuffix(f.Name, "_slug") || f.Name == "id"
-		oneIn := 5
-		if f.Ref != "" && !creating || creating && f.Example != nil {
-			oneIn = 2
-		}
-		if !skipped && (f.Required || f.Role == schema.Identity || slices.Contains(needed, f.Name) || w.IntN(oneIn) == 0) {
-			args = append(args, wire.Member{Name: f.Name, Value: w.value(f, f.List)})
-		}
-	}
-	return args
-}
-
-func (w *writes) next() (*schema.Operation, wire.Members) {
-	switch roll := w.IntN(12); {
-	case roll < 2 && len(w.changes) > 0:
-		return spec.Operation("revert_changes"), with(nil, "change_ids", w.changes[max(0, len(w.changes)-1-w.IntN(2)):])
-	case roll == 2:
-		csv := fmt.Sprintf("date,mobile_app_slug,installs\n2020-01-01,%[1]s,%d\n2020-01-0%d,%[1]s,1\n",
-			w.stored[recordKey{"app", w.idOf("app")}]["slug"], w.IntN(3), 2+w.IntN(7))
-		return spec.Operation("import_metrics"), with(with(nil, "csv", csv), "source_id", w.idOf("source"))
-	}
-	op := pick(w, slices.DeleteFunc(slices.Clone(spec.Operations), func(op *schema.Operation) bool { return op.Verb == "" || !op.Write }))
-	if w.IntN(4) == 0 { // moves have the most side effects
-		op = spec.Operation(pick(w, []string{"update_product", "update_app", "update_sprint", "update_element"}))
-	}
-	args := w.arguments(op.Input, op.Verb == schema.Create || op.Verb == schema.BulkCreate)
-	if id, named := args.Get(op.Resource.Key + "_id"); named && op.Input.Field(schema.ExpectedVersion) != nil {
-		args = with(args, schema.ExpectedVersion, w.stored[recordKey{op.ResourceName, id.(int64)}]["version"])
-	}
-	return op, args
-}
-
 // takeOutNamed removes the changes that an answer names or counts by itself, and fails where it tells of others.
 func takeOutNamed(t *testing.T, op *schema.Operation, answer testbed.Answer, changes map[recordKey]storedChange) {
 	t.Helper()
@@ -167,6 +85,7 @@ func takeOutNamed(t *testing.T, op *schema.Operation, answer testbed.Answer, cha
 	}
 	switch op.ID {
 	case "revert_changes":
+		answer.Want("recordCount", answer.Get("records.#").Int()) // few enough for all to be named
 		for _, link := range answer.Get("records").Array() {
 			take(link.Get("kind").String(), link.Get("id"), true)
 		}
@@ -196,66 +115,142 @@ func takeOutNamed(t *testing.T, op *schema.Operation, answer testbed.Answer, cha
 // wantCounted compares alsoChanged with the changes that the answer does not name.
 func wantCounted(t *testing.T, answer testbed.Answer, changes map[recordKey]storedChange) {
 	t.Helper()
-	counted, stored, fields := map[string]int64{}, map[string]int64{}, map[string]string{}
+	counted, stored := map[string]int64{}, map[string]int64{}
+	group := func(kind, action string, fields []string) string {
+		// A list of children is no column.
+		fields = slices.DeleteFunc(fields, func(name string) bool {
+			return slices.ContainsFunc(spec.Resource(kind).Children, func(ref *schema.Ref) bool { return naming.Camel(ref.ChildList) == name })
+		})
+		return fmt.Sprint(kind, " ", action, " ", slices.Compact(slices.Sorted(slices.Values(fields))))
+	}
 	for _, effect := range answer.Get("alsoChanged").Array() {
-		group := effect.Get("kind").String() + " " + effect.Get("action").String()
-		counted[group] += effect.Get("count").Int()
-		fields[group] += effect.Get("fields").Raw
+		fields := record.Map(effect.Get("fields").Array(), gjson.Result.String)
+		counted[group(effect.Get("kind").String(), effect.Get("action").String(), fields)] += effect.Get("count").Int()
 	}
 	for key, change := range changes {
-		group := key.kind + " " + change.action
-		stored[group]++
-		for _, field := range change.fields {
-			if !strings.Contains(fields[group], `"`+field+`"`) {
-				t.Errorf("%s of %s %d changed, and the answer names only %s", field, key.kind, key.id, fields[group])
-			}
-		}
+		stored[group(key.kind, change.action, change.fields)]++
 	}
 	if !maps.Equal(counted, stored) {
 		t.Errorf("the answer also counts %v, and the database shows %v", counted, stored)
 	}
 }
 
+// wantCurrent fails where an answer shows a record at a version that the same write has left behind.
+func wantCurrent(t *testing.T, op *schema.Operation, answer testbed.Answer, stored storedRecords) {
+	t.Helper()
+	for _, shown := range append(answer.Get("items").Array(), gjson.Parse(answer.Body)) {
+		now, version := stored[recordKey{op.ResourceName, shown.Get("id").Int()}], shown.Get("version")
+		if now != nil && version.Exists() && version.Int() != now["version"] {
+			t.Errorf("the answer has version %s of %s %s, and the database %v", version, op.ResourceName, shown.Get("id"), now["version"])
+		}
+	}
+}
+
+// trial makes random writes, and compares what each says with what the database shows.
+type trial struct {
+	*writes
+	t      *testing.T
+	server *testbed.Server
+	db     *database
+	// reached has each operation with the side effects that it has had.
+	reached map[string]bool
+}
+
+func (r trial) changesSinceLast() map[recordKey]storedChange {
+	before := r.stored
+	r.stored = r.db.storedRecords()
+	return before.changesTo(r.stored)
+}
+
+func (r trial) callOnce() {
+	op, args := r.next()
+	preview := callRoute(r.server.Client, op, dry(op, args))
+	answer := callRoute(r.server.Client, op, args)
+	changes := r.changesSinceLast()
+	const told = "[code,alsoChanged,replaced,count,recordCount,created,updated,unchanged]"
+	preview.Want(told, answer.Get(told).Value())
+	changeID := answer.Header.Get("X-Change-Id")
+	// Two changes that cancel out are still marked as reverted.
+	if (changeID != "") != (len(changes) > 0) && (op.ID != "revert_changes" || changeID == "") {
+		r.t.Errorf("the change id is %q, and the database shows %v", changeID, changes)
+	}
+	if changeID != "" {
+		r.changes = append(r.changes, changeID)
+		takeOutNamed(r.t, op, answer, changes)
+		wantCurrent(r.t, op, answer, r.stored)
+	}
+	wantCounted(r.t, answer, changes)
+	for key, change := range changes {
+		r.reached[op.ID+": "+key.kind+" "+change.action] = true
+	}
+	if r.t.Failed() {
+		r.t.Logf("%s with %s answered %s", op.ID, brief(args), answer.Body)
+	}
+}
+
+var (
+	importCount  = regexp.MustCompile(`(?:Created|updated): (\d+)|(\d+) (?:created|updated|deleted):`)
+	importChange = regexp.MustCompile(`change (\d+)`)
+)
+
+func (r trial) importOnce() {
+	kind, csv := r.sheet()
+	counts := func(flags ...string) (report string, total int) {
+		report, _, _ = r.server.Try(csv, append([]string{"import", kind, "-", "--match-ids"}, flags...)...) // a refusal counts nothing
+		for _, match := range importCount.FindAllStringSubmatch(report, -1) {
+			count, _ := strconv.Atoi(match[1] + match[2])
+			total += count
+		}
+		return report, total
+	}
+	preview, foreseen := counts("--dry-run")
+	report, counted := counts()
+	if changes := r.changesSinceLast(); counted != len(changes) || foreseen != counted {
+		r.t.Errorf("importing %s\n%s\nsaid %s\nand its dry run %s\nbut the database shows %v", kind, csv, report, preview, changes)
+	}
+	if change := importChange.FindStringSubmatch(report); change != nil {
+		r.changes = append(r.changes, change[1])
+	}
+	if strings.Contains(report, "Also changed") {
+		r.reached["import"] = true
+	}
+}
+
+var (
+	effectsSeed  = flag.Uint64("effects.seed", 1, "the seed of the random writes")
+	effectsSteps = flag.Int("effects.steps", 400, "how many random writes to make at least")
+)
+
+// wantedEffects must all occur, or the run shows too little. It goes on until they have.
+var wantedEffects = []string{
+	"update_product: app update", "update_product: task update", "update_app: task update", "update_sprint: task update",
+	"update_section: page update", "update_element: element update", "save_page: element update", "save_page: element delete",
+	"revert_changes: page update", "revert_changes: metric delete", "import_metrics: source update", "import",
+}
+
 func TestAWriteChangesExactlyWhatItsAnswerAndItsDryRunSay(t *testing.T) {
 	t.Parallel()
 	server := testbed.New(t).Serve()
-	db := databaseOf(t, server)
-	w := &writes{Rand: rand.New(rand.NewPCG(1, 2))}
+	r := trial{&writes{Rand: rand.New(rand.NewPCG(*effectsSeed, 2))}, t, server, databaseOf(t, server), map[string]bool{}}
 	for range 3 {
 		for _, kind := range []string{"direction", "product", "app", "sprint", "decision", "tag", "task", "task", "page", "section", "source"} {
 			create := creatorOf(spec.Resource(kind))
-			w.stored = db.storedRecords()
-			callRoute(server.Client, create, w.arguments(create.Input, true))
+			r.changesSinceLast()
+			callRoute(server.Client, create, r.arguments(create.Input, true))
 		}
 	}
-	w.stored = db.storedRecords()
-	sideEffects := map[string]bool{}
-	for step := 0; step < 500 && !t.Failed(); step++ {
-		op, args := w.next()
-		preview := callRoute(server.Client, op, dry(op, args))
-		answer := callRoute(server.Client, op, args)
-		before := w.stored
-		w.stored = db.storedRecords()
-		changes := before.changesTo(w.stored)
-		const told = "[code,alsoChanged,replaced,count,recordCount,created,updated,unchanged]"
-		preview.Want(told, answer.Get(told).Value())
-		changeID := answer.Header.Get("X-Change-Id")
-		if (changeID != "") != (len(changes) > 0) && op.ID != "revert_changes" {
-			t.Errorf("the change id is %q, and the database shows %v", changeID, changes)
+	r.changesSinceLast()
+	missing := slices.Clone(wantedEffects)
+	for step := 0; (step < *effectsSteps || len(missing) > 0) && !t.Failed(); step++ {
+		if step > *effectsSteps+2000 {
+			t.Fatalf("the writes never met %q", missing)
 		}
-		if changeID != "" {
-			w.changes = append(w.changes, changeID)
-			takeOutNamed(t, op, answer, changes)
-			wantCounted(t, answer, changes)
-			for key, change := range changes {
-				sideEffects[key.kind+" "+change.action] = true
-			}
+		if step%30 == 29 {
+			r.importOnce()
+		} else {
+			r.callOnce()
 		}
-		if t.Failed() {
-			t.Logf("at step %d, %s with %s answered %s", step, op.ID, brief(args), brief(answer.Body))
-		}
+		missing = slices.DeleteFunc(missing, func(effect string) bool { return r.reached[effect] })
 	}
-	if len(sideEffects) < 12 && !t.Failed() {
-		t.Errorf("the writes met too few kinds of side effect to show much: %v", slices.Sorted(maps.Keys(sideEffects)))
-	}
+	t.Logf("side effects: %q", slices.Sorted(maps.Keys(r.reached)))
 }

@@ -84,8 +84,8 @@ func refuseIfAnswered(tx *operation.Tx, field *model.FormField, change string) e
 
 type handlers struct{}
 
-// load reads a form with its fields.
-func load(tx *operation.Tx, id int64, slug string) (*model.Form, error) {
+// Load reads a form with its fields.
+func Load(tx *operation.Tx, id int64, slug string) (*model.Form, error) {
 	form, err := kinds.Form.Get(tx, id, slug)
 	if err != nil {
 		return nil, err

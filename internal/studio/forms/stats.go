@@ -15,7 +15,7 @@ import (
 
 // GetFormStats never repeats what anyone wrote: of a text field it gives only how many answered.
 func (handlers) GetFormStats(tx *operation.Tx, in ops.GetFormStatsInput) (*model.FormStats, error) {
-	form, err := load(tx, in.FormID, in.FormSlug)
+	form, err := Load(tx, in.FormID, in.FormSlug)
 	if err != nil {
 		return nil, err
 	}

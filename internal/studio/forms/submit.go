@@ -31,6 +31,11 @@ func Answers(field *model.FormField) []string {
 // Key is a field's key among a response's answers.
 func Key(field *model.FormField) string { return strconv.FormatInt(field.ID, 10) }
 
+var answersPath = "$." + kinds.FormResponse.Answers.String()
+
+// PathOf is where a refusal of a field's answer points.
+func PathOf(field *model.FormField) string { return answersPath + "." + Key(field) }
+
 func (handlers) SubmitFormResponse(tx *operation.Tx, in ops.SubmitFormResponseInput) (*model.FormResponse, error) {
 	return Submit(tx, in)
 }
@@ -38,7 +43,7 @@ func (handlers) SubmitFormResponse(tx *operation.Tx, in ops.SubmitFormResponseIn
 // Submit stores one person's answers to a published form. They are keyed by field id: text, a number,
 // an option, a rating from 1 to 5, or yes or no.
 func Submit(tx *operation.Tx, in ops.SubmitFormResponseInput) (*model.FormResponse, error) {
-	form, err := load(tx, in.FormID, in.FormSlug)
+	form, err := Load(tx, in.FormID, in.FormSlug)
 	if err != nil {
 		return nil, err
 	}
@@ -62,9 +67,9 @@ func Submit(tx *operation.Tx, in ops.SubmitFormResponseInput) (*model.FormRespon
 
 func readAnswers(form *model.Form, sent wire.Members) (map[string]any, error) {
 	var problems fault.List
-	answers, answersPath := map[string]any{}, "$."+kinds.FormResponse.Answers.String()
+	answers := map[string]any{}
 	for _, field := range form.Fields {
-		path := answersPath + "." + Key(field)
+		path := PathOf(field)
 		value, _ := sent.Get(Key(field))
 		if text, isText := value.(string); value == nil || isText && strings.TrimSpace(text) == "" {
 			if field.IsRequired {

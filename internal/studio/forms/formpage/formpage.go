@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/auth/account"
@@ -89,7 +90,7 @@ func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
 	problems := problemsByPath(err)
 	for _, field := range form.Fields {
 		q := question{FormField: field, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field)}
-		if q.Typed, q.Problem = r.PostForm.Get(q.Input), problems["$.answers."+forms.Key(field)]; q.Problem != "" {
+		if q.Typed, q.Problem = r.PostForm.Get(q.Input), problems[forms.PathOf(field)]; q.Problem != "" {
 			err = fault.New(fault.ValidationFailed, "Some answers need another look.", "Nothing has been sent yet.")
 		}
 		v.Questions = append(v.Questions, q)
@@ -113,18 +114,18 @@ func (p Pages) find(w http.ResponseWriter, r *http.Request) (*access.Principal, 
 		return nil, nil, missing
 	}
 	visitor := &access.Principal{
-		Workspace: workspaces[at], Role: access.Editor, Scopes: access.Scopes{access.Scope("forms", true)}, Credential: "form", CredentialName: "Public form",
+		Workspace: workspaces[at], Role: access.Editor, Credential: "form", CredentialName: "Public form",
+		Scopes: access.Scopes{access.Scope(p.Engine.Schema.Resource(kinds.Form.String()).Family, true)},
 	}
-	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, ops.GetForm, wire.Members{{Name: "form_slug", Value: r.PathValue("form")}})
-	if fault.Is(err, fault.NotFound) {
+	var form *model.Form
+	err = p.Engine.Read(r.Context(), operation.Origin{Caller: visitor, Via: operation.ViaForm}, func(tx *operation.Tx) (err error) {
+		form, err = forms.Load(tx, 0, r.PathValue("form"))
+		return err
+	})
+	if fault.Is(err, fault.NotFound) || err == nil && form.Status == model.FormStatusDraft {
 		return nil, nil, missing
-	} else if err != nil {
-		return nil, nil, err
 	}
-	if form, _ := result.Value.(*model.Form); form.Status != model.FormStatusDraft {
-		return visitor, form, nil
-	}
-	return nil, nil, missing
+	return visitor, form, err
 }
 
 func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Principal, form *model.Form) (*operation.Result, error) {
@@ -142,7 +143,8 @@ func (p Pages) submit(w http.ResponseWriter, r *http.Request, visitor *access.Pr
 		}
 	}
 	result, err := p.Engine.Do(r.Context(), visitor, operation.ViaForm, ops.SubmitFormResponse, wire.Members{
-		{Name: "form_id", Value: form.ID}, {Name: "answers", Value: answers}, {Name: schema.IdempotencyKey, Value: r.PostForm.Get("once")},
+		{Name: kinds.FormResponse.FormID.String(), Value: form.ID}, {Name: kinds.FormResponse.Answers.String(), Value: answers},
+		{Name: schema.IdempotencyKey, Value: r.PostForm.Get("once")},
 	})
 	switch {
 	case fault.Is(err, fault.Conflict):

@@ -33,6 +33,8 @@ type Call struct {
 	Versions []int64
 	// NotVersions are versions that the record must not be at.
 	NotVersions []int64
+	// Guard, if set, may refuse a write from inside its transaction. It stands in for a version where there is none.
+	Guard func(*Tx) error
 }
 
 // Result is an operation's answer. Every field but Value belongs to writes.
@@ -163,6 +165,11 @@ func (c Call) write(tx *Tx, contentHash string, result *Result) (err error) {
 	if result.stored, err = key.replay(result); err != nil || result.stored {
 		result.Replayed = true
 		return err
+	}
+	if c.Guard != nil {
+		if err := c.Guard(tx); err != nil {
+			return err
+		}
 	}
 	if result.Value, err = c.dispatch(tx, result); err != nil {
 		return err

@@ -73,6 +73,10 @@ func TestANoticeSaysWhatElseChanged(t *testing.T) {
 	p.open(strings.Replace(moved.path, "tasks", "lies", 1), "App updated.").lacks("Also changed")
 	p.open("/activity", fmt.Sprintf("Undo reverts all %d records", followers+1))
 
+	task := s.REST("POST", "/tasks", `{"title":"Taken along","productId":1}`).OK().ID()
+	p.open(fmt.Sprint("/tasks/", task, "/edit")).form("Save").with("mobile_app_id", fmt.Sprint(app)).send().
+		shows(http.StatusOK, "Task updated. That changed its product too.")
+
 	for _, want := range []string{"Metric created.", "Metric updated. It existed already, so this replaced its installs."} {
 		p.open("/new/metric").form("Create").with("product_id", "1", "source_id", "1", "date", "2001-02-03", "installs", fmt.Sprint(len(want))).send().
 			shows(http.StatusOK, want)

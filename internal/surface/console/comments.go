@@ -38,19 +38,19 @@ func threadOf(r *Request, ref *schema.Ref, subject record.Record) (*thread, erro
 	}
 	for _, comment := range slices.Backward(found.Items) {
 		t.Remarks = append(t.Remarks, remark{
-			Anchor: AnchorOf(comment), Author: record.Text(comment, authorField(comments)), Body: record.Text(comment, comments.TitleField),
-			When: r.Values.Moment(comment.RecordMeta().CreatedAt), Edited: r.Values.Moment(record.Time(record.Text(comment, "edited_at"))),
+			Anchor: AnchorOf(comment), Author: stamped(comments, comment, schema.StampAuthor), Body: record.Text(comment, comments.TitleField),
+			When: r.Values.Moment(comment.RecordMeta().CreatedAt), Edited: r.Values.Moment(record.Time(stamped(comments, comment, schema.StampEdited))),
 			Tools: r.Buttons.Of(comment),
 		})
 	}
 	return t, nil
 }
 
-// authorField names the field that holds who made a record, or is empty.
-func authorField(resource *schema.Resource) string {
+// stamped reads the field that holds who made a record, or when it was edited. It is empty if there is none.
+func stamped(resource *schema.Resource, r record.Record, stamp string) string {
 	for _, f := range resource.Record.Fields {
-		if f.Stamp == "author" {
-			return f.Name
+		if f.Stamp == stamp {
+			return record.Text(r, f.Name)
 		}
 	}
 	return ""

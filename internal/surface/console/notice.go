@@ -59,6 +59,9 @@ func (n notices) noteOf(result *operation.Result) string {
 	if len(result.Replaced) > 0 {
 		sentences = append(sentences, "It existed already, so this replaced its "+n.labels(slices.Sorted(maps.Keys(result.Previous)))+".")
 	}
+	if followed := linksThatFollowed(result); len(followed) > 0 {
+		sentences = append(sentences, "That changed its "+n.labels(followed)+" too.")
+	}
 	if len(result.AlsoChanged) > 0 {
 		sentences = append(sentences, "Also changed: "+strings.Join(record.Map(result.AlsoChanged, n.describe), ", ")+".")
 	}
@@ -66,6 +69,13 @@ func (n notices) noteOf(result *operation.Result) string {
 		sentences = append(sentences, "The form had been sent before, so nothing more was saved.")
 	}
 	return strings.Join(sentences, " ")
+}
+
+// linksThatFollowed lists the links that an edit took from a record although the person left them alone.
+func linksThatFollowed(result *operation.Result) []string {
+	return slices.DeleteFunc(slices.Sorted(maps.Keys(result.Previous)), func(name string) bool {
+		return !strings.HasSuffix(name, "_id") || result.Previous[name] == nil || slices.Contains(result.Applied, name)
+	})
 }
 
 // describe counts records with what happened to them, such as "3 books (shelf, title)".

@@ -22,6 +22,8 @@ type Operations struct {
 	engine  *operation.Engine
 	caller  *access.Principal
 	request *http.Request
+	// guard is the operation.Call.Guard of the request's write.
+	guard func(*operation.Tx) error
 }
 
 // Arguments builds an operation's input from names and values in turn. Empty texts are left out.
@@ -46,7 +48,7 @@ func (o Operations) Run(operationID string, sent wire.Members) (*operation.Resul
 		return nil, err
 	}
 	compact := op.Verb == schema.List && !op.Resource.Raw
-	return o.engine.Run(o.request.Context(), operation.Call{Op: op, Args: args, Caller: o.caller, Via: operation.ViaConsole, Compact: compact})
+	return o.engine.Run(o.request.Context(), operation.Call{Op: op, Args: args, Caller: o.caller, Via: operation.ViaConsole, Compact: compact, Guard: o.guard})
 }
 
 // Ask is Run for a screen that needs only the answer's value.

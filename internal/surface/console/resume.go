@@ -2,6 +2,7 @@ package console
 
 import (
 	"cmp"
+	"crypto/rand"
 	"encoding/base64"
 	"maps"
 	"net/http"
@@ -20,7 +21,7 @@ import (
 const (
 	// openerField says who opened a form, and in which workspace.
 	openerField = "opened.by"
-	// resumeParameter marks the request that signs in and brings a form back.
+	// resumeParameter marks the request that signs in and brings a form back. Its value is the sign-in page's ticket.
 	resumeParameter = "resume"
 	heldField       = "held"
 
@@ -58,9 +59,31 @@ func (a arrival) askToSignIn() {
 // hold answers with the sign-in page that carries the request's form.
 func (a arrival) hold(problem error) {
 	_, email, _ := strings.Cut(a.openedBy(), " ")
+	ticket := rand.Text()
+	http.SetCookie(a.writer, a.ticketCookie(ticket))
 	a.console.Site.Render(a.writer, a.request, resumePage, struct{ Action, Email, Held string }{
-		WithQuery(a.request.URL.RequestURI(), resumeParameter, "1"), email, base64.RawURLEncoding.EncodeToString([]byte(a.request.PostForm.Encode())),
+		WithQuery(a.request.URL.RequestURI(), resumeParameter, ticket), email, base64.RawURLEncoding.EncodeToString([]byte(a.request.PostForm.Encode())),
 	}, problem)
+}
+
+// ticketCookie lets a sign-in page be sent once. Its answer is no redirect, so the browser keeps the request, password
+// and all, and would send it again for whoever presses Back and reloads.
+func (a arrival) ticketCookie(ticket string) *http.Cookie {
+	return &http.Cookie{
+		Name: "resume-" + ticket, Value: "1", Path: a.request.URL.EscapedPath(),
+		HttpOnly: true, Secure: a.console.Gate.Secure(), SameSite: http.SameSiteStrictMode,
+	}
+}
+
+// spendTicket reports whether the sign-in page had not been sent before.
+func (a arrival) spendTicket() bool {
+	ticket := a.ticketCookie(a.request.URL.Query().Get(resumeParameter))
+	if _, err := a.request.Cookie(ticket.Name); err != nil {
+		return false
+	}
+	ticket.MaxAge = -1
+	http.SetCookie(a.writer, ticket)
+	return true
 }
 
 // resume signs in, and shows the held form if it is that member's own.
@@ -71,6 +94,10 @@ func (a arrival) resume() {
 	a.request.Form = a.request.URL.Query()
 	maps.Copy(a.request.Form, a.request.PostForm)
 
+	if !a.spendTicket() {
+		a.hold(fault.New(fault.Unauthorized, "This sign-in page has been used already.", "Sign in again, and the form comes back."))
+		return
+	}
 	workspace, _, _ := strings.Cut(a.openedBy(), " ")
 	session, err := a.console.Site.SignIn(a.writer, a.request, credentials.Get("email"), credentials.Get("password"), workspace)
 	switch {

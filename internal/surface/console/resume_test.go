@@ -73,3 +73,15 @@ func TestAHeldFormIsForItsOwnMemberAndWorkspace(t *testing.T) {
 		shows(http.StatusOK, "Owner of Main").form("Save").holds("description", secret)
 	s.REST("GET", "/tasks/1", nil).Want("description", "Theirs")
 }
+
+func TestTheBrowserCannotSendASignInPageTwice(t *testing.T) {
+	_, p := studio(t)
+	f := p.open("/tasks/1/edit").form("Save").with("description", "Kept")
+	p.signOut()
+	kept := f.send().form("Sign in").with("password", accounttest.Password)
+	kept.send().shows(http.StatusOK, "Nothing was saved yet")
+	p.signOut()
+	again := kept.send().shows(http.StatusUnauthorized, "used already")
+	p.Get("/").Is(http.StatusSeeOther)
+	again.form("Sign in").with("password", accounttest.Password).send().form("Save").holds("description", "Kept")
+}

@@ -2,6 +2,7 @@ package console
 
 import (
 	"github.com/project-apps/project-apps/internal/engine/access"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
@@ -40,7 +41,7 @@ func showWorkspace(r *Request) (err error) {
 	return r.Render("workspace", SettingsHeading(r, settingsPath), page)
 }
 
-// updateWorkspace has no version to send, so it compares the form's fingerprints with what is stored.
+// updateWorkspace has no version to send, so it compares the form's fingerprints with what its write finds stored.
 func updateWorkspace(r *Request) error {
 	form, stored := FormOf(r, updateWorkspaceOperation), workspaceTexts(r.Caller.Workspace)
 	if err := r.Caller.Permit(form.op); err != nil {
@@ -52,9 +53,12 @@ func updateWorkspace(r *Request) error {
 		return err
 	case len(sent) == 0 && !form.isOutdated(stored):
 		return r.Finish(settingsPath, nil)
-	case len(workspaceClashes(r, form)) > 0:
-		r.Refuse(changedMeanwhile("workspace"))
-		return showWorkspace(r)
+	}
+	r.Ops.guard = func(tx *operation.Tx) error {
+		if r.Caller = tx.Caller; len(workspaceClashes(r, form)) > 0 {
+			return changedMeanwhile("workspace")
+		}
+		return nil
 	}
 	return r.perform(form.op.ID, sent, settingsPath, showWorkspace)
 }

@@ -52,19 +52,6 @@ func (c *Conn) ExecLater(query string, args ...any) error {
 	return err
 }
 
-// Insert runs an INSERT of one row and returns its id. Create does the same for a model.
-func (c *Conn) Insert(query string, args ...any) (id int64, err error) {
-	if c.Dialect == Postgres {
-		err = c.Row(query+" RETURNING id", args...).Scan(&id)
-		return id, err
-	}
-	result, err := c.pool.ExecContext(c.ctx, query, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.LastInsertId()
-}
-
 // Hold makes a write take its turn among another workspace's writes too. Hold workspaces in ascending order.
 func (c *Conn) Hold(workspaceID int64) (err error) {
 	if c.Dialect == Postgres { // SQLite has one writer for all

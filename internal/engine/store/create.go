@@ -31,11 +31,23 @@ func (c *Conn) Create(model any) error {
 		_, err := c.Exec(insert.withID, append(args, id)...)
 		return err
 	}
-	id, err := c.Insert(insert.withoutID, args...)
+	id, err := c.insertForID(insert.withoutID, args...)
 	if err != nil {
 		return err
 	}
 	return insert.id.Set(c.ctx, row, id)
+}
+
+func (c *Conn) insertForID(query string, args ...any) (id int64, err error) {
+	if c.Dialect == Postgres {
+		err = c.Row(query+" RETURNING id", args...).Scan(&id)
+		return id, err
+	}
+	result, err := c.pool.ExecContext(c.ctx, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 // modelInsert has the statements that insert one type of model, on either database.

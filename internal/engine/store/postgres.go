@@ -29,6 +29,7 @@ type postgresBackend struct {
 	orm      *gorm.DB
 	shares   *shares
 	lockWait time.Duration
+	pooled   bool
 }
 
 func openPostgres(ctx context.Context, config Config, shares *shares) (backend, error) {
@@ -53,13 +54,19 @@ func openPostgres(ctx context.Context, config Config, shares *shares) (backend, 
 		// A pooler may give each transaction another connection, which lacks the statements prepared on the last.
 		settings.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	}
+	if !server.pooled { // a pooler refuses a connection that brings this setting
+		settings.RuntimeParams["lock_timeout"] = cmp.Or(settings.RuntimeParams["lock_timeout"], asTimeout(config.LockWait))
+	}
 	pool := stdlib.OpenDB(*settings)
 	pool.SetMaxOpenConns(postgresConnections)
 	pool.SetMaxIdleConns(postgresConnections)
 	pool.SetConnMaxIdleTime(5 * time.Minute)
 	orm, err := openORM(postgres.New(postgres.Config{Conn: pool}))
-	return &postgresBackend{pool, orm, shares, config.LockWait}, err
+	return &postgresBackend{pool, orm, shares, config.LockWait, server.pooled}, err
 }
+
+// asTimeout spells a wait as PostgreSQL's settings do, where 0 would mean no limit.
+func asTimeout(wait time.Duration) string { return strconv.FormatInt(max(1, wait.Milliseconds()), 10) }
 
 type postgresServer struct {
 	database, encoding string
@@ -81,10 +88,17 @@ func inspectPostgres(ctx context.Context, settings *pgx.ConnConfig) (server post
 }
 
 func (b *postgresBackend) read(ctx context.Context, snapshot bool, work func(*Conn) error) error {
-	if !snapshot {
+	if !snapshot && !b.pooled {
 		return work(&Conn{Dialect: Postgres, ctx: ctx, pool: b.pool, root: b.orm})
 	}
-	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, work)
+	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelRepeatableRead, ReadOnly: true}, func(c *Conn) error {
+		if b.pooled { // a pooler keeps a setting only for the length of a transaction
+			if _, err := c.Exec("SET LOCAL lock_timeout = " + asTimeout(b.lockWait)); err != nil {
+				return err
+			}
+		}
+		return work(c)
+	})
 }
 
 func (b *postgresBackend) write(ctx context.Context, workspaceID int64, work func(*Conn) error) error {
@@ -98,8 +112,7 @@ func (b *postgresBackend) write(ctx context.Context, workspaceID int64, work fun
 	defer release()
 	// Read committed, so that statements after the lock see what its last holder wrote.
 	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(c *Conn) error {
-		// The timeout is set for the transaction, since a pooler keeps no setting of a connection.
-		timeLeft := strconv.FormatInt(max(1, time.Until(deadline).Milliseconds()), 10)
+		timeLeft := asTimeout(time.Until(deadline))
 		if _, err := c.Exec("SELECT set_config('lock_timeout', ?, true), pg_advisory_xact_lock(?)", timeLeft, workspaceID); err != nil {
 			return err
 		}

@@ -3,11 +3,16 @@
 package operate_test
 
 import (
+	"context"
 	"net/http"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
+
+	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 func TestFaultsBehindPgBouncer(t *testing.T) {
@@ -45,5 +50,28 @@ func TestFaultsDatabaseInAnotherEncodingIsRefused(t *testing.T) {
 		must(t, err)
 		i.Config.URL = strings.Replace(cluster.URL, "/postgres?", "/"+name+"?", 1)
 		wantFailure(t, i, "has the encoding "+encoding, "migrate")
+	}
+}
+
+func TestFaultsAReadGivesUpOnALockedTable(t *testing.T) {
+	_, cluster := onOwnCluster(t)
+	pooled, err := cluster.StartPgBouncer(t.Context(), "transaction")
+	must(t, err)
+	admin, err := pgx.Connect(t.Context(), cluster.URL)
+	must(t, err)
+	defer func() { must(t, admin.Close(t.Context())) }()
+	_, err = admin.Exec(t.Context(), "BEGIN; CREATE TABLE numbers (n INT); COMMIT; BEGIN; LOCK TABLE numbers")
+	must(t, err)
+	for way, url := range map[string]string{"directly": cluster.URL, "behind PgBouncer": pooled} {
+		db, err := store.Open(t.Context(), store.Config{URL: url, LockWait: 50 * time.Millisecond})
+		must(t, err)
+		for _, read := range []func(context.Context, func(*store.Conn) error) error{db.Read, db.ReadOnce} {
+			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)
+			err := read(ctx, func(c *store.Conn) error { return c.Row("SELECT count(*) FROM numbers").Scan(new(int)) })
+			if cancel(); err == nil || !strings.Contains(fault.From(err).Message, "is locked") {
+				t.Errorf("%s, a read of a locked table got %v", way, err)
+			}
+		}
+		must(t, db.Close())
 	}
 }

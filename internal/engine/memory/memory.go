@@ -32,7 +32,8 @@ func Tune() {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(goLimit)
 	}
-	if os.Getenv("GOGC") == "" && ballast == nil {
+	// The ballast counts as heap, so under a lower limit it would leave work too little room, or none.
+	if os.Getenv("GOGC") == "" && ballast == nil && debug.SetMemoryLimit(-1) >= goLimit {
 		ballast = make([]byte, 24<<20)
 		debug.SetGCPercent(200) // any more, and garbage alone would make work wait
 	}

@@ -29,3 +29,15 @@ func TestWorkWaitsWhileTheHeapIsNearlyFull(t *testing.T) {
 		}
 	})
 }
+
+func TestAnIdleServerHasRoomUnderALowLimit(t *testing.T) {
+	t.Setenv("GOMEMLIMIT", "32MiB")
+	t.Setenv("GOGC", "")
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(32 << 20))
+	memory.Tune()
+	synctest.Test(t, func(t *testing.T) {
+		if err := memory.Wait(t.Context()); err != nil {
+			t.Errorf("with nothing under way, got %v", err)
+		}
+	})
+}

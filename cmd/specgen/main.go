@@ -63,6 +63,11 @@ func run(check bool, migration string) error {
 	if check {
 		return refuseStale(out, changed)
 	}
+	lastGenerated, _ := os.ReadFile(outputDir + "/" + codegen.SchemaFile) // the first run has none
+	if statements := codegen.StrandedValues(loaded.Schema, lastGenerated); len(statements) > 0 {
+		fmt.Printf("Stored rows keep the enum values that the spec has lost. Give them new ones in a migration for each database:\n  %s\n",
+			strings.Join(statements, "\n  "))
+	}
 	problems := []error{out.Write(outputDir)}
 	for file, content := range changed {
 		problems = append(problems, os.WriteFile(file, content, 0o644))

@@ -22,10 +22,10 @@ func Camel(snake string) string {
 	return first
 }
 
-// Go turns mobile_app_id into the exported Go name MobileAppID.
+// Go turns book_shelf_id into the exported Go name BookShelfID.
 func Go(snake string) string {
 	var name strings.Builder
-	for word := range strings.FieldsFuncSeq(snake, isSeparator) {
+	for word := range strings.FieldsFuncSeq(snake, func(r rune) bool { return isSeparator(r) || r == '.' }) {
 		switch word {
 		case "id", "url", "api", "mcp", "csv", "uri":
 			name.WriteString(strings.ToUpper(word))
@@ -38,13 +38,13 @@ func Go(snake string) string {
 	return name.String()
 }
 
-// Words turns canon_rule into "canon rule".
+// Words turns book_shelf into "book shelf".
 func Words(snake string) string { return strings.ReplaceAll(snake, "_", " ") }
 
-// Sentence turns canon_rule into "Canon rule".
+// Sentence turns book_shelf into "Book shelf".
 func Sentence(snake string) string { return capital(Words(snake)) }
 
-// Kebab turns canon_rules into canon-rules.
+// Kebab turns book_shelves into book-shelves.
 func Kebab(snake string) string { return strings.ReplaceAll(snake, "_", "-") }
 
 // Loose drops letter case and separators, so that "In Progress" and "in-progress" compare equal.
@@ -87,8 +87,6 @@ func Nearest(name string, candidates []string, limit int) []string {
 func isSeparator(r rune) bool { return r == '_' || r == '-' || r == ' ' }
 
 func capital(word string) string {
-	if word == "" {
-		return ""
-	}
-	return strings.ToUpper(word[:1]) + word[1:]
+	_, size := utf8.DecodeRuneInString(word)
+	return strings.ToUpper(word[:size]) + word[size:]
 }

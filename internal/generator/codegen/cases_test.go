@@ -1,6 +1,7 @@
 package codegen_test
 
 import (
+	"encoding/json"
 	"errors"
 	"flag"
 	"io/fs"
@@ -50,7 +51,9 @@ func runCase(t *testing.T, folder, dir string) (map[string][]byte, error) {
 	if err := platform.Write(dir); err != nil {
 		t.Fatal(err)
 	}
+	var lastGenerated []byte
 	if before, err := load(folder, "before.yaml"); err == nil {
+		lastGenerated, _ = json.Marshal(before.Schema) // what fails to encode shows in the golden file
 		if _, err := codegen.DraftMigration(before.Schema, dir, "before"); err != nil {
 			t.Fatal(err)
 		}
@@ -71,6 +74,7 @@ func runCase(t *testing.T, folder, dir string) (map[string][]byte, error) {
 			return nil, err
 		}
 	}
+	out.Files["stranded.sql"] = []byte(strings.Join(codegen.StrandedValues(loaded.Schema, lastGenerated), "\n") + "\n")
 	const page = "| Profile | Families beside core | Tools | Tokens | Saving | Ceiling |\n|\n"
 	out.Files["profiles.md"], err = codegen.UpdateProfileCosts(loaded.Schema, []byte(page))
 	return out.Files, err

@@ -1,7 +1,9 @@
 package codegen
 
 import (
+	"cmp"
 	"database/sql/driver"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
@@ -104,6 +106,8 @@ func (p *Plan) alter(s *schema.Schema, old, table Table) (problems []error) {
 			step("add", "", column)
 		case before.Type != column.Type:
 			refuse(column, "changes from %s to %s: add a field of the new type and drop this one", before.Type, column.Type)
+		case !sameTable(s, before.References, column.References):
+			refuse(column, "would keep its ids, which are not those of what it now refers to: add a field of another name and drop this one")
 		case before.NotNull && !column.NotNull:
 			step("drop not null", "", column)
 		case !before.NotNull && column.NotNull:
@@ -117,6 +121,34 @@ func (p *Plan) alter(s *schema.Schema, old, table Table) (problems []error) {
 		step("drop", "", column)
 	}
 	return problems
+}
+
+func sameTable(s *schema.Schema, before, now string) bool {
+	return before == now || slices.ContainsFunc(s.Resources, func(r *schema.Resource) bool { return before != "" && r.RenamedFrom == before && r.Table == now })
+}
+
+// StrandedValues gives an SQL statement to complete for each enum value that a schema has lost since it was last generated.
+func StrandedValues(s *schema.Schema, lastGenerated []byte) (statements []string) {
+	var earlier schema.Schema
+	if json.Unmarshal(lastGenerated, &earlier) != nil {
+		return nil // it is missing, or broken by a merge, and about to be made anew
+	}
+	earlier.Link()
+	for _, r := range s.Resources {
+		at := slices.IndexFunc(earlier.Resources, func(old *schema.Resource) bool { return old.Table == r.Table || old.Table == r.RenamedFrom })
+		if at < 0 {
+			continue
+		}
+		for _, f := range r.Record.Fields {
+			old := cmp.Or(earlier.Resources[at].Record.Field(f.Name), earlier.Resources[at].Record.Field(f.RenamedFrom), f)
+			for _, value := range old.Enum {
+				if f.Storage == schema.Column && f.Type == schema.Enum && !slices.Contains(f.Enum, value) {
+					statements = append(statements, fmt.Sprintf(`UPDATE %q SET %q = '...' WHERE %[2]q = '%s';`, r.Table, f.Name, value))
+				}
+			}
+		}
+	}
+	return statements
 }
 
 // partBehind finds the field that asks for a column, or else the resource that asks for the table.

@@ -11,6 +11,9 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
+// SchemaFile is where the output has the schema.
+const SchemaFile = "ops/schema.json"
+
 // generateOperations makes gen/ops: the schema with its alias tables, and an interface for each group
 // of custom operations.
 func generateOperations(job Job, out *Output) error {
@@ -18,7 +21,7 @@ func generateOperations(job Job, out *Output) error {
 	if err != nil {
 		return err
 	}
-	out.add("ops/schema.json", encoded)
+	out.add(SchemaFile, encoded)
 	groups := map[string][]*schema.Operation{}
 	for _, op := range job.Schema.Operations {
 		if op.Handler != "" {

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/jinzhu/inflection"
+
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -94,7 +96,7 @@ func foldedColumnOf(f *schema.Field) Column {
 
 func joinTable(ref *schema.Ref) Table {
 	return Table{
-		Name: ref.JoinTable, Key: "record_id, target_id",
+		Name: ref.JoinTable, Key: "record_id, target_id", renamedFrom: inflection.Singular(ref.Source.RenamedFrom) + "_" + ref.Name,
 		Columns: []Column{
 			{Name: "record_id", Type: schema.Int, NotNull: true, References: ref.Source.Table},
 			{Name: "target_id", Type: schema.Int, NotNull: true, References: ref.Target.Table},

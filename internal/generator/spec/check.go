@@ -228,6 +228,9 @@ func (x *draft) checkMember(m member, refs []string) {
 	if m.Storage == schema.Column && !storable {
 		x.add(field.at, "a record cannot store a field of type %s", m.Type)
 	}
+	if m.Storage == schema.Column && find(x.file.Resources, m.Of) != nil {
+		x.add(field.at, "%q would store a copy of a whole record; to link to one, write ref: %s", field.name, m.Of)
+	}
 }
 
 func (x *draft) hasCycleOfParents() bool {

@@ -37,7 +37,9 @@ func (b *builder) attachComments() {
 	var refs []*fieldDecl
 	var kinds []string
 	for _, subject := range subjects {
-		refs = append(refs, &fieldDecl{entry: entry{name: subject.key(), at: subject.at}, Ref: subject.name, Owner: true, Filter: "true"})
+		refs = append(refs, &fieldDecl{
+			entry: entry{name: subject.key(), at: subject.at}, Ref: subject.name, Owner: true, Filter: "true", RenamedFrom: subject.formerKey(),
+		})
 		kinds = append(kinds, naming.Words(subject.name))
 	}
 	refs[0].Example = b.sampleOf(subjects[0]) // without one, completeExamples names the first record

@@ -47,10 +47,13 @@ func (b *builder) plainField(d *fieldDecl) *schema.Field {
 	default:
 		parseType(d.Type, &f)
 	}
+	if f.Type != "" {
+		b.checkKeysFit(d, &f)
+	}
 	return b.newField(d.at, f)
 }
 
-// parseType reads a type such as "task_row[]!".
+// parseType reads a type such as "book_row[]!".
 func parseType(text string, into *schema.Field) {
 	text, required := strings.CutSuffix(text, "!")
 	into.Required = into.Required || required

@@ -75,7 +75,7 @@ func (x *draft) listInput() *schema.Shape {
 	input := &schema.Shape{Kind: schema.Input, Resource: x.resource.Name}
 	add := func(f schema.Field) {
 		f.In = schema.InQuery
-		input.Fields = append(input.Fields, x.newField(x.decl.at, f))
+		input.Fields = append(input.Fields, x.newField(x.placeOf(f.Target), f))
 	}
 	sort := schema.Field{Name: "sort", Type: schema.Enum, Role: schema.Control}
 	for _, m := range x.members {
@@ -111,6 +111,14 @@ func (x *draft) listInput() *schema.Shape {
 	add(sort)
 	x.addControls(x.decl.at, input, "limit", "cursor", "count")
 	return input
+}
+
+// placeOf is where a field of the record is declared, or else the resource.
+func (x *draft) placeOf(name string) position {
+	if d := find(x.decl.Fields, name); d != nil {
+		return d.at
+	}
+	return x.decl.at
 }
 
 func unlist(input *schema.Shape, names ...string) {

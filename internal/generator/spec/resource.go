@@ -16,6 +16,14 @@ func (d *resourceDecl) key() string    { return cmp.Or(d.Key, d.name) }
 func (d *resourceDecl) plural() string { return cmp.Or(d.Plural, inflection.Plural(d.name)) }
 func (d *resourceDecl) hasSlug() bool  { return d.Slug.Enabled || d.Slug.Filter }
 
+// formerKey is what a renamed resource was called in the references that the generator adds: its children's and its comments'.
+func (d *resourceDecl) formerKey() string {
+	if d.Key != "" {
+		return ""
+	}
+	return inflection.Singular(d.RenamedFrom)
+}
+
 func (d *resourceDecl) titleField() string {
 	for _, name := range []string{d.Title, "name", "title"} {
 		if find(d.Fields, name) != nil {
@@ -78,6 +86,7 @@ func (x *draft) addMembers() {
 	if list := x.findParent(); list != nil {
 		x.addRef(&fieldDecl{
 			entry: entry{name: x.parent.key(), at: at}, Ref: x.parent.name, Required: true, Owner: true, Row: new(false), Example: x.sampleOf(x.parent),
+			RenamedFrom: x.parent.formerKey(),
 		})
 		x.resource.Refs[0].ChildList = list.name
 		builtIn(&fieldDecl{Row: new(false)}, schema.Field{Name: schema.Position, Type: schema.Int, Min: new(1.0), Doc: "1 is first."})
@@ -127,6 +136,7 @@ func (x *draft) findParent() (list *fieldDecl) {
 func (x *draft) addMember(d *fieldDecl, f schema.Field) {
 	f.Name, f.Doc = cmp.Or(f.Name, d.name), cmp.Or(f.Doc, d.Doc)
 	d.show(&f)
+	x.checkKeysFit(d, nil)
 	if f.Storage == schema.Children || f.Storage == schema.Names {
 		f.Example = d.Example
 	}

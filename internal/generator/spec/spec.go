@@ -56,6 +56,9 @@ func (p *problems) addSyntaxError(source []byte, err error) {
 	if line, _ := strconv.Atoi(parts[1]); line > 0 && line <= len(lines) {
 		at = position{line, 1 + len(lines[line-1]) - len(strings.TrimLeft(lines[line-1], " "))}
 	}
+	if strings.Contains(parts[2], "expected ',' or '}'") {
+		parts[2] += `; between braces, a list's type needs quotes, as in {type: "string[]"}`
+	}
 	p.add(at, "this is not YAML, here or just below: %s", parts[2])
 }
 

@@ -9,3 +9,4 @@ resources:
       size: date
       note: string
       code: string!
+      place: {ref: item}

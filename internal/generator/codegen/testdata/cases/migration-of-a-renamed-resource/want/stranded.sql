@@ -1,0 +1,1 @@
+UPDATE "wares" SET "condition" = '...' WHERE "condition" = 'used';

@@ -34,7 +34,8 @@ func BenchmarkPipeline(b *testing.B) {
 	}
 	word := func() string { return fmt.Sprintf("w%xs", rand.IntN(2000)*7919) }
 	task := func() string {
-		return fmt.Sprintf(`{"title": "Check %s and %s", "description": "Compare the listing of %s with %s before release", "product_slug": "p", "owner": "Growth", "due_at": "2027-01-05"}`,
+		return fmt.Sprintf(`{"title": "Check %s and %s", "description": "Compare the listing of %s with %s before release", `+
+			`"product_slug": "p", "owner": "Growth", "due_at": "2027-01-05"}`,
 			word(), word(), word(), word())
 	}
 	hundred := func() {

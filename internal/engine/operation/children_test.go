@@ -37,7 +37,8 @@ func TestSaveUpdatesCreatesMovesAndDeletesChildren(t *testing.T) {
 	s.post("/pages", obj{"title": "Other"})
 	s.REST("PUT", "/pages/other", obj{"version": 1, "sections": []obj{{"id": 1}}}).Refused("NotFound", "no section")
 	s.REST("PUT", "/pages/plan", obj{"version": 3, "sections": []obj{{"id": 1}, {"id": 1}}}).Refused("ValidationFailed", "twice")
-	s.Tool("save_page", obj{"id": 1, "version": 3, "sections": []obj{}, "title": "Kept"}).OK().Want("sections.#", 2).Want("ignored_field_keys", []string{"sections"})
+	s.Tool("save_page", obj{"id": 1, "version": 3, "sections": []obj{}, "title": "Kept"}).OK().
+		Want("sections.#", 2).Want("ignored_field_keys", []string{"sections"})
 	s.REST("PUT", "/pages/plan", obj{"version": 4, "sections": []obj{}}).OK().Want("sections", []obj{})
 }
 

@@ -89,7 +89,10 @@ func TestLinksAgreeAfterRandomWrites(t *testing.T) {
 		s.post("/sprints", obj{"name": "Sprint", "productId": i + 1})
 		s.post("/tasks", obj{"title": "Task", "mobileAppId": i + 1})
 	}
-	fields := [][]string{{"products", "directionId"}, {"apps", "productId", "directionId"}, {"sprints", "productId"}, {"tasks", "productId", "directionId", "mobileAppId", "sprintId"}}
+	fields := [][]string{
+		{"products", "directionId"}, {"apps", "productId", "directionId"}, {"sprints", "productId"},
+		{"tasks", "productId", "directionId", "mobileAppId", "sprintId"},
+	}
 	accepted := 0
 	for step := range 250 {
 		choice := fields[random.IntN(len(fields))]

@@ -84,7 +84,8 @@ func TestFilters(t *testing.T) {
 	}})
 	for query, want := range map[string][]int{
 		"": {3, 2, 1}, "productSlug=squats": {2, 1}, "direction_slug=sleep": {3}, "status=open,blocked": {2, 1}, "tags=ios,bug": {1}, "tags=IOS": {2, 1},
-		"dueAtFrom=2027-01-06": {2}, "due_at_to=2027-01-05": {1}, "owner=growth": {1}, "priority=high": {1}, "q=crash": {3, 1}, "q=crash&status=done": {3}, "q=%3F": {},
+		"dueAtFrom=2027-01-06": {2}, "due_at_to=2027-01-05": {1}, "owner=growth": {1}, "priority=high": {1},
+		"q=crash": {3, 1}, "q=crash&status=done": {3}, "q=%3F": {},
 	} {
 		s.get("/tasks?count=true&%s", query).Want("items.#.id", want).Want("total", len(want))
 	}
@@ -114,7 +115,8 @@ func TestSearch(t *testing.T) {
 		}
 	}
 	s.get("/search?q=%s&limit=1&kind=tasks", url.QueryEscape("реклама")).Want("items.0.snippet", "Реклама по отжиманиям, ΟΔΌΣ, Straße, 東京タワー")
-	s.withScopes("tasks:read").REST("GET", "/search?limit=1&q="+url.QueryEscape(product), nil).OK().Want("items.#.title", []string{first}).Want("omitted.1", "product")
+	s.withScopes("tasks:read").REST("GET", "/search?limit=1&q="+url.QueryEscape(product), nil).OK().
+		Want("items.#.title", []string{first}).Want("omitted.1", "product")
 
 	s.patch("/tasks/3", obj{"title": "Walking boots"}).OK()
 	s.patch("/elements/1", obj{"rows": [][]string{{"dumbbell"}}}).OK()
@@ -126,7 +128,9 @@ func TestSearch(t *testing.T) {
 
 func TestOpen(t *testing.T) {
 	s := newStudio(t)
-	for _, ref := range []string{"product:1", "Product:squats", "project-apps://products/squats", s.URL + "/api/v1/products/1?x=1", "https://example.com/products/squats/edit"} {
+	for _, ref := range []string{
+		"product:1", "Product:squats", "project-apps://products/squats", s.URL + "/api/v1/products/1?x=1", "https://example.com/products/squats/edit",
+	} {
 		s.Tool("open", obj{"ref": ref}).OK().Want("kind", "product").Want("record.name", "Squats")
 	}
 	s.Tool("open", obj{"ref": "mobile_app:1"}).OK().Want("record.slug", "squats-ios")

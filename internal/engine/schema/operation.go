@@ -21,7 +21,7 @@ const (
 // Bulk reports whether the verb writes many records at once.
 func (v Verb) Bulk() bool { return v == BulkCreate || v == BulkUpdate || v == BulkDelete }
 
-// OperationID names the verb's operation on a resource: get_task, list_tasks.
+// OperationID names the verb's operation on a resource: get_book, list_books.
 func (v Verb) OperationID(r *Resource) string {
 	if v == List || v.Bulk() {
 		return string(v) + "_" + r.Plural

@@ -76,7 +76,7 @@ func (o *Object) Key(name string) string {
 	return name
 }
 
-// Path is where a field stands in the request, such as $.tasks[0].due_at.
+// Path is where a field stands in the request, such as $.books[0].due_at.
 func (o *Object) Path(name string) string { return "$." + o.relativePath(name) }
 
 func (o *Object) relativePath(name string) string { return o.path + o.Key(name) }

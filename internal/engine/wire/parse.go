@@ -102,7 +102,8 @@ func readValue(decoder *parser) (any, error) {
 		return nil, fault.New(fault.TooLarge, fmt.Sprintf("The JSON nests deeper than the limit of %d.", schema.MostDepth), "Send a flatter value.")
 	}
 	if decoder.values++; decoder.values > schema.MostValues {
-		return nil, fault.New(fault.TooLarge, fmt.Sprintf("The JSON has more values than the limit of %d in all, or %d in a list.", schema.MostValues, schema.MostItems),
+		return nil, fault.New(fault.TooLarge,
+			fmt.Sprintf("The JSON has more values than the limit of %d in all, or %d in a list.", schema.MostValues, schema.MostItems),
 			"Split it into several calls.")
 	}
 	switch token.Kind() {

@@ -122,7 +122,7 @@ func (f nameFinder) inNode(node ast.Node) string {
 	return ""
 }
 
-// inFile gives each finding as "name:line: what". In Go it leaves comments alone.
+// inFile gives each finding as "name:line: what".
 func (f nameFinder) inFile(name string, content []byte) (findings []string, err error) {
 	note := func(line int, found string) {
 		if found != "" {
@@ -137,12 +137,15 @@ func (f nameFinder) inFile(name string, content []byte) (findings []string, err 
 		return findings, nil
 	}
 	positions := token.NewFileSet()
-	file, err := parser.ParseFile(positions, name, text, parser.SkipObjectResolution)
+	file, err := parser.ParseFile(positions, name, text, parser.SkipObjectResolution|parser.ParseComments)
 	if err != nil {
 		return nil, err
 	}
 	for node := range ast.Preorder(file) {
 		note(positions.Position(node.Pos()).Line, f.inNode(node))
+	}
+	for _, comment := range file.Comments {
+		note(positions.Position(comment.Pos()).Line, f.inText(comment.Text()))
 	}
 	return findings, nil
 }
@@ -191,6 +194,7 @@ func TestAResourceIsToldFromAnOrdinaryWord(t *testing.T) {
 		`query("SELECT 1 FROM sources")`:             true,
 		`say("Such as page:7.")`:                     true,
 		`say("Name a task.")`:                        true,
+		`/* As get_task does. */`:                    true,
 		`openTasks()`:                                true,
 		`say("The file is on the last page.")`:       false,
 		`_ = input.Type == "file"`:                   false,

@@ -50,7 +50,8 @@ func newTwins(t *testing.T, agentUses func(*schema.Operation) surface) *twins {
 		// The first key made here is integration 2, which the examples replace and revoke.
 		keyFor(server.Client, "tags:read")
 		server.Run("user", "add", "reader@example.com", "--role", "viewer")
-		return twin{server, databaseOf(t, server), server.Run("key", "create", "--name", "Viewer", "--user", "reader@example.com"), keyFor(server.Client, "tags:read")}
+		viewerKey := server.Run("key", "create", "--name", "Viewer", "--user", "reader@example.com")
+		return twin{server, databaseOf(t, server), viewerKey, keyFor(server.Client, "tags:read")}
 	}
 	w := &twins{program: start(), agent: start(), agentUses: agentUses}
 	w.serverOwn = regexp.MustCompile(`\d{4}-\d\d-\d\dT[\d:.]+Z|127\.0\.0\.1:\d+|(?i:port":")\d+|key:\w+`)

@@ -27,5 +27,6 @@ func deliver(t *testing.T, owner testbed.Client, op *schema.Operation) testbed.A
 	if err != nil {
 		t.Fatal(err)
 	}
-	return owner.As("").Do(request.Method, request.Target(), body, "Webhook-Id", "first", "Webhook-Timestamp", fmt.Sprint(now.Unix()), "Webhook-Signature", signature)
+	return owner.As("").Do(request.Method, request.Target(), body,
+		"Webhook-Id", "first", "Webhook-Timestamp", fmt.Sprint(now.Unix()), "Webhook-Signature", signature)
 }

@@ -42,21 +42,16 @@ func update(r *Request, resource *schema.Resource) error {
 	} else if form.isOutdated(stored) {
 		err = operation.ErrStale
 	}
-	// A replay means that these very changes were saved before. If the record has moved on since, they are not in it now.
-	overtaken := false
-	if result != nil {
-		saved, _ := result.Value.(record.Record)
-		if overtaken = result.Replayed && saved.RecordMeta().Version < current.RecordMeta().Version; !overtaken {
-			current = saved
-		}
-	}
 	switch {
-	case overtaken, isKeyReused(err), errors.Is(err, operation.ErrStale):
+	case errors.Is(err, operation.ErrStale):
 		r.Refuse(changedMeanwhile(resource.Label()))
 	case err != nil:
 		r.Refuse(err)
+	case result == nil:
+		return r.finishAt(current, nil)
 	default:
-		return r.finishAt(current, result)
+		saved, _ := result.Value.(record.Record)
+		return r.finishAt(saved, result)
 	}
 	return showEdit(r, resource)
 }
@@ -127,7 +122,7 @@ func changeInPlace(r *Request, resource *schema.Resource, verb schema.Verb, sent
 		next = at.afterDeletion
 	}
 	return r.perform(verb.OperationID(resource), append(sent, atShownVersion(r, resource, current)...), next, func(r *Request) error {
-		if errors.Is(r.problem, operation.ErrStale) || isKeyReused(r.problem) {
+		if errors.Is(r.problem, operation.ErrStale) {
 			r.retell("Nothing was changed: this "+resource.Label()+" was edited after you opened the page.", "This is how it stands now.")
 		}
 		return showRecord(r, resource)

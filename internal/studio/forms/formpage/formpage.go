@@ -55,9 +55,9 @@ type view struct {
 }
 
 type question struct {
-	*model.FormField
-	Input, Typed, Problem string
-	Answers               []string
+	Label, Input, Typed, Problem string
+	IsRequired, IsNumber         bool
+	Answers                      []string
 }
 
 // Mount adds the routes.
@@ -89,7 +89,10 @@ func (p Pages) serve(w http.ResponseWriter, r *http.Request) {
 	}
 	problems := problemsByPath(err)
 	for _, field := range form.Fields {
-		q := question{FormField: field, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field)}
+		q := question{
+			Label: field.Label, Input: answerPrefix + forms.Key(field), Answers: forms.Answers(field),
+			IsRequired: field.IsRequired, IsNumber: field.Type == model.FormFieldTypeNumber,
+		}
 		if q.Typed, q.Problem = r.PostForm.Get(q.Input), problems[forms.PathOf(field)]; q.Problem != "" {
 			err = fault.New(fault.ValidationFailed, "Some answers need another look.", "Nothing has been sent yet.")
 		}

@@ -88,7 +88,7 @@ const shortColumns = `id, coalesce(part_of, id), workspace_id, operation, via, u
 	CASE WHEN octet_length(new_values) > 2048 THEN NULL ELSE coalesce(new_values, '') END`
 
 func scanShort(query *gorm.DB) (batch []shortEntry, err error) {
-	rows, err := query.Select(shortColumns).Rows()
+	rows, err := query.Select("?", gorm.Expr(shortColumns)).Rows() // as an expression, GORM does not try it as a field's name
 	if err != nil {
 		return nil, err
 	}

@@ -203,6 +203,14 @@ func formRequest(t *testing.T, person *accounttest.Visitor, address string, sent
 	return r
 }
 
+func wantSignIn(t *testing.T, answer reply) {
+	t.Helper()
+	asksToSignIn := answer.status == http.StatusUnauthorized && strings.Contains(answer.body, `type="password"`)
+	if !asksToSignIn && !strings.HasPrefix(answer.header.Get("Location"), "/login") {
+		t.Errorf("want to be asked to sign in, got %s", answer)
+	}
+}
+
 func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
 	s := newStudio(t, "--demo")
 	s.add(colleague, "owner")
@@ -228,10 +236,7 @@ func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
 				s.setColleaguesRole("owner")
 			}
 			answer := s.interrupt(t, formRequest(t, person, address, sent), func() { person.Post("/logout", form("csrf", person.CSRF())).Is(303) })
-			asksToSignIn := answer.status == http.StatusUnauthorized && strings.Contains(answer.body, `type="password"`)
-			if !asksToSignIn && !strings.HasPrefix(answer.header.Get("Location"), "/login") {
-				t.Errorf("after signing out: %s", answer)
-			}
+			wantSignIn(t, answer)
 		})
 	}
 	answer := s.interrupt(t, formRequest(t, person.SignIn(colleague), "/new/task", pageForm{fields: form("title", "Held")}), func() {
@@ -242,6 +247,10 @@ func TestNoHeldFormOutlivesItsSessionOrRole(t *testing.T) {
 
 // revokeAhead holds the workspace's turn to write while queue sends a write, and then revokes the key in that turn.
 func (s studio) revokeAhead(key string, queue func()) {
+	s.writeAhead(queue, "DELETE FROM integrations WHERE prefix = ?", account.PrefixOf(key))
+}
+
+func (s studio) writeAhead(queue func(), statement string, args ...any) {
 	db, err := store.Open(s.test.Context(), s.Config)
 	must(s.test, err)
 	defer func() { _ = db.Close() }()
@@ -250,7 +259,7 @@ func (s studio) revokeAhead(key string, queue func()) {
 		done <- db.Write(s.test.Context(), 1, func(c *store.Conn) error {
 			close(holding)
 			<-queued
-			_, err := c.Exec("DELETE FROM integrations WHERE prefix = ?", account.PrefixOf(key))
+			_, err := c.Exec(statement, args...)
 			return err
 		})
 	}()
@@ -276,6 +285,20 @@ func TestAQueuedWriteDoesNotOutliveItsKey(t *testing.T) {
 	for _, write := range waiting {
 		wantChallenge(t, write.reply())
 	}
+	equal(t, s.newestChange(), before)
+}
+
+// The console reads the session once the form has come, so only a form that waits its turn shows that it is read again.
+func TestAQueuedFormDoesNotOutliveItsSession(t *testing.T) {
+	s := newStudio(t)
+	person := s.person(owner)
+	sent, before := formRequest(t, person, "/new/task", pageForm{fields: form("title", "Held")}), s.newestChange()
+	var waiting *heldRequest
+	s.writeAhead(func() {
+		waiting = s.hold(t, sent).sendBody()
+		person.Get("/").Is(200)
+	}, "DELETE FROM sessions")
+	wantSignIn(t, waiting.reply())
 	equal(t, s.newestChange(), before)
 }
 

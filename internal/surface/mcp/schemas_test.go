@@ -39,10 +39,10 @@ func TestTheLiveCatalogueSuitsEveryClient(t *testing.T) {
 		}
 	}
 	for _, profile := range ops.Schema().Profiles {
-		// The portfolio profile's four families and the tools in passing come to 42.
+		// The portfolio profile's four families and the tools in passing come to 43.
 		most := int64(40)
 		if profile.Name == "portfolio" {
-			most = 42
+			most = 43
 		}
 		if count := s.RPC("tools/list", nil, "X-Mcp-Profile", profile.Name).Get("result.tools.#").Int(); !profile.All && count > most {
 			t.Errorf("%s has %d tools", profile.Name, count)

@@ -46,7 +46,8 @@ func TestHintsSayWhatAToolCanDo(t *testing.T) {
 	for _, tool := range list.Get("result.tools.#(annotations.readOnlyHint==false)#").Array() {
 		name := strings.TrimPrefix(tool.Get("name").Str, "project_apps_")
 		verb, _, _ := strings.Cut(strings.TrimPrefix(name, "bulk_"), "_")
-		if hints := tool.Get("annotations"); hints.Get("destructiveHint").Bool() == (verb == "create") ||
+		onlyAdds := verb == "create" && name != "create_exchange_rate" // which replaces a day's rate
+		if hints := tool.Get("annotations"); hints.Get("destructiveHint").Bool() == onlyAdds ||
 			hints.Get("idempotentHint").Bool() != slices.Contains([]string{"update", "delete"}, verb) {
 			t.Errorf("%s has the hints %s", name, hints.Raw)
 		}

@@ -53,7 +53,7 @@ func checkDateAndTarget(tx *operation.Tx, d decisionDraft) error {
 // for a decision that has neither figures nor a target.
 func outcomeOf(tx *operation.Tx, decision *model.Decision) (*model.Outcome, error) {
 	if !visible(tx, kinds.Metric) {
-		return nil, nil
+		return nil, nil //nolint:nilnil // a decision may have no outcome
 	}
 	reader, err := figuresBehind(tx, decision)
 	if err != nil {
@@ -77,7 +77,7 @@ func outcomeOf(tx *operation.Tx, decision *model.Decision) (*model.Outcome, erro
 	}
 	if *outcome.Figures == (model.MetricsRow{}) {
 		if outcome.Figures = nil; target == "" {
-			return nil, nil
+			return nil, nil //nolint:nilnil // a decision may have no outcome
 		}
 	}
 	if decision.TargetChangePercent != nil {

@@ -140,7 +140,7 @@ func TestNamesAreTrimmedAndFoldedInEveryScript(t *testing.T) {
 	for _, owner := range []string{"Мария ", " МАРИЯ", "Straße", "Rene\u0301e", "Σοφός"} {
 		s.post("/tasks", obj{"title": "A", "owner": owner}).Want("owner", strings.TrimSpace(owner))
 	}
-	for owner, ids := range map[string][]int{"мария": {2, 1}, "Мария ": {2, 1}, "STRASSE": {3}, "RENÉE": {4}, "ΣΟΦΌΣ": {5}} {
+	for owner, ids := range map[string][]int{"мария": {2, 1}, "Мария" + " ": {2, 1}, "STRASSE": {3}, "RENÉE": {4}, "ΣΟΦΌΣ": {5}} {
 		s.Tool("list_tasks", obj{"owner": owner}).OK().Want("items.#.id", ids)
 	}
 	s.patch("/tasks/1", obj{"owner": "Анна"}).OK()

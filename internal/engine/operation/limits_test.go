@@ -31,7 +31,8 @@ func TestAPageNeverGrowsPastWhatASaveCarries(t *testing.T) {
 	} {
 		element["sectionId"] = s.post("/pages", obj{"title": "Growing", "sections": []obj{{}}}).Get("sections.0.id").Int()
 		added := 0
-		for ; added < 40 && !s.REST("POST", "/elements", element).Failed; added++ {
+		for added < 40 && !s.REST("POST", "/elements", element).Failed {
+			added++
 		}
 		s.REST("POST", "/elements", element).Refused("TooLarge", "save whole")
 		if added < 9 {

@@ -192,7 +192,7 @@ func (p persister) wrote(action string, old, now record.Record, fields []*schema
 	if old != nil && now != nil && !slices.ContainsFunc(fields, func(f *schema.Field) bool { return f.Search }) {
 		return nil
 	}
-	return indexer{p.reader}.reindex(subject.RecordMeta().ID, old != nil, now)
+	return indexer(p).reindex(subject.RecordMeta().ID, old != nil, now)
 }
 
 func (t *table) entryFor(r record.Record, action string) history.Entry {

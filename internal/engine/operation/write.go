@@ -22,7 +22,7 @@ func (w writer) create(args *wire.Object, save *treeSave) (draft, error) {
 	if err := w.prepare(d); err != nil {
 		return draft{}, err
 	}
-	if same, err := (constraints{w.reader}).findByNaturalKey(d.New); err != nil {
+	if same, err := constraints(w).findByNaturalKey(d.New); err != nil {
 		return draft{}, err
 	} else if same != nil {
 		return w.update(same, args, save)
@@ -86,7 +86,7 @@ func (w writer) prepare(d draft) error {
 			problems.Add(wire.Missing(d.Args, f))
 		}
 	}
-	links := linker{w.reader}
+	links := linker(w)
 	for _, ref := range w.Refs {
 		if err := gather(&problems, links.apply(ref, d)); err != nil {
 			return err
@@ -98,7 +98,7 @@ func (w writer) prepare(d draft) error {
 	if err := links.settle(d, nil); err != nil {
 		return err
 	}
-	return constraints{w.reader}.check(d)
+	return constraints(w).check(d)
 }
 
 func (t *table) mustBeSent(f *schema.Field) bool {
@@ -108,21 +108,21 @@ func (t *table) mustBeSent(f *schema.Field) bool {
 
 // store writes a checked draft, and all that follows from it.
 func (w writer) store(d draft, save *treeSave) error {
-	if err := (constraints{w.reader}).ensureUnique(d); err != nil {
+	if err := constraints(w).ensureUnique(d); err != nil {
 		return err
 	}
 	if w.Parent != nil && save == nil {
-		if err := (childList{w.reader}).place(d); err != nil {
+		if err := childList(w).place(d); err != nil {
 			return err
 		}
 	}
-	if err := (persister{w.reader}).persist(d.Old, d.New, asked); err != nil {
+	if err := persister(w).persist(d.Old, d.New, asked); err != nil {
 		return err
 	}
 	if err := saveChildren(w.reader, d, save); err != nil {
 		return err
 	}
-	if err := (linker{w.reader}).moveFollowers(d.Old, d.New); err != nil {
+	if err := linker(w).moveFollowers(d.Old, d.New); err != nil {
 		return err
 	}
 	return each(w.hooks.after, func(after func(*Tx, draft) error) error { return after(w.tx, d) })
@@ -137,7 +137,7 @@ func (w writer) delete(r record.Record) error {
 
 // deleteWithOwned takes along what a record owns, whoever wrote it.
 func (w writer) deleteWithOwned(r record.Record) error {
-	if err := cmp.Or(w.require(r, true), constraints{w.reader}.refuseInUse(r, false)); err != nil {
+	if err := cmp.Or(w.require(r, true), constraints(w).refuseInUse(r, false)); err != nil {
 		return err
 	}
 	for _, ref := range w.Referrers {
@@ -147,7 +147,7 @@ func (w writer) deleteWithOwned(r record.Record) error {
 			}
 		}
 	}
-	return persister{w.reader}.remove(r)
+	return persister(w).remove(r)
 }
 
 // gather adds a refusal to the list. Any other error ends the work, so it is returned.

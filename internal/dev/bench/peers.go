@@ -85,7 +85,7 @@ func buildTypeScript(b *bench, sources, built string) error {
 	return npm("run", "build")
 }
 
-func (p *peer) sources() string { return filepath.Join("internal", "bench", "peers", p.folder) }
+func (p *peer) sources() string { return filepath.Join("internal", "dev", "bench", "peers", p.folder) }
 
 func (p *peer) built(b *bench) string { return filepath.Join(b.Dir, p.folder) }
 

@@ -1,0 +1,2 @@
+// Package figures tests summaries, series and attention against figures worked out apart from the server.
+package figures

@@ -46,7 +46,7 @@ func exportedFields(s *schema.Schema, r *schema.Resource) (names []string) {
 		}
 	}
 	if len(r.NaturalKeys) == 0 {
-		names = append(names, createdAt)
+		names = append(names, createdAt, schema.Version)
 	}
 	return names
 }

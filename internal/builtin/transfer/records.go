@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -79,7 +78,7 @@ func (run *recordImport) store(row *Row) error {
 	case old == nil:
 		stored, err = run.create(row, who)
 	case !run.repeatsRecord(row, old):
-		stored, err = run.update(old, row.Values)
+		stored, err = run.update(old, row.Values, who)
 	}
 	if err != nil {
 		return err
@@ -127,6 +126,7 @@ func (run *recordImport) match(row *Row, who identity) (old record.Record, err e
 	if old != nil && who.isExported && !who.isOf(old) {
 		old = nil
 		run.foreign++
+		row.Take(schema.Version) // which is the other database's too
 	}
 	sent, _ := row.Values.Get(schema.Slug)
 	if slug, given := sent.(string); given && old == nil && run.resource.HasSlug {
@@ -145,7 +145,9 @@ func (run *recordImport) repeated(path string, earlier int) error {
 
 // repeatsRecord spares a row that is as it was exported the rules of today, which the record may be older than.
 func (run *recordImport) repeatsRecord(row *Row, old record.Record) bool {
-	return !slices.ContainsFunc(run.columns, func(c column) bool { return row.Cell(c.index) != cellOf(old, c.Field) })
+	return !slices.ContainsFunc(run.columns, func(c column) bool {
+		return c.Name != schema.Version && row.Cell(c.index) != cellOf(old, c.Field)
+	})
 }
 
 func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
@@ -170,7 +172,7 @@ func (run *recordImport) create(row *Row, who identity) (record.Record, error) {
 	return created, err
 }
 
-func (run *recordImport) update(old record.Record, values wire.Members) (record.Record, error) {
+func (run *recordImport) update(old record.Record, values wire.Members, who identity) (record.Record, error) {
 	op, link := run.Tx.Engine.Schema.OperationOn(run.resource, schema.Update), run.Tx.Engine.LinkTo(old)
 	if op == nil {
 		return nil, fault.New(fault.InvalidOperation, fmt.Sprintf("The %s cannot be changed.", link), "Leave the row as it was exported.")
@@ -185,11 +187,15 @@ func (run *recordImport) update(old record.Record, values wire.Members) (record.
 	if err != nil {
 		return nil, err
 	}
-	if version := cmp.Or(wire.Value[int64](args, schema.Version), old.RecordMeta().Version); version != old.RecordMeta().Version {
-		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d.", link, old.RecordMeta().Version, version),
-			"Export it again, and make your change to what it holds now.").At("$." + schema.Version)
+	updated, err := run.records.Update(old, run.relink(args))
+	// A row from before the record's last change does no harm if it agrees with the record, as it does in a second run.
+	read, current := wire.Value[int64](args, schema.Version), old.RecordMeta().Version
+	isStale := read < current || read > current && !who.isExported // a copy's versions start again, behind its original's
+	if err == nil && args.Has(schema.Version) && isStale && updated.RecordMeta().Version != current {
+		return nil, fault.New(fault.Conflict, fmt.Sprintf("The %s is at version %d, not %d: it changed after this file was made.", link, current, read),
+			"Remove the row if you did not edit it. Otherwise export again, and make your change to what the record holds now.").At("$." + schema.Version)
 	}
-	return run.records.Update(old, run.relink(args))
+	return updated, err
 }
 
 // relink makes a link to another row's id point at that row's record, which may have got another id.

@@ -71,3 +71,14 @@ func TestANewRecordMayLinkToALaterRow(t *testing.T) {
 	s.revert(s.lastChange()).OK()
 	s.get("/folders").Want("items.#", 0)
 }
+
+func TestAnOldExportOverwritesNoLaterEdit(t *testing.T) {
+	s := stocked(t)
+	s.load("tasks", "title\nMine\nTheirs\n", "Created: 2,")
+	edited := strings.Replace(strings.Replace(s.export("tasks"), "Mine", "Still mine", 1), "normal", "HIGH", 1)
+	s.load("tasks", edited, "updated: 1, unchanged: 1")
+	s.load("tasks", edited, "updated: 0, unchanged: 2")
+	s.REST("PATCH", "/tasks/2", obj{"status": "done"}).OK()
+	s.refuse("tasks", edited, "Row 3", "changed after this file was made")
+	s.get("/tasks/2").Want("status", "done")
+}

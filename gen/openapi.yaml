@@ -6234,7 +6234,7 @@ paths:
                   byKind:
                     - name: core
                       count: 1
-                  nextCursor: <next cursor>
+                  nextCursor: null
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -6304,7 +6304,7 @@ paths:
                 byKind:
                   - name: core
                     count: 1
-                nextCursor: <next cursor>
+                nextCursor: null
         4XX:
           $ref: '#/components/responses/Refused'
         5XX:
@@ -8292,12 +8292,12 @@ components:
             $ref: '#/components/schemas/Tally'
           description: How many items there are of each kind, whatever kind was asked for.
         nextCursor:
-          type: string
+          type: [string, "null"]
         omitted:
           type: array
           items:
             type: string
-      required: [items, total, leftOut]
+      required: [items, total, leftOut, nextCursor]
     AttentionItem:
       type: object
       properties:

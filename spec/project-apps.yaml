@@ -558,7 +558,7 @@ types:
     total: int!
     left_out: int!
     by_kind: {type: "tally[]", doc: "How many items there are of each kind, whatever kind was asked for."}
-    next_cursor: string
+    next_cursor: {type: string, nullable: true}
     omitted: string[]
 
   tally:

@@ -2384,7 +2384,7 @@ type Attention struct {
 	Total      int64            `json:"total"`
 	LeftOut    int64            `json:"left_out"`
 	ByKind     []*Tally         `json:"by_kind,omitzero"`
-	NextCursor string           `json:"next_cursor,omitzero"`
+	NextCursor *string          `json:"next_cursor"`
 	Omitted    []string         `json:"omitted,omitzero"`
 }
 

@@ -208,7 +208,7 @@ type Attention struct {
 	Total      int64            `json:"total,omitzero"`
 	LeftOut    int64            `json:"left_out,omitzero"`
 	ByKind     []*Tally         `json:"by_kind,omitzero"` // How many items there are of each kind, whatever kind was asked for.
-	NextCursor string           `json:"next_cursor,omitzero"`
+	NextCursor *string          `json:"next_cursor,omitzero"`
 	Omitted    []string         `json:"omitted,omitzero"`
 }
 

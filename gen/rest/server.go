@@ -81,7 +81,7 @@ type Attention struct {
 	Total      int64            `json:"total"`
 	LeftOut    int64            `json:"leftOut"`
 	ByKind     []*Tally         `json:"byKind,omitzero"`
-	NextCursor string           `json:"nextCursor,omitzero"`
+	NextCursor *string          `json:"nextCursor"`
 	Omitted    []string         `json:"omitted,omitzero"`
 }
 

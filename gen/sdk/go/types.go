@@ -459,12 +459,12 @@ type AppUpdate struct {
 // Attention defines model for Attention.
 type Attention struct {
 	// ByKind How many items there are of each kind, whatever kind was asked for.
-	ByKind     []Tally         `json:"byKind,omitzero"`
-	Items      []AttentionItem `json:"items"`
-	LeftOut    int64           `json:"leftOut"`
-	NextCursor string          `json:"nextCursor,omitzero"`
-	Omitted    []string        `json:"omitted,omitzero"`
-	Total      int64           `json:"total"`
+	ByKind     []Tally                   `json:"byKind,omitzero"`
+	Items      []AttentionItem           `json:"items"`
+	LeftOut    int64                     `json:"leftOut"`
+	NextCursor nullable.Nullable[string] `json:"nextCursor"`
+	Omitted    []string                  `json:"omitted,omitzero"`
+	Total      int64                     `json:"total"`
 }
 
 // AttentionItem defines model for AttentionItem.

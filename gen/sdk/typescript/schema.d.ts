@@ -2236,7 +2236,7 @@ export interface components {
             leftOut: number;
             /** @description How many items there are of each kind, whatever kind was asked for. */
             byKind?: components["schemas"]["Tally"][];
-            nextCursor?: string;
+            nextCursor: string | null;
             omitted?: string[];
         };
         AttentionItem: {

@@ -123,7 +123,8 @@ func (m sdkMethod) Repeat() string {
 // Item names the schema of the items of an answer that comes in pages, or is "".
 func (m sdkMethod) Item() string {
 	items := m.Output.Field("items")
-	if items == nil || items.Shape == nil || m.Input.Field("cursor") == nil || m.Output.Field("next_cursor") == nil {
+	next := m.Output.Field("next_cursor")
+	if items == nil || items.Shape == nil || m.Input.Field("cursor") == nil || next == nil || !next.Nullable {
 		return ""
 	}
 	if items.Shape.Kind == schema.Row {

@@ -121,7 +121,7 @@ func (s *selection) attention(kind string, shown, limit int) (*model.Attention, 
 		answer.Items = append(answer.Items, s.item(f))
 	}
 	if answer.LeftOut = max(0, answer.Total-int64(shown+len(page))); answer.LeftOut > 0 {
-		answer.NextCursor = s.cursorAt(shown+len(page), kind)
+		answer.NextCursor = new(s.cursorAt(shown+len(page), kind))
 	}
 	return answer, nil
 }

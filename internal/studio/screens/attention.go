@@ -37,11 +37,7 @@ func showAttention(r *console.Request) error {
 		return err
 	}
 	page := attentionOf(r, found)
-	var next *string
-	if found.NextCursor != "" {
-		next = &found.NextCursor
-	}
-	page.Paging = console.PagingOf(r, next)
+	page.Paging = console.PagingOf(r, found.NextCursor)
 	page.Kinds = []kindFilter{{Label: "All", URL: attentionPath, Current: kind == ""}}
 	for _, tally := range found.ByKind {
 		page.Kinds[0].Count += tally.Count

@@ -84,7 +84,7 @@ func TestRefusalsNameTheCause(t *testing.T) {
 func TestNoHintTurnsOneQuantityIntoAnother(t *testing.T) {
 	const row, warning = `"sourceId": 1, "date": "2027-01-05"`, "convert the number first"
 	for key, want := range map[string]string{
-		"currencyCode": "Did you mean currency?", "revenueRub": warning, "revenue_cents": warning, "activeDeviceInstalls": warning, "reinstalls": warning,
+		"currencyCode": "Did you mean currency?", "revenueRub": warning, "revenue_cents": warning, "activeDeviceInstalls": warning, "firstInstalls": warning,
 		"ratingCount": warning, "instals": "Did you mean installs?", "ratings": "Did you mean rating?", "sourceSlugName": "Did you mean sourceSlug",
 	} {
 		for op, sent := range map[string]string{"create_metric": `{%s, %q: 5}`, "bulk_create_metrics": `{"metrics": [{%s, %q: 5}]}`} {

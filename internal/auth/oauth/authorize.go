@@ -117,6 +117,7 @@ func (s *Server) decide(w http.ResponseWriter, r *http.Request, session *account
 	}
 	// Cookies ignore ports, so the browser would hand such a client the session, which is stronger than any grant.
 	if (err == nil || asRefusal(err) != nil) && sameHost(a.redirect, s.gate.BaseURL(r)) {
+		s.site.ForgetBrowser(w)
 		err = cmp.Or(s.site.SignOut(w, r, session), err)
 	}
 	if err != nil {

@@ -69,6 +69,9 @@ func (s *Site) SignOut(w http.ResponseWriter, r *http.Request, session *account.
 	return s.accounts.CloseSession(r.Context(), session)
 }
 
+// ForgetBrowser removes the cookie that marks a browser as its user's own.
+func (s *Site) ForgetBrowser(w http.ResponseWriter) { s.setCookie(w, browserCookie, "", -time.Second) }
+
 func (s *Site) switchWorkspace(w http.ResponseWriter, r *http.Request, session *account.Session) {
 	if err := s.accounts.SwitchWorkspace(r.Context(), session, r.PostForm.Get("workspace")); err != nil {
 		s.Fail(w, r, err)

@@ -132,7 +132,7 @@ type fieldDecl struct {
 	Required bool            `spec:"required" doc:"An input must have it; an output always does."`
 	Optional bool            `spec:"optional" doc:"A resource's enum that may be empty."`
 	Nullable bool            `spec:"nullable" doc:"An output that is null when empty, instead of absent."`
-	Format   string          `spec:"format" enum:"url,slug,color,email,currency,document,bytes" doc:"A form of string (document: up to 4 MiB), or bytes for a size."`
+	Format   string          `spec:"format" enum:"url,slug,color,email,currency,document,bytes" doc:"A string's form (document: up to 4 MiB); bytes is for sizes."`
 	Min      *float64        `spec:"min" doc:"The least value."`
 	Max      *float64        `spec:"max" doc:"The greatest value."`
 

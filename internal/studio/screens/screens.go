@@ -52,7 +52,7 @@ func Register(c *console.Console) error {
 	c.Customize(kinds.Metric, console.Custom{
 		Adjust:      adjusting(addCurrency),
 		ListActions: func(r *console.Request) []console.Action { return importAction(r, "") },
-		Note:        func(written record.Record) string { return written.(*model.Metric).NotCounted },
+		Note:        noting(func(written *model.Metric) string { return written.NotCounted }),
 	})
 	c.NameDeeds(map[string]string{"metrics-written": "Wrote figures from", "webhook-secret-made": "Made a webhook secret for"})
 	return nil
@@ -72,6 +72,10 @@ func adjusting[M record.Record](adjust func(*console.Value, M, string, record.Da
 	return func(shown *console.Value, r record.Record, field string, today record.Date) {
 		adjust(shown, r.(M), field, today)
 	}
+}
+
+func noting[M record.Record](note func(M) string) func(record.Record) string {
+	return func(r record.Record) string { return note(r.(M)) }
 }
 
 // get reads one record as the member.

@@ -224,7 +224,8 @@ func TestPagesShowEveryElementAndAskBeforeLoadingOutsideImages(t *testing.T) {
 		`href="https://example.com/b.png"`, `href="https://example.com/c"`, `src="/files/1/content"`)
 	shown := withheld.click("Show the images")
 	shown.Is(http.StatusOK, `src="https://example.com/b.png"`, `src="https://example.com/d.png"`)
-	for allowed, found := range map[bool]page{false: withheld, true: shown} {
+	for _, found := range []page{withheld, shown} {
+		allowed := found.path == shown.path
 		if policy := found.Header.Get("Content-Security-Policy"); strings.Contains(policy, "https:") != allowed {
 			t.Errorf("%s has the policy %s", found.path, policy)
 		}

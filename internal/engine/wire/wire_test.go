@@ -93,8 +93,8 @@ func TestNoHintTurnsOneQuantityIntoAnother(t *testing.T) {
 			}
 		}
 	}
-	if _, err := check("create_task", `{"title": "a", "colour": "red"}`, wire.REST); strings.Contains(fault.From(err).Hint, warning) {
-		t.Errorf("a task has no quantity, but the hint is %q", fault.From(err).Hint)
+	if _, err := check("create_integration", `{"name": "a", "colour": "red"}`, wire.REST); strings.Contains(fault.From(err).Hint, warning) {
+		t.Errorf("an integration has no quantity, but the hint is %q", fault.From(err).Hint)
 	}
 }
 

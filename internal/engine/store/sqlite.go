@@ -153,7 +153,7 @@ func (b *sqliteBackend) takeReader(ctx context.Context) (*session, error) {
 		return s, nil
 	}
 	b.idleMutex.Unlock()
-	return newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON", "PRAGMA cache_size = -8192")
+	return newSession(ctx, b.pool, b.orm, "PRAGMA query_only = ON", "PRAGMA cache_size = -4096")
 }
 
 func (b *sqliteBackend) returnReader(s *session) {

@@ -40,8 +40,8 @@ func runImport(r *console.Request) error {
 	}
 	// History does not keep the note, which may be too long for an address.
 	if counts, ok := result.Value.(*model.ImportCounts); ok && counts.Note+counts.NotCounted != "" {
-		return renderImport(r, fmt.Sprintf("Rows created: %d, updated: %d, unchanged: %d. %s",
-			counts.Created, counts.Updated, counts.Unchanged, strings.TrimSpace(counts.NotCounted+" "+counts.Note)))
+		rows := fmt.Sprintf("Rows created: %d, updated: %d, unchanged: %d.", counts.Created, counts.Updated, counts.Unchanged)
+		return renderImport(r, strings.Join([]string{rows, counts.NotCounted, counts.Note, r.NoteOf(result)}, " "))
 	}
 	return r.Finish(console.ListPath(r.Resource(kinds.Metric)), result)
 }

@@ -147,3 +147,13 @@ func TestAnImportAddsUpRepeatedRowsWhenAsked(t *testing.T) {
 	refused.form("Import").with("add_up", "true").send().shows(http.StatusOK)
 	s.REST("GET", "/metrics?dateTo=2001-02-03", nil).Want("items.#.installs", []int{21})
 }
+
+func TestAnImportWithANoteStillSaysWhatElseItChanged(t *testing.T) {
+	_, p := studio(t)
+	load := func(rows string) page {
+		return p.open("/import?source_id=1").form("Import").with("csv", rows).send()
+	}
+	load("date,product_slug,revenue,currency\n2001-02-03,push-ups,7,EUR\n2001-02-03,push-ups,8,GBP").shows(http.StatusOK)
+	load("Sales in February\ndate,product_slug,revenue\n2001-02-03,push-ups,9").
+		shows(http.StatusOK, "Skipped above the header", "Also changed: 2 metrics (deleted)")
+}

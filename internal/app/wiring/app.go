@@ -16,6 +16,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/studio/figures"
+	"github.com/project-apps/project-apps/internal/surface/rest"
 	"github.com/project-apps/project-apps/migrations"
 )
 
@@ -28,6 +29,8 @@ type App struct {
 	Accounts *account.Service
 	// Gate is set once Handler has been called.
 	Gate *gate.Gate
+
+	api *rest.API
 }
 
 // Open connects, migrates, and gives an empty database its first workspace.
@@ -74,7 +77,7 @@ func (a *App) Close() error { return a.DB.Close() }
 // Handler serves every surface.
 func (a *App) Handler() (http.Handler, error) {
 	mux := http.NewServeMux()
-	// The accounts come first: they make the gate, which the others stand behind.
+	// The accounts come first: they make the gate, which the others stand behind. Metrics and content add routes to REST.
 	for _, mount := range []func(*http.ServeMux) error{
 		a.mountAccounts, a.mountREST, a.mountMCP, a.mountMetrics, a.mountContent, a.mountConsole, a.mountSite, a.mountHealth,
 	} {

@@ -18,9 +18,8 @@ func (a *App) registerContent() {
 }
 
 func (a *App) mountContent(mux *http.ServeMux) error {
-	api := a.restAPI()
-	api.MountTransport(mux, "upload_file", rest.Upload)
-	api.MountTransport(mux, "download_file", rest.Download(func(w http.ResponseWriter, r *http.Request, file any) {
+	a.api.MountTransport(mux, "upload_file", rest.Upload)
+	a.api.MountTransport(mux, "download_file", rest.Download(func(w http.ResponseWriter, r *http.Request, file any) {
 		files.Serve(w, r, a.DB, file.(*model.File))
 	}))
 	formpage.Pages{Engine: a.Engine, Accounts: a.Accounts, Gate: a.Gate, Site: a.signIn()}.Mount(mux)

@@ -17,6 +17,6 @@ func (a *App) registerMetrics() {
 }
 
 func (a *App) mountMetrics(mux *http.ServeMux) error {
-	a.restAPI().MountTransport(mux, webhook.Operation, webhook.Receiver{Engine: a.Engine, Gate: a.Gate}.Serve)
+	a.api.MountTransport(mux, webhook.Operation, webhook.Receiver{Engine: a.Engine, Gate: a.Gate}.Serve)
 	return nil
 }

@@ -22,7 +22,8 @@ func (a *App) registerEndpoints() {
 }
 
 func (a *App) mountREST(mux *http.ServeMux) error {
-	a.restAPI().Mount(mux)
+	a.api = a.restAPI()
+	a.api.Mount(mux)
 	return nil
 }
 

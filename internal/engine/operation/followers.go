@@ -14,7 +14,8 @@ import (
 
 // moveFollowers takes along the records that follow one whose links have changed.
 func (l linker) moveFollowers(old, now record.Record) error {
-	if old == nil {
+	relinked := func(ref *schema.Ref) bool { return record.Int(old, ref.IDField()) != record.Int(now, ref.IDField()) }
+	if old == nil || !slices.ContainsFunc(l.Refs, relinked) {
 		return nil
 	}
 	// A record that leads others moves before them, or they would see it disagree and drop it.
@@ -24,7 +25,7 @@ func (l linker) moveFollowers(old, now record.Record) error {
 	for _, leaderRef := range referrers {
 		follower := linker{l.tx.reader(leaderRef.Source.Name)}
 		moved := slices.DeleteFunc(slices.Clone(follower.Refs), func(ref *schema.Ref) bool {
-			return !slices.Contains(ref.Follows, leaderRef.Name) || record.Int(old, ref.IDField()) == record.Int(now, ref.IDField())
+			return !slices.Contains(ref.Follows, leaderRef.Name) || !relinked(ref)
 		})
 		if len(moved) == 0 {
 			continue

@@ -75,10 +75,10 @@ func parseOrder(sort string) (order, error) {
 }
 
 // key is least for the row that comes first, and infinite for one without the figure.
-func (o order) key(c comparison) float64 {
-	current, previous := c.current.value(0), new(0.0)
+func (o order) key(r *Reader, g group, p periods) float64 {
+	current, previous := r.table(o.quantity, g, p.current).value(0), new(0.0)
 	if o.change {
-		previous = c.previous.value(0)
+		previous = r.table(o.quantity, g, p.previous).value(0)
 	}
 	switch {
 	case current == nil || previous == nil:
@@ -98,7 +98,7 @@ func (r *Reader) rank(subjects []measure.Subject, periodsOf func(measure.Measure
 	keys := map[keyOf]float64{}
 	key := func(s measure.Subject, o order) float64 {
 		if _, known := keys[keyOf{s, o}]; !known {
-			keys[keyOf{s, o}] = o.key(r.compare(o.quantity, r.groupOf(s), periodsOf(o.quantity.measure)))
+			keys[keyOf{s, o}] = o.key(r, r.groupOf(s), periodsOf(o.quantity.measure))
 		}
 		return keys[keyOf{s, o}]
 	}

@@ -49,12 +49,12 @@ func (s *Service) Bootstrap(ctx context.Context, seed Seed) error {
 // If work fails, the next start tries again.
 func (s *Service) FirstStart(ctx context.Context, work func(*operation.Tx) error) (first bool, err error) {
 	const name = "first_served_at"
-	var served setting
+	var served string
 	err = s.db.ReadOnce(ctx, func(c *store.Conn) error {
-		served, err = One[setting](c.ORM().Where("name = ?", name), nil)
+		served, err = c.Setting(name)
 		return err
 	})
-	if err != nil || served.Value != "" {
+	if err != nil || served != "" {
 		return false, err
 	}
 	owner, err := s.LocalOwner(ctx, MainWorkspace)

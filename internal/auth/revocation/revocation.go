@@ -80,10 +80,7 @@ func Note(replaced *backup.Replaced, others ...Credential) (b *Before, err error
 }
 
 // signingKey is made once for an installation, so it tells one from another.
-func signingKey(c *store.Conn) (key string, err error) {
-	err = c.ORM().Table("settings").Where("name = 'signing_key'").Pluck("value", &key).Error
-	return key, err
-}
+func signingKey(c *store.Conn) (string, error) { return c.Setting("signing_key") }
 
 func listMembers(c *store.Conn) (members []member, err error) {
 	err = c.ORM().Table("members m").Select("m.id, w.slug AS workspace, u.email, m.role").

@@ -104,7 +104,7 @@ func changeFilter(tx *operation.Tx, in ops.ListChangesInput) (filter history.Fil
 	s := tx.Engine.Schema
 	filter = history.Filter{
 		WorkspaceID: tx.WorkspaceID(), User: in.User, Credential: in.Credential, From: in.From, To: in.To,
-		RecordID: *cmp.Or(in.RecordID, new(int64)), ChangeID: *cmp.Or(in.ChangeID, new(int64)),
+		RecordID: record.OrZero(in.RecordID), ChangeID: record.OrZero(in.ChangeID),
 	}
 	switch {
 	case in.Kind != "":

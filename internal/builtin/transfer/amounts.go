@@ -9,6 +9,7 @@ import (
 	"github.com/shopspring/decimal"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/sheet"
 )
@@ -116,20 +117,18 @@ func (f *File) howToStateCurrency() string {
 	return "Give each amount's currency in a column named currency, or after its field's name in the header, as in " + fault.Quote(example+" (EUR)") + "."
 }
 
-const storedPlaces = 6
-
 // round cuts a formula's result, such as 0.30000000000000004, to the places that are stored.
 func (f *File) round(number string) string {
 	const longest, leastExponent = 100, -400 // beyond any float, and slow to work with
 	_, decimals, _ := strings.Cut(number, ".")
-	if len(number) > longest || len(decimals) <= storedPlaces && !strings.ContainsAny(number, "eE") {
+	if len(number) > longest || len(decimals) <= record.DecimalPlaces && !strings.ContainsAny(number, "eE") {
 		return number
 	}
 	amount, err := decimal.NewFromString(number)
-	if err != nil || amount.Exponent() >= -storedPlaces || amount.Exponent() < leastExponent {
+	if err != nil || amount.Exponent() >= -record.DecimalPlaces || amount.Exponent() < leastExponent {
 		return number
 	}
-	rounded := amount.Round(storedPlaces)
+	rounded := amount.Round(record.DecimalPlaces)
 	if !rounded.Equal(amount) {
 		f.rounded++
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/sheet"
 	"github.com/project-apps/project-apps/internal/engine/wire"
@@ -161,6 +162,6 @@ func (f *File) describe(counts *model.ImportCounts) {
 	if len(titles) > 0 {
 		f.Note("Skipped above the header: " + strings.Join(titles, ", ") + ".")
 	}
-	f.NoteCount(fmt.Sprintf("Amounts rounded to %d decimal places", storedPlaces), f.rounded)
+	f.NoteCount(fmt.Sprintf("Amounts rounded to %d decimal places", record.DecimalPlaces), f.rounded)
 	counts.IgnoredColumns, counts.Note = f.ignored, strings.Join(f.notes, " ")
 }

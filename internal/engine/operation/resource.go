@@ -5,7 +5,6 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
@@ -80,10 +79,8 @@ func (r Resource[M]) Delete(tx *Tx, old M) error { return tx.Records(string(r)).
 // Stamp sets a read-only field that only keeps track of something. It is no edit, so the record keeps its
 // version and gets no entry in history; the write's answer still counts it.
 func (r Resource[M]) Stamp(tx *Tx, id int64, value Value[M]) error {
-	t := tx.Engine.table(string(r))
-	tx.seen.forget(t)
-	tx.effects.note(recordKey{t, id}, history.Update, []*schema.Field{t.Record.Field(value.name)})
-	return tx.SQL().ORM().Table(t.Table).Where("id = ? AND workspace_id = ?", id, tx.WorkspaceID()).Update(value.name, value.value).Error
+	r.Report(tx, id, history.Update, value.name)
+	return tx.SQL().ORM().Table(tx.Engine.table(string(r)).Table).Where("id = ? AND workspace_id = ?", id, tx.WorkspaceID()).Update(value.name, value.value).Error
 }
 
 func one[M record.Record](r record.Record, err error) (M, error) { return as[M](r), err }

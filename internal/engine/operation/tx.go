@@ -5,9 +5,7 @@ import (
 	"errors"
 	"reflect"
 	"strings"
-	"sync"
 	"time"
-	_ "time/tzdata" // a workspace's zone must work on a machine without a zone database
 
 	"github.com/project-apps/project-apps/internal/engine/access"
 	"github.com/project-apps/project-apps/internal/engine/history"
@@ -129,22 +127,8 @@ func (tx *Tx) WorkspaceID() int64 { return tx.Caller.Workspace.ID }
 // Agent reports whether the answer goes to an agent, which never sees raw records.
 func (tx *Tx) Agent() bool { return tx.Via == ViaMCP }
 
-var zones sync.Map
-
 // Zone is the workspace's time zone.
-func (tx *Tx) Zone() *time.Location {
-	name := tx.Caller.Workspace.Timezone
-	cached, _ := zones.Load(name)
-	if zone, ok := cached.(*time.Location); ok {
-		return zone
-	}
-	zone, err := time.LoadLocation(name)
-	if err != nil {
-		panic(err) // a zone is checked when it is set, against the database that is built in
-	}
-	zones.Store(name, zone)
-	return zone
-}
+func (tx *Tx) Zone() *time.Location { return tx.Caller.Workspace.Zone() }
 
 // Today is the date in the workspace's time zone.
 func (tx *Tx) Today() record.Date { return record.DateOf(tx.Now.In(tx.Zone())) }

@@ -69,7 +69,8 @@ func scanMoment[T ~string](into *T, value any, format func(time.Time) T) error {
 // Decimal is an exact amount, counted in millionths so that both databases sum it without rounding.
 type Decimal int64
 
-const decimalPlaces = 6
+// DecimalPlaces is how many places of an amount are stored.
+const DecimalPlaces = 6
 
 var (
 	// The pattern bounds the exponent, which would otherwise cost unbounded time and memory.
@@ -88,16 +89,16 @@ func ParseDecimal(text string) (Decimal, error) {
 		return 0, err
 	case amount.Abs().GreaterThanOrEqual(decimalLimit):
 		return 0, errors.New("has more than 12 digits before the point")
-	case !amount.Shift(decimalPlaces).IsInteger():
+	case !amount.Shift(DecimalPlaces).IsInteger():
 		return 0, errors.New("has more than 6 digits after the point")
 	}
-	return Decimal(amount.Shift(decimalPlaces).IntPart()), nil
+	return Decimal(amount.Shift(DecimalPlaces).IntPart()), nil
 }
 
-func (d Decimal) String() string { return decimal.New(int64(d), -decimalPlaces).String() }
+func (d Decimal) String() string { return decimal.New(int64(d), -DecimalPlaces).String() }
 
 // Float is the nearest float, for ratios and charts.
-func (d Decimal) Float() float64 { return decimal.New(int64(d), -decimalPlaces).InexactFloat64() }
+func (d Decimal) Float() float64 { return decimal.New(int64(d), -DecimalPlaces).InexactFloat64() }
 
 // MarshalJSON writes a string, which no JSON reader rounds.
 func (d Decimal) MarshalJSON() ([]byte, error) { return []byte(`"` + d.String() + `"`), nil }

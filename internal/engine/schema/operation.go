@@ -1,6 +1,9 @@
 package schema
 
-import "encoding/json"
+import (
+	"encoding/json"
+	"slices"
+)
 
 // Verb is a standard operation on a resource.
 type Verb string
@@ -77,4 +80,12 @@ type Route struct {
 	// Transport is multipart, download or webhook for a route whose bytes are not plain JSON.
 	// The package that handles the operation serves such a route itself.
 	Transport string `json:"transport,omitempty"`
+}
+
+// FileField is the input that takes a file's content, or nil.
+func (op *Operation) FileField() *Field {
+	if at := slices.IndexFunc(op.Input.Fields, func(f *Field) bool { return f.Type == Bytes }); at >= 0 {
+		return op.Input.Fields[at]
+	}
+	return nil
 }

@@ -117,7 +117,7 @@ func (e estimate) perDay() float64 {
 		return math.Inf(1)
 	}
 	known := e.stream.days.count(e.basis)
-	if isSummed(t.measure) {
+	if t.measure.IsSummed() {
 		known = int(e.basis.Length()) - e.stream.unknownBlanks().count(e.basis)
 	}
 	return math.Abs(t.cells[0].atAnyRate()) / float64(known)

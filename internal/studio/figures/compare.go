@@ -56,7 +56,7 @@ func (r *Reader) trend(c comparison, mostGaps int) *model.Trend {
 		Current: c.current.value(0), Previous: c.previous.value(0), ChangePercent: c.changePercent(),
 		Days: int64(c.current.days(0)), PreviousDays: int64(c.previous.days(0)),
 	}
-	if ratio, given := c.ratio(); given && c.wholeMonths && isSummed(c.current.measure) {
+	if ratio, given := c.ratio(); given && c.wholeMonths && c.current.measure.IsSummed() {
 		t.DailyChangePercent = new(percent(ratio * float64(c.previous.span().Length()) / float64(c.current.span().Length())))
 	}
 	t.Gaps, t.GapsLeftOut = r.gaps(append(c.previous.namedHoles(), c.current.namedHoles()...), mostGaps)

@@ -64,7 +64,7 @@ func (r *Reader) decline(product measure.Subject, m measure.Measure) (d Decline,
 	}
 	level := *earliest.value(0)
 	d.ChangePercent = percent(*latest.value(0) / level)
-	if isSummed(m) {
+	if m.IsSummed() {
 		level /= periodDays
 	}
 	return d, level >= leastVolume && earliest.days(0) >= fewestDays

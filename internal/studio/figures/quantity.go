@@ -5,7 +5,6 @@ import (
 
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
@@ -41,5 +40,3 @@ func (q quantity) measures() []measure.Measure {
 	}
 	return []measure.Measure{q.measure}
 }
-
-func isSummed(m measure.Measure) bool { return measure.All[m].Measure.Combine == schema.Sum }

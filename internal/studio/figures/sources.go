@@ -60,7 +60,7 @@ func (r *Reader) loadSources() *sources {
 		}
 	}
 	for _, report := range reports {
-		if m, found := measure.FindStored(report.Measure); found && isSummed(m) {
+		if m, found := measure.FindStored(report.Measure); found && m.IsSummed() {
 			all.byID[report.SourceID].reported[m].covered.add(between(measure.DayOf(report.FirstDate), measure.DayOf(report.LastDate)))
 		}
 	}

@@ -158,7 +158,7 @@ func (t *table) addUnknown(shares []*share) {
 	var estimates []estimate
 	for _, s := range shares {
 		unknown := s.unknownDays().within(t.span())
-		if unknown != nil && !isSummed(t.measure) {
+		if unknown != nil && !t.measure.IsSummed() {
 			unknown = unknown.intersect(t.figureDays)
 		}
 		for _, blank := range unknown {
@@ -194,7 +194,7 @@ func (t *table) known(i int) bool {
 	if t.profitKnown != nil {
 		return t.profitKnown[i]
 	}
-	return t.cells[i].figures > 0 || isSummed(t.measure) && !t.cells[i].hasHole
+	return t.cells[i].figures > 0 || t.measure.IsSummed() && !t.cells[i].hasHole
 }
 
 func (t *table) days(i int) int { return t.figureDays.count(t.periods[i]) }
@@ -204,14 +204,14 @@ func (t *table) unrounded(i int) float64 {
 	switch c := &t.cells[i]; {
 	case t.measure.IsAverage():
 		return c.mean / unitOf(t.measure)
-	case isSummed(t.measure):
+	case t.measure.IsSummed():
 		return c.sum.float() / unitOf(t.measure)
 	default:
 		return c.sum.float() / unitOf(t.measure) / float64(t.days(i))
 	}
 }
 
-func (t *table) isExact(i int) bool { return isSummed(t.measure) && !t.cells[i].converted }
+func (t *table) isExact(i int) bool { return t.measure.IsSummed() && !t.cells[i].converted }
 
 // value is a period's figure as answers show it, or nil.
 func (t *table) value(i int) *float64 {

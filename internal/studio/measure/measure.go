@@ -59,5 +59,8 @@ func (m Measure) String() string { return All[m].Name }
 // IsMoney reports whether its figures have a currency.
 func (m Measure) IsMoney() bool { return All[m].Type == schema.Decimal }
 
+// IsSummed reports whether its figures add up over days.
+func (m Measure) IsSummed() bool { return All[m].Measure.Combine == schema.Sum }
+
 // IsAverage reports whether its figures are averaged over subjects, where all others add up.
 func (m Measure) IsAverage() bool { return All[m].Measure.Combine == schema.Average }

@@ -9,7 +9,6 @@ import (
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/internal/engine/fault"
-	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
@@ -51,7 +50,7 @@ func (e *editor) cover(report AccountReport) error {
 }
 
 func (r AccountReport) makesKnown(m measure.Measure) bool {
-	return measure.All[m].Measure.Combine == schema.Sum && slices.Contains(r.Measures, m)
+	return m.IsSummed() && slices.Contains(r.Measures, m)
 }
 
 // outside gives the stretches of a period that none of the marks has. They overlap the period, and are ordered by their first dates.

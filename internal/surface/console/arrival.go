@@ -104,7 +104,7 @@ func (a arrival) readUpload() (*upload.Form, error) {
 	if session, err := a.console.Site.Session(a.request); err == nil && session.Principal.Permit(a.route.upload) == nil {
 		db = a.console.Engine.DB
 	}
-	form, err := upload.Read(a.writer, a.request, db, fileField(a.route.upload).Name, mostTextBesideFile)
+	form, err := upload.Read(a.writer, a.request, db, a.route.upload.FileField().Name, mostTextBesideFile)
 	if err == nil {
 		a.request.PostForm = form.Values
 	}

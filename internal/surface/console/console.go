@@ -90,7 +90,7 @@ func (c *Console) addResource(resource *schema.Resource) {
 		to := route{pattern: pattern, screen: permitted(screen)}
 		if showForm != nil {
 			to.showForm = permitted(showForm)
-			if fileField(op) != nil {
+			if op.FileField() != nil {
 				to.upload = op
 			}
 		}

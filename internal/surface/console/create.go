@@ -17,7 +17,7 @@ func showNew(r *Request, resource *schema.Resource) error {
 	form := creationForm(r, resource)
 	page := FormPage{Action: NewPath(resource), Submit: "Create", Cancel: ListPath(resource)}
 	top := Heading{Title: "New " + resource.Label(), About: naming.Sentence(resource.Doc) + ".", Trail: []*Link{ListLink(resource)}}
-	if fileField(form.op) != nil {
+	if form.op.FileField() != nil {
 		page.Submit = "Upload"
 	}
 	if resource.Parent != nil {

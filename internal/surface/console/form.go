@@ -53,7 +53,7 @@ func (form Form) Show(top Heading, page FormPage) (err error) {
 	if err := form.request.Caller.Permit(form.op); err != nil {
 		return err
 	}
-	page.Upload = fileField(form.op) != nil
+	page.Upload = form.op.FileField() != nil
 	if page.Controls, err = form.controls(form.defaults(), form.entered()); err != nil {
 		return err
 	}
@@ -87,14 +87,6 @@ func (form Form) sentBefore(since string) error {
 		made = form.op.Resource.Label()
 	}
 	return fault.New(fault.Conflict, "Nothing was saved: this form has made a "+made+" already"+since+".", "Send it again to make another.")
-}
-
-// fileField is the input that takes a file's content, or nil.
-func fileField(op *schema.Operation) *schema.Field {
-	if at := slices.IndexFunc(op.Input.Fields, func(f *schema.Field) bool { return f.Type == schema.Bytes }); at >= 0 {
-		return op.Input.Fields[at]
-	}
-	return nil
 }
 
 // fields lists those that the form has, the title first.

@@ -47,8 +47,7 @@ type Request struct {
 
 func (c *Console) newRequest(w http.ResponseWriter, req *http.Request, session *account.Session) *Request {
 	s, caller := c.Engine.Schema, session.Principal
-	clock := operation.Tx{Origin: operation.Origin{Caller: caller}}
-	r := &Request{HTTP: req, Writer: w, Schema: s, Caller: caller, Now: c.Engine.Now().In(clock.Zone()), console: c, csrf: session.CSRF, once: rand.Text()}
+	r := &Request{HTTP: req, Writer: w, Schema: s, Caller: caller, Now: c.Engine.Now().In(caller.Workspace.Zone()), console: c, csrf: session.CSRF, once: rand.Text()}
 	r.Ops = Operations{engine: c.Engine, caller: caller, request: req}
 	r.Links = &Links{schema: s, ops: r.Ops, pending: map[linkKey]*Link{}}
 	r.Values = Values{schema: s, links: r.Links, now: r.Now, customs: c.customs}

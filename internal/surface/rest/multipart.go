@@ -5,7 +5,6 @@ import (
 	"net/http"
 	"slices"
 
-	"github.com/project-apps/project-apps/internal/engine/schema"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 	"github.com/project-apps/project-apps/internal/surface/upload"
 )
@@ -16,8 +15,7 @@ func Upload(x *Exchange) error {
 	if err := x.Admit(); err != nil {
 		return err
 	}
-	fields := x.Op.Input.Fields
-	filePart := fields[slices.IndexFunc(fields, func(f *schema.Field) bool { return f.Type == schema.Bytes })].Name
+	filePart := x.Op.FileField().Name
 	form, err := upload.Read(x.W, x.R, x.api.engine.DB, filePart, mostTextBytes)
 	if err != nil {
 		return err

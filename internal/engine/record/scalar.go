@@ -1,10 +1,12 @@
 package record
 
 import (
+	"bytes"
 	"database/sql/driver"
 	"errors"
 	"fmt"
 	"regexp"
+	"strconv"
 	"strings"
 	"time"
 
@@ -80,6 +82,9 @@ var (
 
 // ParseDecimal reads an amount such as 12.50. It refuses what it could only round.
 func ParseDecimal(text string) (Decimal, error) {
+	if amount, isPlain := parsePlainDecimal(text); isPlain {
+		return amount, nil
+	}
 	amount, err := decimal.Zero, errors.New("is not a decimal number")
 	if decimalPattern.MatchString(text) {
 		amount, err = decimal.NewFromString(text)
@@ -95,7 +100,42 @@ func ParseDecimal(text string) (Decimal, error) {
 	return Decimal(amount.Shift(DecimalPlaces).IntPart()), nil
 }
 
-func (d Decimal) String() string { return decimal.New(int64(d), -DecimalPlaces).String() }
+// parsePlainDecimal reads the usual amount, which is digits within the limits, without the cost of big numbers.
+func parsePlainDecimal(text string) (amount Decimal, isPlain bool) {
+	unsigned, isNegative := strings.CutPrefix(text, "-")
+	whole, places, _ := strings.Cut(unsigned, ".")
+	if whole == "" || len(whole) > 12 || len(places) > DecimalPlaces {
+		return 0, false
+	}
+	for _, digits := range [...]string{whole, places, "000000"[len(places):]} {
+		for _, digit := range []byte(digits) {
+			if digit < '0' || digit > '9' {
+				return 0, false
+			}
+			amount = amount*10 + Decimal(digit-'0')
+		}
+	}
+	if isNegative {
+		return -amount, true
+	}
+	return amount, true
+}
+
+// String has no zeros at the end of its places.
+func (d Decimal) String() string {
+	const one = 1e6
+	text, size := make([]byte, 0, 32), uint64(d)
+	if d < 0 {
+		text, size = append(text, '-'), -size
+	}
+	if text = strconv.AppendUint(text, size/one, 10); size%one == 0 {
+		return string(text)
+	}
+	point := len(text)
+	text = strconv.AppendUint(text, one+size%one, 10)
+	text[point] = '.'
+	return string(bytes.TrimRight(text, "0"))
+}
 
 // Float is the nearest float, for ratios and charts.
 func (d Decimal) Float() float64 { return decimal.New(int64(d), -DecimalPlaces).InexactFloat64() }

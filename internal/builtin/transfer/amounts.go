@@ -95,7 +95,7 @@ func (f *File) weighDoubt(row, column int, code string, certain bool) {
 	case code == "" && m.bare.row == 0 && (m.field == nil || !f.Gives(m.field.Name)):
 		m.bare.row, m.bare.column = row, column
 	case code != "" && code != m.own:
-		m.foreign = code
+		m.foreign = cmp.Or(m.foreign, code)
 	}
 	switch {
 	case m.doubted:

@@ -27,6 +27,8 @@ type File struct {
 	Name, Archive string
 	// KeepsCurrencies is set, before Bind, by a reader that stores each amount in the currency that its Row gives.
 	KeepsCurrencies bool
+	// Shortcut, if set, sees each row's cells before Each reads them, and reports whether it has dealt with the row.
+	Shortcut func(sheet.Row) bool
 
 	run         *run
 	resource    *schema.Resource
@@ -101,6 +103,9 @@ func (f *File) Each(visit func(*Row) error) error {
 			continue
 		case f.Options.Progress != nil:
 			f.Options.Progress(cells.Progress)
+		}
+		if f.Shortcut != nil && f.Shortcut(cells) {
+			continue
 		}
 		row.Row = cells
 		err := f.readValues(row)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 	"testing"
 	"testing/fstest"
 
@@ -80,18 +81,40 @@ func TestRowsInsertedLaterAreSeenAndStoredOrRefusedTogether(t *testing.T) {
 	}
 }
 
-func TestReferencesAreCheckedAgainAfterTrustedRows(t *testing.T) {
+func sendLines(c *store.Conn, from, to int64) error {
+	bulk := c.Bulk("lines", []string{"number", "follows", "words"}, nil, strings.Repeat("same\t", 100))
+	for number := from; number <= to; number++ {
+		if err := bulk.Add([]any{number}); err != nil {
+			return err
+		}
+	}
+	return bulk.Send()
+}
+
+func TestSentRowsAreSeenAndStoredOrRefusedTogether(t *testing.T) {
+	const many = 10_001
 	db := openWithLines(t)
-	failure := errors.New("the work failed")
-	err := db.Write(t.Context(), 1, func(c *store.Conn) error { return c.TrustingReferences(1e6, func() error { return failure }) })
-	if !errors.Is(err, failure) {
+	wantMany := func(c *store.Conn) error {
+		var got int64
+		err := c.Row("SELECT count(*) FROM lines WHERE follows IS NULL AND words = ?", strings.Repeat("same\t", 100)).Scan(&got)
+		if err == nil && got != many {
+			return fmt.Errorf("%d lines, want %d", got, many)
+		}
+		return err
+	}
+	if err := db.Write(t.Context(), 1, func(c *store.Conn) error { return errors.Join(sendLines(c, 1, many), wantMany(c)) }); err != nil {
 		t.Fatal(err)
 	}
-	err = db.Write(t.Context(), 1, func(c *store.Conn) error {
-		_, err := c.Exec("INSERT INTO lines (number, follows) VALUES (2, 1)")
-		return err
-	})
-	if err == nil {
-		t.Error("a broken reference was taken")
+	for _, repeating := range [][2]int64{{-many, 1}, {many, 2 * many}} {
+		if db.Write(t.Context(), 1, func(c *store.Conn) error { return sendLines(c, repeating[0], repeating[1]) }) == nil {
+			t.Error("a repeated key was taken")
+		}
+	}
+	failure := errors.New("the work failed")
+	if err := db.Write(t.Context(), 1, func(c *store.Conn) error { return errors.Join(sendLines(c, -many, 0), failure) }); !errors.Is(err, failure) {
+		t.Error(err)
+	}
+	if err := db.Read(t.Context(), wantMany); err != nil {
+		t.Error(err)
 	}
 }

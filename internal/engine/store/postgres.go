@@ -132,6 +132,7 @@ func (b *postgresBackend) transact(ctx context.Context, options *sql.TxOptions, 
 	}
 	defer func() { _ = tx.Rollback() }() // does nothing after a commit
 	p := &postgresTx{tx: tx, conn: conn}
+	defer func() { _ = p.awaitCopies() }() // a write that has failed may have left some
 	if err := work(&Conn{Dialect: Postgres, ctx: ctx, pool: p, root: b.orm}); err != nil {
 		return cmp.Or(p.failure, err)
 	}

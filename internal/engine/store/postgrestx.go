@@ -6,9 +6,6 @@ import (
 	"maps"
 	"slices"
 	"strings"
-
-	"github.com/jackc/pgx/v5/pgconn"
-	"github.com/jackc/pgx/v5/stdlib"
 )
 
 // longRun is how many rows a table takes one by one, with nothing else asked of it, before the rest wait to go together.
@@ -22,6 +19,8 @@ type postgresTx struct {
 	runs map[string]*run
 	// failure is why rows could not be sent. PostgreSQL then refuses every statement, without saying why again.
 	failure error
+	// copies are under way in the background, oldest first.
+	copies []*backgroundCopy
 }
 
 // run is the rows that a table has had from InsertLater since another statement named it.
@@ -57,13 +56,14 @@ func (c *Conn) InsertLater(table string, now func() error, values func() (column
 	return r.waiting.Add(row)
 }
 
-// before ends the runs of the tables that a statement may touch.
+// before ends the runs of the tables that a statement may touch, and frees the connection for it.
 func (p *postgresTx) before(query string) {
 	for table := range p.runs {
 		if strings.Contains(query, table) {
 			p.endRun(table)
 		}
 	}
+	_ = p.awaitCopies() // the statement then fails too
 }
 
 func (p *postgresTx) endRun(table string) {
@@ -77,15 +77,10 @@ func (p *postgresTx) commit() error {
 	for _, table := range slices.Collect(maps.Keys(p.runs)) {
 		p.endRun(table)
 	}
-	if p.failure != nil {
-		return p.failure
+	if err := p.awaitCopies(); err != nil {
+		return err
 	}
 	return p.tx.Commit()
-}
-
-// raw lends out the connection, for what database/sql cannot do.
-func (p *postgresTx) raw(work func(*pgconn.PgConn) error) error {
-	return p.conn.Raw(func(driverConn any) error { return work(driverConn.(*stdlib.Conn).Conn().PgConn()) })
 }
 
 func (p *postgresTx) PrepareContext(ctx context.Context, query string) (*sql.Stmt, error) {

@@ -47,6 +47,32 @@ func decodeChunk(block int64, encoded []byte) chunk {
 	return chunk{block, binary.LittleEndian.Uint64(encoded), int(encoded[8]), encoded[9:]}
 }
 
+// overlaid gives an encoded chunk with the figures of both, of which the first may be nil.
+func overlaid(under, over []byte) []byte {
+	if under == nil {
+		return over
+	}
+	var both draft
+	for _, encoded := range [...][]byte{under, over} {
+		c := decodeChunk(0, encoded)
+		for on, value := range c.figures(daysOfBlock(0)) {
+			both.set(on, value)
+		}
+	}
+	return both.encode()
+}
+
+// days gives those that have a figure.
+func (c chunk) days() (present days) {
+	first := daysOfBlock(c.block).From
+	for left := c.present; left != 0; {
+		start := bits.TrailingZeros64(left)
+		end := start + bits.TrailingZeros64(^(left >> start))
+		present, left = append(present, between(first+day(start), first+day(end-1))), left>>end<<end
+	}
+	return present
+}
+
 // find gives a bit for each figure in some of the block's days, and the place of the first.
 func (c *chunk) find(p period) (present uint64, first int) {
 	before := uint64(1)<<(p.From%blockDays) - 1

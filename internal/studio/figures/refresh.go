@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"cmp"
 	"maps"
-	"math/bits"
 	"slices"
 
 	"github.com/project-apps/project-apps/gen/kinds"
@@ -26,19 +25,24 @@ func (o Outdated) Add(s measure.Subject, p measure.Period) {
 }
 
 // Refresh makes the rollups of those days again from the rows.
-func (o Outdated) Refresh(tx *operation.Tx) error {
+func (o Outdated) Refresh(tx *operation.Tx) error { return refresh(tx, o, nil) }
+
+func refresh(tx *operation.Tx, outdated Outdated, added map[int64][]addedChunk) error {
 	if tx.DryRun {
 		return nil
 	}
 	shards := map[int64]Outdated{}
-	for s, p := range o {
+	for number := range added {
+		shards[number] = Outdated{}
+	}
+	for s, p := range outdated {
 		if shards[shardOf(s)] == nil {
 			shards[shardOf(s)] = Outdated{}
 		}
 		shards[shardOf(s)][s] = common(hull(daysOfBlock(blockOf(p.From)), daysOfBlock(blockOf(p.To))), measure.AllTime)
 	}
 	for _, number := range slices.Sorted(maps.Keys(shards)) {
-		s := shard{tx: tx, number: number, outdated: shards[number], rollups: map[rollupKey]*rollupEdit{}}
+		s := shard{tx: tx, number: number, outdated: shards[number], added: added[number], rollups: map[rollupKey]*rollupEdit{}}
 		if err := s.refresh(); err != nil {
 			return err
 		}
@@ -69,6 +73,7 @@ type shard struct {
 	tx       *operation.Tx
 	number   int64
 	outdated Outdated
+	added    []addedChunk
 	rollups  map[rollupKey]*rollupEdit
 }
 
@@ -93,12 +98,17 @@ func (s *shard) refresh() error {
 	if err := s.loadWithoutOutdated(); err != nil {
 		return err
 	}
+	s.add(slices.DeleteFunc(s.added, func(c addedChunk) bool { return s.isOutdated(c.track.subject, c.block) }))
 	for subject, p := range s.outdated {
 		drafts, err := readDrafts(s.tx, subject, p)
 		if err != nil {
 			return err
 		}
-		s.add(drafts)
+		chunks := make([]addedChunk, 0, len(drafts))
+		for key, d := range drafts {
+			chunks = append(chunks, addedChunk{key, d.encode()})
+		}
+		s.add(chunks)
 	}
 	for key, edit := range s.rollups {
 		if err := s.save(key, edit); err != nil {
@@ -108,10 +118,18 @@ func (s *shard) refresh() error {
 	return stampShard(s.tx, s.number)
 }
 
+func (s *shard) isOutdated(subject measure.Subject, block int64) bool {
+	p, found := s.outdated[subject]
+	return found && p.Contains(daysOfBlock(block).From)
+}
+
 func (s *shard) loadWithoutOutdated() error {
 	var all []period
 	for _, p := range s.outdated {
 		all = append(all, p)
+	}
+	for _, c := range s.added {
+		all = append(all, daysOfBlock(c.block))
 	}
 	reach := daysOf(all).span()
 	// A union, since an OR would keep the databases from narrowing their index by block.
@@ -128,7 +146,7 @@ func (s *shard) loadWithoutOutdated() error {
 		for track, content := range decodeEntries(stored) {
 			if p, isOutdated := s.outdated[track.subject]; isOutdated && key.block == indexBlock {
 				content = decodeDays(content).minus(days{p}).encode()
-			} else if isOutdated && p.Contains(daysOfBlock(key.block).From) {
+			} else if s.isOutdated(track.subject, key.block) {
 				continue
 			}
 			if len(content) > 0 {
@@ -139,20 +157,18 @@ func (s *shard) loadWithoutOutdated() error {
 	})
 }
 
-func (s *shard) add(drafts map[draftKey]*draft) {
+// add lays chunks over those that the rollups have, and puts their days in the index.
+func (s *shard) add(chunks []addedChunk) {
 	type measuredTrack struct {
 		measure measure.Measure
 		track   trackKey
 	}
 	added := map[measuredTrack][]period{}
-	for key, d := range drafts {
-		s.edit(rollupKey{key.measure.String(), key.block}).contents[key.track] = d.encode()
-		var present days
-		for left := d.present; left != 0; left &= left - 1 {
-			on := daysOfBlock(key.block).From + day(bits.TrailingZeros64(left))
-			present.add(between(on, on))
-		}
-		of := measuredTrack{key.measure, key.track}
+	for _, c := range chunks {
+		contents := s.edit(rollupKey{c.measure.String(), c.block}).contents
+		contents[c.track] = overlaid(contents[c.track], c.encoded)
+		present := decodeChunk(c.block, c.encoded).days()
+		of := measuredTrack{c.measure, c.track}
 		added[of] = append(added[of], present...)
 		if of.track.currency != noCurrency {
 			of.track.currency = noCurrency

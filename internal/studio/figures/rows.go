@@ -18,6 +18,14 @@ type draftKey struct {
 	track   trackKey
 }
 
+func draftKeyOf(source int64, subject measure.Subject, on day, code string, m measure.Measure, value int64) draftKey {
+	key := draftKey{m, blockOf(on), trackKey{subject: subject, source: source}}
+	if m.IsMoney() && value != 0 {
+		key.track.currency = currencyOf(code)
+	}
+	return key
+}
+
 // Starting from the sources lets the natural key's index find the dates; CROSS JOIN holds SQLite to that.
 func rowsQuery(subject measure.Subject) string {
 	k := kinds.Metric
@@ -54,10 +62,7 @@ func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftK
 			if !present {
 				continue
 			}
-			key := draftKey{m, blockOf(on), trackKey{subject: subject, source: source}}
-			if m.IsMoney() && value != 0 {
-				key.track.currency = currencyOf(code)
-			}
+			key := draftKeyOf(source, subject, on, code, m, value)
 			if key != lastKeys[m] {
 				if drafts[key] == nil {
 					drafts[key] = &draft{}
@@ -73,8 +78,11 @@ func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftK
 // storedValue takes a column's value, in which money is in millionths already.
 func storedValue(column any) (value int64, present bool) {
 	if fraction, isFloat := column.(float64); isFloat {
-		return wholeUnits(fraction * million), true
+		return StoredFraction(fraction), true
 	}
 	value, present = column.(int64)
 	return value, present
 }
+
+// StoredFraction is a figure that is neither a count nor money, as rollups hold it.
+func StoredFraction(fraction float64) int64 { return wholeUnits(fraction * million) }

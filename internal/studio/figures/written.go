@@ -14,18 +14,25 @@ import (
 // Written gathers the figures that a write sent, to tell which of them do not count. Its zero value is ready.
 type Written struct {
 	streams map[streamKey]*[measure.Count][]period
+	// The next figure is usually of the same stream, which spares a look-up.
+	lastKey  streamKey
+	lastRuns *[measure.Count][]period
 }
 
 // Add notes one figure. Days that come in order take almost no memory.
 func (w *Written) Add(sourceID int64, s measure.Subject, d measure.Day, m measure.Measure) {
 	key := streamKey{s, sourceID}
-	runs := w.streams[key]
+	runs := w.lastRuns
+	if key != w.lastKey {
+		runs = w.streams[key]
+	}
 	if runs == nil {
 		if runs = new([measure.Count][]period); w.streams == nil {
 			w.streams = map[streamKey]*[measure.Count][]period{}
 		}
 		w.streams[key] = runs
 	}
+	w.lastKey, w.lastRuns = key, runs
 	if last := len(runs[m]) - 1; last >= 0 && runs[m][last].To+1 == d {
 		runs[m][last].To = d
 	} else {

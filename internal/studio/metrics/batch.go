@@ -52,6 +52,7 @@ type Batch struct {
 	options BatchOptions
 	editor  *editor
 	spans   map[span]*sentRows
+	span    spanRoom
 	streams map[sentLinks]Stream
 	edits   []edit
 	written figures.Written
@@ -71,6 +72,7 @@ func Store(tx *operation.Tx, rows []*model.Metric) error {
 	if err != nil {
 		return err
 	}
+	b.counts.Rows = int64(len(rows))
 	for i, row := range rows {
 		v := valuesOf(row)
 		b.add(keyOf(row), i, v.has, v, currencyOf(row))
@@ -79,56 +81,73 @@ func Store(tx *operation.Tx, rows []*model.Metric) error {
 	return err
 }
 
+// Heading is what a row says beside its date and its figures.
+type Heading struct {
+	stream Stream
+	// currency is the row's own, and currencies has that of each amount. Any may be "".
+	currency   string
+	currencies [measure.Count]string
+}
+
+// RowFigures are the figures that a row gives.
+type RowFigures struct{ values values }
+
+// Set takes a checked value.
+func (f *RowFigures) Set(m measure.Measure, value any) { f.values.set(m, value) }
+
 // Add takes the checked arguments of one row. The position is the caller's own name for it. Currencies, which may be
-// nil, has by measure the currency of any amounts that have one of their own.
-func (b *Batch) Add(args *wire.Object, position int, currencies map[string]string) error {
+// nil, has by measure the currency of any amounts that have one of their own. It returns what AddUnder needs for a like row.
+func (b *Batch) Add(args *wire.Object, position int, currencies map[string]string) (*Heading, measure.Day, error) {
 	stream, err := b.streamOf(args)
 	if err != nil {
-		return err
+		return nil, 0, err
 	}
-	b.counts.Rows++
-	k := key{stream, measure.DayOf(kinds.Metric.Date.Sent(args))}
-	currencyOf := func(m measure.Measure) string {
-		return cmp.Or(currencies[m.String()], kinds.Metric.Currency.Sent(args))
+	h, day := &Heading{stream: stream, currency: kinds.Metric.Currency.Sent(args)}, measure.DayOf(kinds.Metric.Date.Sent(args))
+	for m := range moneyMeasures.all() {
+		h.currencies[m] = cmp.Or(currencies[m.String()], h.currency)
 	}
 	sent, v := valuesIn(args)
+	b.addByCurrency(h, day, position, sent, v)
+	return h, day, nil
+}
+
+// AddUnder is Add for a row that has the heading of an earlier one.
+func (b *Batch) AddUnder(h *Heading, day measure.Day, position int, given RowFigures) {
+	b.addByCurrency(h, day, position, given.values.has, given.values)
+}
+
+func (b *Batch) addByCurrency(h *Heading, day measure.Day, position int, sent measureSet, v values) {
+	b.counts.Rows++
+	k := key{h.stream, day}
 	if v.has&moneyMeasures == 0 {
-		b.add(k, position, sent, v, kinds.Metric.Currency.Sent(args))
-		return nil
+		b.add(k, position, sent, v, h.currency)
+		return
 	}
 	// What is not money goes with the first amount.
 	for sent != 0 {
-		currency := currencyOf((sent & moneyMeasures).first())
-		together := sent.where(func(m measure.Measure) bool { return !m.IsMoney() || currencyOf(m) == currency })
-		b.add(k, position, together, v.without(^together&allMeasures), currency)
-		sent &^= together
+		currency := h.currencies[(sent & moneyMeasures).first()]
+		others := (sent & moneyMeasures).where(func(m measure.Measure) bool { return h.currencies[m] != currency })
+		b.add(k, position, sent&^others, v.without(allMeasures&^sent|others), currency)
+		sent = others
 	}
-	return nil
 }
 
 func (b *Batch) add(k key, position int, sent measureSet, v values, currency string) {
 	s := span{k.Day / spanDays, k.Stream}
-	if b.spans[s] == nil {
-		b.spans[s] = &sentRows{}
+	rows := b.spans[s]
+	if rows == nil {
+		rows = &sentRows{}
+		b.spans[s] = rows
 	}
-	b.spans[s].add(sentRow{newSending(sent, v, currency, b.tx.Caller.Workspace.Currency), k.Day, position})
+	rows.add(sentRow{newSending(sent, v, currency, b.tx.Caller.Workspace.Currency), k.Day, position})
 }
 
 // Finish writes the rows in the order of the indexes, then the rollups and history. It counts the rows sent, and
 // the stored rows that they created, updated or left unchanged. The rows of other currencies that lost a figure
 // to them are counted as also changed.
 func (b *Batch) Finish() (*model.ImportCounts, error) {
-	for _, s := range slices.SortedFunc(maps.Keys(b.spans), span.compare) {
-		days, err := b.combine(s.stream, b.spans[s])
-		if err != nil {
-			return nil, err
-		}
-		delete(b.spans, s)
-		if err := b.compareWithStored(s.stream, days); err != nil {
-			return nil, err
-		}
-	}
-	if err := b.write(); err != nil || b.refused {
+	err := b.tx.SQL().CheckingReferencesOnce(kinds.Metric.TableName(), int(b.counts.Rows), b.referred(), b.writeSpans)
+	if err != nil || b.refused {
 		return &b.counts, err
 	}
 	for _, changed := range b.editor.journals {
@@ -136,16 +155,34 @@ func (b *Batch) Finish() (*model.ImportCounts, error) {
 			return nil, err
 		}
 	}
-	err := b.editor.finish()
-	if err == nil {
+	if err = b.editor.finish(); err == nil {
 		b.counts.NotCounted, err = notCounted(b.tx, &b.written)
 	}
 	return &b.counts, err
 }
 
-// compareWithStored counts some of a stream's days, and makes an edit for each row that they change.
-func (b *Batch) compareWithStored(stream Stream, days []sentDay) error {
-	stored, err := b.editor.load(stream, record.Map(days, sentDay.day))
+func (b *Batch) writeSpans() error {
+	spans := slices.SortedFunc(maps.Keys(b.spans), span.compare)
+	if err := b.markVacant(spans); err != nil {
+		return err
+	}
+	for _, s := range spans {
+		rows := b.spans[s]
+		delete(b.spans, s)
+		if err := b.compareWithStored(s.stream, rows); err != nil {
+			return err
+		}
+	}
+	return b.write()
+}
+
+// compareWithStored counts a span's days, and makes an edit for each row that they change.
+func (b *Batch) compareWithStored(stream Stream, rows *sentRows) error {
+	var stored map[measure.Day]dayRows
+	days, err := b.combine(stream, rows)
+	if err == nil && !rows.vacant {
+		stored, err = b.editor.load(stream, record.Map(days, sentDay.day))
+	}
 	if err != nil {
 		return err
 	}
@@ -228,10 +265,7 @@ func (b *Batch) write() error {
 	if b.edits = b.edits[:0]; b.refused {
 		return nil
 	}
-	if len(b.streams) == 0 { // Store takes its links unchecked, unlike Add
-		return b.editor.apply(edits)
-	}
-	return b.tx.SQL().TrustingReferences(len(edits), func() error { return b.editor.apply(edits) })
+	return b.editor.apply(edits)
 }
 
 func (b *Batch) refuse(row sentRow, field string, problem *fault.Error) error {

@@ -1,7 +1,6 @@
 package metrics
 
 import (
-	"cmp"
 	"math"
 	"slices"
 
@@ -17,19 +16,25 @@ type sentDay []sentRow
 
 func (d sentDay) day() measure.Day { return d[0].day }
 
-// combine gives the days of some of a stream's rows, oldest first.
+// spanRoom is memory for one span's days.
+type spanRoom struct {
+	byDay  [spanDays]sentDay
+	firsts [spanDays]sentRow
+}
+
+// combine gives the days of a span's rows, oldest first. They last until the next call.
 func (b *Batch) combine(stream Stream, rows *sentRows) (days []sentDay, err error) {
-	placeOf := map[measure.Day]int{}
+	byDay, firsts := &b.span.byDay, &b.span.firsts
+	clear(byDay[:])
 	for row := range rows.all() {
-		at, repeated := placeOf[row.day]
-		if !repeated {
-			placeOf[row.day], days = len(days), append(days, sentDay{row})
-		} else if days[at], err = b.join(stream, days[at], row); err != nil {
+		at := row.day % spanDays
+		if byDay[at] == nil {
+			firsts[at], byDay[at] = row, firsts[at:at+1:at+1]
+		} else if byDay[at], err = b.join(stream, byDay[at], row); err != nil {
 			return nil, err
 		}
 	}
-	slices.SortFunc(days, func(x, y sentDay) int { return cmp.Compare(x.day(), y.day()) })
-	return days, nil
+	return slices.DeleteFunc(byDay[:], func(day sentDay) bool { return day == nil }), nil
 }
 
 // join adds a later row to a day. A figure that an earlier row gives too goes to that row.

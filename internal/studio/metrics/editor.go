@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"encoding/json"
 	"fmt"
+	"math"
+	"slices"
 	"strings"
 
 	"github.com/project-apps/project-apps/gen/kinds"
@@ -46,24 +48,45 @@ func (e edit) report(tx *operation.Tx) {
 // editor writes rows in bulk, past the pipeline, and keeps rollups and history itself.
 type editor struct {
 	tx       *operation.Tx
+	added    figures.Added
 	outdated figures.Outdated
 	journals []*journal
 	// undoesByShares is set where a revert withdraws shares, and so needs no copy of the edits.
 	undoesByShares bool
+	// dates has days as the database takes them, since most streams have the same ones.
+	dates map[measure.Day]any
 }
 
-func newEditor(tx *operation.Tx) *editor { return &editor{tx: tx, outdated: figures.Outdated{}} }
+func newEditor(tx *operation.Tx) *editor {
+	return &editor{tx: tx, outdated: figures.Outdated{}, dates: map[measure.Day]any{}}
+}
 
-// load reads the rows that a stream has on some days.
-func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]dayRows, error) {
-	dates, err := json.Marshal(record.Map(days, measure.Day.Date))
-	if err != nil {
-		return nil, err
+// among gives a test of a date, and its arguments. Days that lie close together are one search, which takes in those between them.
+func (e *editor) among(days []measure.Day) (test string, args []any) {
+	if len(days) > 0 {
+		if first, last := slices.Min(days), slices.Max(days); int(last-first) < 2*len(days) {
+			return "BETWEEN ? AND ?", []any{e.dateOf(first), e.dateOf(last)}
+		}
 	}
-	among := "IN (SELECT value FROM json_each(?))"
+	dates, _ := json.Marshal(record.Map(days, measure.Day.Date)) // texts always encode
 	if e.tx.SQL().Dialect == store.Postgres {
-		among = "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))"
+		return "= ANY (ARRAY(SELECT json_array_elements_text(?::text::json)::date))", []any{string(dates)}
 	}
+	return "IN (SELECT value FROM json_each(?))", []any{string(dates)}
+}
+
+func (e *editor) dateOf(day measure.Day) any {
+	date, known := e.dates[day]
+	if !known {
+		date = string(day.Date())
+		e.dates[day] = date
+	}
+	return date
+}
+
+// load reads the rows that a stream has on some days, and maybe on others.
+func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]dayRows, error) {
+	among, dates := e.among(days)
 	query := fmt.Sprintf("SELECT id, version, created_at, %[1]s, %[2]s, %[3]s FROM %[4]s WHERE %[5]s = ? AND %[6]s = ? AND %[1]s %[7]s ORDER BY %[1]s, %[2]s",
 		kinds.Metric.Date, kinds.Metric.Currency, measureColumns, kinds.Metric.TableName(), stream.Subject.Column(), kinds.Metric.SourceID, among)
 	var row state
@@ -74,7 +97,7 @@ func (e *editor) load(stream Stream, days []measure.Day) (map[measure.Day]dayRow
 		targets = append(targets, &cells[m])
 	}
 	stored := map[measure.Day]dayRows{}
-	return stored, e.tx.SQL().Each(query, []any{stream.Subject.ID, stream.Source, string(dates)}, func(rows *store.Rows) error {
+	return stored, e.tx.SQL().Each(query, append([]any{stream.Subject.ID, stream.Source}, dates...), func(rows *store.Rows) error {
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
@@ -93,9 +116,10 @@ func (e *editor) apply(edits []edit) error {
 	now := any(string(record.TimeOf(e.tx.Now)))
 	table := kinds.Metric.TableName()
 	update := fmt.Sprintf("UPDATE %s SET (%s) = %s, version = version + 1, updated_at = ? WHERE id = ?", table, measureColumns, placeholders(measure.Count))
-	var created, restored []edit
+	var restored []edit
+	created := make([]edit, 0, len(edits))
 	for _, change := range edits {
-		e.outdated.Add(change.key.Subject, measure.DaysEnding(change.key.Day, 1))
+		e.noteForRollups(change)
 		var err error
 		switch {
 		case change.old == nil && change.now.id == 0:
@@ -111,72 +135,37 @@ func (e *editor) apply(edits []edit) error {
 			return err
 		}
 	}
-	if err := e.insert(created, now, 0); err != nil {
+	if e.added.Full() {
+		if err := e.added.Store(e.tx, nil); err != nil {
+			return err
+		}
+	}
+	if err := e.record(edits); err != nil {
 		return err
 	}
 	if err := e.restore(restored, now); err != nil {
 		return err
 	}
-	return cmp.Or(e.record(edits), e.tx.Ctx.Err())
+	// This comes last, so that PostgreSQL stores the rows while the next ones are worked out.
+	return cmp.Or(e.create(created, now), e.tx.Ctx.Err())
+}
+
+func (e *editor) noteForRollups(change edit) {
+	k, row := change.key, change.now
+	if change.old != nil {
+		e.outdated.Add(k.Subject, measure.DaysEnding(k.Day, 1))
+		return
+	}
+	for m := range row.values.has.all() {
+		value := row.values.held[m]
+		if isFloat(m) {
+			value = figures.StoredFraction(math.Float64frombits(uint64(value)))
+		}
+		e.added.Add(k.Source, k.Subject, k.Day, row.currency, m, value)
+	}
 }
 
 func placeholders(count int) string { return "(?" + strings.Repeat(", ?", count-1) + ")" }
-
-// restore brings deleted rows back, at versions that they have never had.
-func (e *editor) restore(edits []edit, now any) error {
-	if len(edits) == 0 {
-		return nil
-	}
-	floor, err := e.tx.SQL().VersionFloor()
-	if err != nil {
-		return err
-	}
-	return e.insert(edits, now, floor)
-}
-
-// insert writes rows that all have ids of their own, or all get new ones. Binding a value takes much of the time, so
-// it leaves out the measures that none of the rows has.
-func (e *editor) insert(edits []edit, now any, versionFloor int64) error {
-	if len(edits) == 0 {
-		return nil
-	}
-	var used measureSet
-	for _, change := range edits {
-		used |= change.now.values.has
-	}
-	m := kinds.Metric
-	columns := append([]string{
-		"workspace_id", m.ProductID.String(), m.MobileAppID.String(), m.SourceID.String(), m.Date.String(), m.Currency.String(),
-		"version", "created_at", "updated_at",
-	}, used.names()...)
-	if edits[0].now.id != 0 {
-		columns = append(columns, "id")
-	}
-	bulk, workspace := e.tx.SQL().Bulk(m.TableName(), columns), any(e.tx.WorkspaceID())
-	var args []any
-	for _, change := range edits {
-		k, row := change.key, change.now
-		var product, app any = k.Subject.ID, nil
-		if k.Subject.IsApp {
-			product, app = app, product
-		}
-		createdAt := now
-		if row.id != 0 {
-			createdAt = string(row.createdAt)
-		}
-		args = append(args[:0], workspace, product, app, k.Source, string(k.Day.Date()), row.currency, max(row.version, versionFloor)+1, createdAt, now)
-		for m := range used.all() {
-			args = append(args, row.values.column(m))
-		}
-		if row.id != 0 {
-			args = append(args, row.id)
-		}
-		if err := bulk.Add(args); err != nil {
-			return err
-		}
-	}
-	return bulk.Flush()
-}
 
 func (e *editor) finish() error {
 	for _, j := range e.journals {
@@ -184,5 +173,5 @@ func (e *editor) finish() error {
 			return err
 		}
 	}
-	return e.outdated.Refresh(e.tx)
+	return e.added.Store(e.tx, e.outdated)
 }

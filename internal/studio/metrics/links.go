@@ -10,6 +10,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/lang"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
@@ -92,4 +93,17 @@ func (b *Batch) streamOf(args *wire.Object) (Stream, error) {
 	sent.productSlug, sent.appSlug, sent.sourceSlug = strings.Clone(sent.productSlug), strings.Clone(sent.appSlug), strings.Clone(sent.sourceSlug)
 	b.streams[sent] = streamOf(linked)
 	return b.streams[sent], nil
+}
+
+// referred lists all that the batch's rows link to.
+func (b *Batch) referred() store.Referred {
+	referred := store.Referred{"workspaces": {b.tx.WorkspaceID()}}
+	for s := range b.spans {
+		sources, subjects := kinds.Source.TableName(), kinds.Product.TableName()
+		if s.stream.Subject.IsApp {
+			subjects = kinds.App.TableName()
+		}
+		referred[sources], referred[subjects] = append(referred[sources], s.stream.Source), append(referred[subjects], s.stream.Subject.ID)
+	}
+	return referred
 }

@@ -19,7 +19,7 @@ var (
 )
 
 // storeRows binds the file and stores it as one batch. An empty cell is a figure that the file does not give, so it erases nothing.
-// The source may be nil. Prepare may change a row, and leaves out one that has no figure by returning false.
+// The source may be nil. Prepare, if set, may change a row, and leaves out one that has no figure by returning false.
 func storeRows(f *transfer.File, source *model.Source, prepare func(*transfer.Row) bool) (*model.ImportCounts, error) {
 	f.KeepsCurrencies = true
 	f.Map(packageField, packageField.Name, playPackageColumn)
@@ -40,6 +40,10 @@ func storeRows(f *transfer.File, source *model.Source, prepare func(*transfer.Ro
 		return nil, err
 	}
 	subjects := sheetSubjects{f, map[appName]int64{}}
+	quick := newShortcut(f, batch)
+	if prepare == nil {
+		f.Shortcut = quick.take
+	}
 	var leftOut, empty int64
 	err = f.Each(func(row *transfer.Row) error {
 		if keep, err := subjects.settle(row); err != nil {
@@ -47,7 +51,7 @@ func storeRows(f *transfer.File, source *model.Source, prepare func(*transfer.Ro
 		} else if !keep {
 			leftOut++
 			return nil
-		} else if !prepare(row) {
+		} else if prepare != nil && !prepare(row) {
 			empty++
 			return nil
 		}
@@ -61,7 +65,11 @@ func storeRows(f *transfer.File, source *model.Source, prepare func(*transfer.Ro
 			return err
 		}
 		args.Set(kinds.Metric.Currency.String(), currency)
-		return batch.Add(args, row.Number, row.Currencies)
+		heading, day, err := batch.Add(args, row.Number, row.Currencies)
+		if err == nil {
+			quick.learn(row.Row, heading, day)
+		}
+		return err
 	})
 	if err != nil {
 		return nil, err
@@ -101,5 +109,5 @@ func (plainSheet) Import(f *transfer.File) (*model.ImportCounts, error) {
 	if err != nil {
 		return nil, err
 	}
-	return storeRows(f, source, func(*transfer.Row) bool { return true })
+	return storeRows(f, source, nil)
 }

@@ -5,12 +5,16 @@ package operate_test
 import (
 	"context"
 	"net/http"
+	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/project-apps/project-apps/internal/dev/testbed"
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -30,6 +34,7 @@ func TestFaultsBehindPgBouncer(t *testing.T) {
 			l.verify(s.Client)
 			upload(t, s.Client, noise(600_000)).OK()
 			s.REST(http.MethodGet, "/search?query=push", nil).OK()
+			importManyFigures(t, i, s.Client)
 			i.Run("restore", "--force", saveBackup(t, i))
 			s.REST(http.MethodGet, "/products/1", nil).OK()
 			if strings.Contains(s.Output(), "level=ERROR") {
@@ -37,6 +42,42 @@ func TestFaultsBehindPgBouncer(t *testing.T) {
 			}
 		})
 	}
+}
+
+// importManyFigures sends enough rows for their links to be checked once, where the role may do that.
+func importManyFigures(t *testing.T, i *testbed.Instance, c testbed.Client) {
+	t.Helper()
+	const days = 5000
+	c.REST(http.MethodPost, "/sources", `{"name":"archive","kind":"manual"}`).OK()
+	rows := "date,product,source,installs\n"
+	for day := range days {
+		rows += time.Date(2000, 1, 1+day, 0, 0, 0, 0, time.UTC).Format(time.DateOnly) + ",push-ups,archive,2\n"
+	}
+	path := filepath.Join(t.TempDir(), "figures.csv")
+	must(t, os.WriteFile(path, []byte(rows), 0o600))
+	i.Run("import", "metrics", path)
+	c.REST(http.MethodGet, "/metrics-summary?from=2000-01-01&to=2014-01-01", nil).OK().Want("total.installs.current", 2*days)
+}
+
+func TestFaultsARoleWithoutPrivilegesImportsAndRestores(t *testing.T) {
+	i, cluster := onOwnCluster(t)
+	admin, err := pgx.Connect(t.Context(), cluster.URL)
+	must(t, err)
+	defer func() { must(t, admin.Close(t.Context())) }()
+	for _, statement := range []string{"CREATE ROLE apps LOGIN PASSWORD 'apps'", "CREATE DATABASE first OWNER apps", "CREATE DATABASE second OWNER apps"} {
+		_, err := admin.Exec(t.Context(), statement)
+		must(t, err)
+	}
+	address, err := url.Parse(cluster.URL)
+	must(t, err)
+	address.User, address.Path = url.UserPassword("apps", "apps"), "/first"
+	i.Config.URL = address.String()
+	importManyFigures(t, i, i.Serve("--demo").Client)
+	saved := saveBackup(t, i)
+	address.Path = "/second"
+	other := &testbed.Instance{T: t, Config: store.Config{DataDir: t.TempDir(), URL: address.String()}}
+	other.Run("restore", saved)
+	wantSameRows(t, saved, saveBackup(t, other))
 }
 
 func TestFaultsDatabaseInAnotherEncodingIsRefused(t *testing.T) {
@@ -62,8 +103,8 @@ func TestFaultsAReadGivesUpOnALockedTable(t *testing.T) {
 	defer func() { must(t, admin.Close(t.Context())) }()
 	_, err = admin.Exec(t.Context(), "BEGIN; CREATE TABLE numbers (n INT); COMMIT; BEGIN; LOCK TABLE numbers")
 	must(t, err)
-	for way, url := range map[string]string{"directly": cluster.URL, "behind PgBouncer": pooled} {
-		db, err := store.Open(t.Context(), store.Config{URL: url, LockWait: 50 * time.Millisecond})
+	for way, address := range map[string]string{"directly": cluster.URL, "behind PgBouncer": pooled} {
+		db, err := store.Open(t.Context(), store.Config{URL: address, LockWait: 50 * time.Millisecond})
 		must(t, err)
 		for _, read := range []func(context.Context, func(*store.Conn) error) error{db.Read, db.ReadOnce} {
 			ctx, cancel := context.WithTimeout(t.Context(), 5*time.Second)

@@ -88,7 +88,7 @@ func storeRows(tx *operation.Tx, source *model.Source, rows []*wire.Object) (*mo
 	}
 	for i, row := range rows {
 		if err = requireSource(row, source); err == nil {
-			err = batch.Add(row, i, nil)
+			_, _, err = batch.Add(row, i, nil)
 		}
 		if fault.Is(err, fault.ValidationFailed) || fault.Is(err, fault.NotFound) {
 			problems.Add(fault.From(err))

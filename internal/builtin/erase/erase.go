@@ -98,6 +98,11 @@ func (e *Erasure) CoversDeleted(kind string, id int64) bool {
 	return e.Covers(kind, id) && !e.byKind[kind][id].live
 }
 
+// CoversAnyDeleted reports whether CoversDeleted holds for any record of a kind.
+func (e *Erasure) CoversAnyDeleted(kind string) bool {
+	return slices.ContainsFunc(e.subjects, func(s *subject) bool { return s.kind == kind && !s.live })
+}
+
 // IDs lists the records of a kind whose past is being erased.
 func (e *Erasure) IDs(kind string) []int64 { return slices.Sorted(maps.Keys(e.byKind[kind])) }
 

@@ -183,7 +183,9 @@ func TestErasingAPersonsEmail(t *testing.T) {
 	theirs.REST("POST", "/comments", obj{"taskId": 1, "body": "Hello"}, "Idempotency-Key", "k").OK()
 	s.erase("member", member).Refused("InvalidOperation", "is a member")
 	s.Run("user", "remove", email)
-	s.eraseSecret("member", member).Want("alsoChanged.#.[kind,fields,count]", [][]any{{"comment", []string{"author"}, 1}})
+	signed := [][]any{{"comment", []string{"author"}, 1}}
+	s.REST("POST", "/erase?dryRun=true", obj{"kind": "member", "id": member}).OK().Want("alsoChanged.#.[kind,fields,count]", signed)
+	s.eraseSecret("member", member).Want("alsoChanged.#.[kind,fields,count]", signed)
 	standIn := fmt.Sprint("erased member ", member)
 	s.get("/changes?kind=task").Want("items.0.user", standIn).Want("items.0.title", "T")
 	s.get("/comments/1").Want("author", standIn)

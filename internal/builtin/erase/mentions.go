@@ -27,6 +27,7 @@ func (e *Erasure) eraseMentions() error {
 			var err error
 			switch {
 			case len(e.byKind[ref.TargetName]) == 0:
+			case e.Tx.DryRun: // these mentions are not counted, and finding them reads other records' history
 			case ref.JoinTable != "":
 				err = e.eraseNames(ref)
 			case ref.Target.HasSlug:

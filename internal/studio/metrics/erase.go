@@ -30,7 +30,7 @@ func EraseBatches(e *erase.Erasure) error {
 	}
 	batches := e.History(kinds.Source.String(), 0)
 	batches.Action = batchAction
-	mayBeInside := len(rows.ids)+len(e.IDs(kinds.Product.String()))+len(e.IDs(kinds.App.String())) > 0
+	mayBeInside := len(rows.ids) > 0 || e.CoversAnyDeleted(kinds.Product.String()) || e.CoversAnyDeleted(kinds.App.String())
 	for entry, err := range batches.Before(e.Tx.SQL(), math.MaxInt64, history.NoLimit) {
 		batch, ofShares := batchOfShares(entry.Undo)
 		touched := e.Covers(entry.Kind, entry.RecordID) || ofShares && ofReports[batch]
@@ -111,8 +111,9 @@ func batchTouches(e *erase.Erasure, entry history.Entry, rows traces) (touches b
 	if err := partsOf(e, entry).Pluck("part", &parts).Error; err != nil {
 		return false, err
 	}
+	mayTouch := func(s Stream) bool { return len(rows.ids) > 0 || e.CoversDeleted(s.Subject.Kind(), s.Subject.ID) }
 	for _, number := range parts {
-		edits, err := readPart(e.Tx, entry.Undo, number)
+		edits, err := readPart(e.Tx, entry.Undo, number, mayTouch)
 		if err != nil {
 			return false, err
 		}

@@ -19,7 +19,7 @@ type sourceDay struct {
 // It gives the batches that had such a day, which can no longer be reverted.
 func eraseShares(e *erase.Erasure, rows traces) (batches map[string]bool, err error) {
 	batches = map[string]bool{}
-	if len(rows.heldUntil)+len(e.IDs(kinds.App.String()))+len(e.IDs(kinds.Source.String())) == 0 {
+	if len(rows.heldUntil)+len(e.IDs(kinds.Source.String())) == 0 && !e.CoversAnyDeleted(kinds.App.String()) {
 		return batches, nil
 	}
 	var days []struct{ SourceID, Day int64 }

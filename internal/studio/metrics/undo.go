@@ -92,7 +92,7 @@ func undoBatch(tx *operation.Tx, entry history.Entry) error {
 	}
 	e := newEditor(tx)
 	for _, number := range numbers {
-		edits, err := readPart(tx, entry.Undo, number)
+		edits, err := readPart(tx, entry.Undo, number, everyStream)
 		if err != nil {
 			return err
 		}

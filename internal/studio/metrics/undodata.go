@@ -1,8 +1,8 @@
 package metrics
 
 import (
-	"bytes"
-	"encoding/gob"
+	"encoding/binary"
+	"errors"
 	"slices"
 
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -15,97 +15,161 @@ import (
 type undoPart struct {
 	Batch string
 	Part  int
-	// Edits is a storedPart in gob.
+	// Edits is what packEdits gives.
 	Edits []byte
-	// FormerCurrency is set in a part from before rows had currencies. Edits is then a list of storedEdit, with formerMeasures.
+	// FormerCurrency is set in a part from before rows had currencies. Edits is then a list of formerEdit, in gob.
 	FormerCurrency *string
 }
 
 func (undoPart) TableName() string { return "metric_undo" }
 
-var formerMeasures = [...]string{"installs", "active_users", "revenue", "rating", "crash_free"}
-
-// storedPart names its measures, so it can be read whatever the spec has gained or lost. Gob goes by field names: those
-// of the stored types and of key are part of the format.
-type storedPart struct {
-	Measures []string
-	Edits    []storedEdit[[]int64]
-}
-
-type storedEdit[Values any] struct {
-	Key      key
-	Currency string
-	Old, New *storedState[Values]
-}
-
-type storedState[Values any] struct {
-	// Figures has a bit and a value for each of the part's measures.
-	Figures struct {
-		Has    uint64
-		Values Values
-	}
-	ID, Version int64
-	CreatedAt   record.Time
-}
-
 func writePart(tx *operation.Tx, batch string, number int, edits []edit) error {
-	stored := storedPart{Measures: MeasureNames()}
-	stored.Edits = record.Map(edits, func(e edit) storedEdit[[]int64] {
-		return storedEdit[[]int64]{e.key, e.currency(), e.old.stored(), e.now.stored()}
-	})
-	var encoded bytes.Buffer
-	if err := gob.NewEncoder(&encoded).Encode(stored); err != nil {
-		return err
-	}
-	return tx.SQL().Create(&undoPart{Batch: batch, Part: number, Edits: encoded.Bytes()})
+	return tx.SQL().Create(&undoPart{Batch: batch, Part: number, Edits: packEdits(edits)})
 }
 
-func (s *state) stored() *storedState[[]int64] {
-	if s == nil {
-		return nil
-	}
-	stored := &storedState[[]int64]{ID: s.id, Version: s.version, CreatedAt: s.createdAt}
-	stored.Figures.Has, stored.Figures.Values = uint64(s.values.has), s.values.held[:]
-	return stored
-}
+func everyStream(Stream) bool { return true }
 
-func readPart(tx *operation.Tx, batch string, number int) ([]edit, error) {
+// readPart gives the edits of the wanted streams.
+func readPart(tx *operation.Tx, batch string, number int, wanted func(Stream) bool) ([]edit, error) {
 	var row undoPart
 	if err := tx.SQL().ORM().Take(&row, &undoPart{Batch: batch, Part: number}).Error; err != nil {
 		return nil, err
 	}
-	decoder := gob.NewDecoder(bytes.NewReader(row.Edits))
 	if row.FormerCurrency == nil {
-		var stored storedPart
-		err := decoder.Decode(&stored)
-		return editsOf(stored.Edits, stored.Measures), err
+		return unpackEdits(row.Edits, wanted)
 	}
-	var stored []storedEdit[[len(formerMeasures)]int64]
-	err := decoder.Decode(&stored)
-	for i := range stored {
-		stored[i].Currency = *row.FormerCurrency
-	}
-	return editsOf(stored, formerMeasures[:]), err
+	edits, err := decodeFormerEdits(row.Edits, *row.FormerCurrency)
+	return slices.DeleteFunc(edits, func(e edit) bool { return !wanted(e.key.Stream) }), err
 }
 
-// editsOf puts stored figures in the places of today's measures, and drops those of a measure that is gone.
-func editsOf[Values []int64 | [len(formerMeasures)]int64](stored []storedEdit[Values], names []string) []edit {
-	places := record.Map(names, func(name string) int {
+// packedFormat starts a part, so that no other format is taken for this one.
+const packedFormat = 0
+
+// packEdits writes varints, and texts after their lengths. It names the measures, so it can be read whatever the spec has
+// gained or lost. Each stream's edits follow their size, so a reader can pass over them.
+func packEdits(all []edit) []byte {
+	packed := appendNumbers(nil, packedFormat, int64(measure.Count))
+	for _, name := range MeasureNames() {
+		packed = appendText(packed, name)
+	}
+	var ofStream []byte
+	for stream, edits := range runs(all, func(e edit) Stream { return e.key.Stream }) {
+		ofStream = ofStream[:0]
+		var lastDay measure.Day
+		for _, e := range edits {
+			ofStream = appendText(appendNumbers(ofStream, int64(e.key.Day-lastDay)), e.currency())
+			ofStream, lastDay = e.now.appendTo(e.old.appendTo(ofStream)), e.key.Day
+		}
+		var isApp int64
+		if stream.Subject.IsApp {
+			isApp = 1
+		}
+		packed = appendText(appendNumbers(packed, stream.Source, isApp, stream.Subject.ID), ofStream)
+	}
+	return packed
+}
+
+// noState stands where a row's version would.
+const noState = -1
+
+func (s *state) appendTo(packed []byte) []byte {
+	if s == nil {
+		return appendNumbers(packed, noState)
+	}
+	packed = appendText(appendNumbers(packed, s.version, s.id, int64(s.values.has)), s.createdAt)
+	for m := range s.values.has.all() {
+		packed = binary.AppendVarint(packed, s.values.held[m])
+	}
+	return packed
+}
+
+func appendNumbers(packed []byte, numbers ...int64) []byte {
+	for _, number := range numbers {
+		packed = binary.AppendVarint(packed, number)
+	}
+	return packed
+}
+
+func appendText[Text ~string | []byte](packed []byte, text Text) []byte {
+	return append(binary.AppendVarint(packed, int64(len(text))), text...)
+}
+
+var errDamaged = errors.New("the figures that were kept for a revert are damaged")
+
+func unpackEdits(packed []byte, wanted func(Stream) bool) (edits []edit, err error) {
+	part := unpacker{rest: packed}
+	if part.number() != packedFormat {
+		return nil, errDamaged
+	}
+	var names []string
+	for left := part.number(); left > 0 && !part.damaged; left-- {
+		names = append(names, string(part.text()))
+	}
+	places := placesOf(names)
+	for len(part.rest) > 0 {
+		k := key{Stream: Stream{part.number(), measure.Subject{IsApp: part.number() == 1, ID: part.number()}}}
+		ofStream := unpacker{rest: part.text()}
+		if !wanted(k.Stream) {
+			continue
+		}
+		for len(ofStream.rest) > 0 {
+			k.Day += measure.Day(ofStream.number())
+			currency := string(ofStream.text())
+			edits = append(edits, edit{k, ofStream.state(currency, places), ofStream.state(currency, places)})
+		}
+		part.damaged = part.damaged || ofStream.damaged
+	}
+	if part.damaged {
+		return nil, errDamaged
+	}
+	return edits, nil
+}
+
+// placesOf finds stored measures among today's. It gives -1 for one that is gone.
+func placesOf(names []string) []int {
+	return record.Map(names, func(name string) int {
 		return slices.IndexFunc(measure.All[:], func(f *schema.Field) bool { return f.Name == name || f.RenamedFrom == name })
 	})
-	stateOf := func(s *storedState[Values], currency string) *state {
-		if s == nil {
-			return nil
-		}
-		row := &state{currency: currency, id: s.ID, version: s.Version, createdAt: s.CreatedAt}
-		for i, place := range places {
-			if place >= 0 && s.Figures.Has&(1<<i) != 0 {
-				row.values.set(measure.Measure(place), s.Figures.Values[i])
-			}
-		}
-		return row
+}
+
+// unpacker gives zeros once it has met damage.
+type unpacker struct {
+	rest    []byte
+	damaged bool
+}
+
+func (u *unpacker) number() int64 {
+	number, size := binary.Varint(u.rest)
+	if size <= 0 {
+		*u = unpacker{damaged: true}
+		return 0
 	}
-	return record.Map(stored, func(e storedEdit[Values]) edit {
-		return edit{e.Key, stateOf(e.Old, e.Currency), stateOf(e.New, e.Currency)}
-	})
+	u.rest = u.rest[size:]
+	return number
+}
+
+func (u *unpacker) text() (text []byte) {
+	if size := u.number(); size < 0 || size > int64(len(u.rest)) {
+		*u = unpacker{damaged: true}
+	} else {
+		text, u.rest = u.rest[:size], u.rest[size:]
+	}
+	return text
+}
+
+func (u *unpacker) state(currency string, places []int) *state {
+	version := u.number()
+	if version == noState {
+		return nil
+	}
+	row := &state{currency: currency, version: version, id: u.number()}
+	has := measureSet(u.number())
+	row.createdAt = record.Time(u.text())
+	for stored := range has.all() {
+		if value := u.number(); int(stored) < len(places) && places[stored] >= 0 {
+			m := measure.Measure(places[stored])
+			row.values.has, row.values.held[m] = row.values.has|only(m), value
+		}
+	}
+	return row
 }

@@ -24,16 +24,19 @@ func (formats Formats) Export(tx *operation.Tx, r *schema.Resource, out io.Write
 		_, err := buffered.Write(append(sheet.AppendLine(buffered.AvailableBuffer(), cells), '\n'))
 		return cmp.Or(err, tx.Ctx.Err())
 	}
-	writeRecord := func(stored record.Record) error {
+	writeRow := func(cells []string) error {
 		progress()
+		return writeLine(cells)
+	}
+	writeRecord := func(stored record.Record) error {
 		for at, f := range fields {
 			cells[at] = cellOf(stored, f)
 		}
-		return writeLine(cells)
+		return writeRow(cells)
 	}
 	err := writeLine(names)
 	if list := formats.Listers[r.Name]; err == nil && list != nil {
-		err = list(tx, writeRecord)
+		err = list(tx, fields, writeRow)
 	} else if err == nil {
 		err = tx.Records(r.Name).Each(operation.Condition{}, writeRecord)
 	}

@@ -41,8 +41,8 @@ type Screener interface {
 	Screen(head []byte) error
 }
 
-// Lister passes on all of a resource's records, in the order that its export has them.
-type Lister func(tx *operation.Tx, visit func(record.Record) error) error
+// Lister passes on the cells of some fields for all of a resource's records, in the order that its export has them.
+type Lister func(tx *operation.Tx, fields []*schema.Field, visit func(cells []string) error) error
 
 // Formats holds what particular resources add to plain CSV, by their names. The zero value adds nothing.
 type Formats struct {

@@ -2,41 +2,90 @@ package reports
 
 import (
 	"fmt"
+	"strconv"
+	"strings"
+	"time"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/sheet"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // listByStream passes on metric rows by subject, source, date and currency, so that equal figures give equal files.
-func listByStream(tx *operation.Tx, visit func(record.Record) error) error {
-	if err := listStreamsOf(tx, kinds.Product, kinds.Metric.ProductID, visit); err != nil {
+// It makes no records of them, which would take most of the time.
+func listByStream(tx *operation.Tx, fields []*schema.Field, visit func(cells []string) error) error {
+	l := streamLister{tx, fields, visit}
+	if err := l.list(kinds.Product, kinds.Metric.ProductID, productSlug); err != nil {
 		return err
 	}
-	return listStreamsOf(tx, kinds.App, kinds.Metric.MobileAppID, visit)
+	return l.list(kinds.App, kinds.Metric.MobileAppID, appSlug)
 }
 
-func listStreamsOf(tx *operation.Tx, subjects operation.Kind, link operation.Field[*model.Metric, int64], visit func(record.Record) error) error {
-	var streams []struct{ Subject, Source int64 }
-	reported := fmt.Sprintf("EXISTS (SELECT 1 FROM %s m WHERE m.%s = x.id AND m.%s = s.id)", kinds.Metric.TableName(), link, kinds.Metric.SourceID)
-	err := tx.SQL().ORM().Table(subjects.TableName()+" AS x").Select("x.id AS subject, s.id AS source").
+type streamLister struct {
+	tx     *operation.Tx
+	fields []*schema.Field
+	visit  func(cells []string) error
+}
+
+func (l streamLister) list(subjects operation.Kind, link operation.Field[*model.Metric, int64], slugField string) error {
+	var streams []struct {
+		Subject, Source         int64
+		SubjectSlug, SourceSlug string
+	}
+	m := kinds.Metric
+	reported := fmt.Sprintf("EXISTS (SELECT 1 FROM %s m WHERE m.%s = x.id AND m.%s = s.id)", m.TableName(), link, m.SourceID)
+	err := l.tx.SQL().ORM().Table(subjects.TableName()+" AS x").Select("x.id AS subject, s.id AS source, x.slug AS subject_slug, s.slug AS source_slug").
 		Joins("JOIN "+kinds.Source.TableName()+" s ON s.workspace_id = x.workspace_id").
-		Where("x.workspace_id = ?", tx.WorkspaceID()).Where(reported).Order("x.slug, s.slug").Scan(&streams).Error
+		Where("x.workspace_id = ?", l.tx.WorkspaceID()).Where(reported).Order("x.slug, s.slug").Scan(&streams).Error
 	if err != nil {
 		return err
 	}
+	var columns []string
+	var places []int
+	for at, f := range l.fields {
+		if f.Storage != schema.RefSlug {
+			columns, places = append(columns, strconv.Quote(f.Name)), append(places, at)
+		}
+	}
+	query := fmt.Sprintf("SELECT %s FROM %s WHERE %s = ? AND %s = ? ORDER BY %s, %s",
+		strings.Join(columns, ", "), m.TableName(), link, m.SourceID, m.Date, m.Currency)
 	for _, stream := range streams {
-		ofStream := link.Is(stream.Subject).And(kinds.Metric.SourceID.Is(stream.Source))
-		rows, err := kinds.Metric.Select(tx, ofStream, operation.NoLimit, kinds.Metric.Date.Column(), kinds.Metric.Currency.Column())
+		slugs := map[string]string{slugField: stream.SubjectSlug, sourceSlug: stream.SourceSlug}
+		cells := record.Map(l.fields, func(f *schema.Field) string { return sheet.Guard(slugs[f.Name]) })
+		err := l.tx.SQL().Each(query, []any{stream.Subject, stream.Source}, func(rows *store.Rows) error {
+			stored, err := rows.Cells()
+			if err != nil {
+				return err
+			}
+			for i, at := range places {
+				cells[at] = cellOf(&stored[i], l.fields[at])
+			}
+			return l.visit(cells)
+		})
 		if err != nil {
 			return err
 		}
-		for _, row := range rows {
-			if err := visit(row); err != nil {
-				return err
-			}
-		}
 	}
 	return nil
+}
+
+// cellOf writes a figure, a date or a currency.
+func cellOf(stored *store.Cell, f *schema.Field) string {
+	switch date, isDate := stored.Other.(time.Time); {
+	case isDate:
+		return string(record.DateOf(date))
+	case stored.Kind == store.Real:
+		return strconv.FormatFloat(stored.Real, 'f', -1, 64)
+	case stored.Kind == store.Integer && f.Type == schema.Decimal:
+		return record.Decimal(stored.Int).String()
+	case stored.Kind == store.Integer:
+		return strconv.FormatInt(stored.Int, 10)
+	case stored.Kind == store.Text:
+		return sheet.Guard(stored.Text)
+	}
+	return ""
 }

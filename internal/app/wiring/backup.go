@@ -9,6 +9,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/backup"
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/studio/figures"
 	"github.com/project-apps/project-apps/migrations"
 )
 
@@ -47,7 +48,10 @@ func Restore(ctx context.Context, settings Settings, path string, force bool, sa
 		if result.Paused, err = pauseAfterRestore(c); err != nil {
 			return err
 		}
-		return newEngine(i.DB).RebuildDerived(ctx, c)
+		if err := figures.StampAll(c); err != nil {
+			return err
+		}
+		return newEngine(i.DB).RestoreDerived(ctx, c)
 	}
 	var overwrite *backup.Overwrite
 	if force {

@@ -27,7 +27,7 @@ type Installation struct {
 	// Product keeps the backups of different specs apart.
 	Product string
 	Release string
-	// Rebuild makes again what follows from the records, such as the search index, which a backup leaves out.
+	// Rebuild makes again what follows from the records and is not in a backup, such as the search index.
 	Rebuild func(context.Context, *store.Conn) error
 }
 
@@ -87,19 +87,18 @@ func (i Installation) dump(ctx context.Context, c *store.Conn, out io.Writer) (s
 	if h.Tables, err = discover(c); err != nil {
 		return summary, err
 	}
-	w, err := newWriter(out, h)
-	if err != nil {
-		return summary, err
-	}
 	summary.CreatedAt = h.CreatedAt
-	for _, t := range h.Tables {
-		rows, err := dumpTable(ctx, c, t, w)
-		if err != nil {
-			return summary, fmt.Errorf("back up %s: %w", t.Name, err)
+	err = write(out, h, func(w *writer) error {
+		for _, t := range h.Tables {
+			rows, err := dumpTable(ctx, c, t, w)
+			if err != nil {
+				return fmt.Errorf("back up %s: %w", t.Name, err)
+			}
+			summary.Rows += rows
 		}
-		summary.Rows += rows
-	}
-	return summary, w.close()
+		return nil
+	})
+	return summary, err
 }
 
 func dumpTable(ctx context.Context, c *store.Conn, t table, w *writer) (count int64, err error) {
@@ -126,7 +125,7 @@ func dumpTable(ctx context.Context, c *store.Conn, t table, w *writer) (count in
 	if err != nil {
 		return 0, err
 	}
-	return count, w.endTable(t.Name, count)
+	return count, w.object(tableEnd{t.Name, count})
 }
 
 // portable gives PostgreSQL's own types the form that they have in SQLite.

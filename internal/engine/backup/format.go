@@ -7,7 +7,6 @@ import (
 	"io"
 	"os"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -15,7 +14,6 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/record"
-	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // A backup is gzip over lines of JSON: the header and then, for each of its tables in turn, one array
@@ -46,58 +44,6 @@ type binary struct {
 	Base64 []byte `json:"base64"`
 	Text   bool   `json:"text,omitzero"`
 }
-
-type writer struct {
-	zipped *gzip.Writer
-	lines  *jsontext.Encoder
-}
-
-func newWriter(out io.Writer, h header) (*writer, error) {
-	zipped, err := gzip.NewWriterLevel(out, gzip.BestSpeed)
-	if err != nil {
-		return nil, err
-	}
-	w := &writer{zipped, jsontext.NewEncoder(zipped)}
-	return w, json.MarshalEncode(w.lines, h)
-}
-
-func (w *writer) row(cells []store.Cell) error {
-	if err := w.lines.WriteToken(jsontext.BeginArray); err != nil {
-		return err
-	}
-	for at := range cells {
-		if err := w.value(&cells[at]); err != nil {
-			return err
-		}
-	}
-	return w.lines.WriteToken(jsontext.EndArray)
-}
-
-func (w *writer) value(cell *store.Cell) error {
-	switch cell.Kind {
-	case store.Null:
-		return w.lines.WriteToken(jsontext.Null)
-	case store.Integer:
-		return w.lines.WriteToken(jsontext.Int(cell.Int))
-	case store.Real:
-		return w.lines.WriteToken(jsontext.Float(cell.Real))
-	case store.Text:
-		if !utf8.ValidString(cell.Text) {
-			return json.MarshalEncode(w.lines, binary{Base64: []byte(cell.Text), Text: true})
-		}
-		return w.lines.WriteToken(jsontext.String(cell.Text))
-	}
-	if blob, isBlob := cell.Other.([]byte); isBlob {
-		return json.MarshalEncode(w.lines, binary{Base64: blob})
-	}
-	return fmt.Errorf("a backup cannot hold a value of the type %T", cell.Other)
-}
-
-func (w *writer) endTable(name string, rows int64) error {
-	return json.MarshalEncode(w.lines, tableEnd{name, rows})
-}
-
-func (w *writer) close() error { return w.zipped.Close() }
 
 type reader struct {
 	header
@@ -144,12 +90,22 @@ func (r *reader) table(t table, readRow func() error) (count int64, err error) {
 	return count, nil
 }
 
-func (r *reader) appendRow(values []any, columns int) ([]any, error) {
+// lastValue is what a column had in the row before. Most values repeat it, which spares decoding and allocating them.
+type lastValue struct {
+	raw   []byte
+	value any
+}
+
+func (r *reader) appendRow(values []any, columns []lastValue) ([]any, error) {
 	_, err := r.lines.ReadToken()
-	for ; columns > 0 && err == nil; columns-- {
-		var value any
-		value, err = r.value()
-		values = append(values, value)
+	for at := 0; at < len(columns) && err == nil; at++ {
+		var raw jsontext.Value
+		last := &columns[at]
+		if raw, err = r.lines.ReadValue(); err == nil && !bytes.Equal(raw, last.raw) {
+			last.raw = append(last.raw[:0], raw...)
+			last.value, err = decodeValue(raw)
+		}
+		values = append(values, last.value)
 	}
 	if err != nil {
 		return nil, err
@@ -160,14 +116,14 @@ func (r *reader) appendRow(values []any, columns int) ([]any, error) {
 	return values, nil
 }
 
-func (r *reader) value() (any, error) {
-	raw, err := r.lines.ReadValue()
+func decodeValue(raw jsontext.Value) (any, error) {
 	switch {
-	case err != nil || raw[0] == 'n':
-		return nil, err
+	case raw[0] == 'n':
+		return nil, nil //nolint:nilnil // null is a value
 	case raw[0] == '{':
 		var b binary
-		if err = json.Unmarshal(raw, &b); b.Text {
+		err := json.Unmarshal(raw, &b)
+		if b.Text {
 			return string(b.Base64), err
 		}
 		return b.Base64, err

@@ -10,13 +10,17 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
+// postgresSortMemory lets PostgreSQL sort an index's entries in memory, and on other cores too.
+const postgresSortMemory = `SELECT set_config('maintenance_work_mem', '192MB', true)
+	WHERE pg_size_bytes(current_setting('maintenance_work_mem')) < pg_size_bytes('192MB')`
+
 // loadFile replaces the rows of each table that a backup has. References are checked only once all rows are in.
 func loadFile(c *store.Conn, path string, wasEmpty bool) (rows int64, err error) {
-	postpone, check := "PRAGMA defer_foreign_keys = ON", []string(nil)
+	prepare, check := []string{"PRAGMA defer_foreign_keys = ON"}, []string(nil)
 	if c.Dialect == store.Postgres {
-		postpone, check = "SET CONSTRAINTS ALL DEFERRED", []string{"SET CONSTRAINTS ALL IMMEDIATE"}
+		prepare, check = []string{"SET CONSTRAINTS ALL DEFERRED", postgresSortMemory}, []string{"SET CONSTRAINTS ALL IMMEDIATE"}
 	}
-	if _, err := c.Exec(postpone); err != nil {
+	if err := execAll(c, prepare...); err != nil {
 		return 0, err
 	}
 	err = withoutTriggers(c, func() error {
@@ -79,6 +83,7 @@ func loadTable(c *store.Conn, r *reader, t table) (count int64, err error) {
 	go func() {
 		defer close(batches)
 		var batch []any
+		columns := make([]lastValue, len(t.Columns))
 		start := r.lines.InputOffset()
 		send := func() error {
 			select {
@@ -90,7 +95,7 @@ func loadTable(c *store.Conn, r *reader, t table) (count int64, err error) {
 			}
 		}
 		count, decodeErr = r.table(t, func() (err error) {
-			if batch, err = r.appendRow(batch, len(t.Columns)); err != nil || r.lines.InputOffset()-start < batchBytes {
+			if batch, err = r.appendRow(batch, columns); err != nil || r.lines.InputOffset()-start < batchBytes {
 				return err
 			}
 			return send()

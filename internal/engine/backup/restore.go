@@ -112,7 +112,11 @@ func (i Installation) replace(ctx context.Context, path string, overwrite *Overw
 		if err != nil || i.Rebuild == nil {
 			return err
 		}
-		return i.Rebuild(ctx, c)
+		rebuild := func() error { return i.Rebuild(ctx, c) }
+		if wasEmpty {
+			return withoutPostgresSearch(c, rebuild)
+		}
+		return rebuild()
 	})
 	return done, err
 }

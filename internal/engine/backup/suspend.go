@@ -20,7 +20,7 @@ const (
 		format('DROP INDEX restoring_%d', id) FROM pragma_foreign_key_list(?1) WHERE "table" = ?1 AND seq = 0`
 
 	// PostgreSQL checks a new reference with one join, and an existing one with a query for each row.
-	postgresIndexesAndReferences = `WITH t AS (SELECT quote_ident(?)::regclass AS id)
+	postgresIndexesAndReferences = `WITH t AS (SELECT to_regclass(quote_ident(?)) AS id)
 		SELECT format('DROP INDEX %s', indexrelid::regclass), pg_get_indexdef(indexrelid) FROM pg_index, t
 		WHERE indrelid = t.id AND NOT EXISTS (SELECT 1 FROM pg_constraint WHERE conindid = indexrelid)
 		UNION ALL
@@ -78,4 +78,12 @@ func withoutPostgresIndexes(c *store.Conn, tables []table, fill func() error) er
 		return withoutPostgresIndexes(c, tables[1:], fill)
 	}
 	return suspending(c, func() error { return withoutPostgresIndexes(c, tables[1:], fill) }, postgresIndexesAndReferences, tables[0].Name)
+}
+
+// withoutPostgresSearch fills the search table, and then builds its index.
+func withoutPostgresSearch(c *store.Conn, fill func() error) error {
+	if c.Dialect != store.Postgres {
+		return fill()
+	}
+	return suspending(c, fill, postgresIndexesAndReferences, searchTable)
 }

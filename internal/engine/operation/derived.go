@@ -20,6 +20,8 @@ import (
 // The search index and the folded names are made from the records, in Go. A setting says how each was last made,
 // so that another spec or release makes them again.
 
+const searchSetting = "search_layout"
+
 type derived struct {
 	setting, layout string
 	rebuild         func(*Tx) error
@@ -39,7 +41,7 @@ func (e *Engine) derived() []derived {
 		}
 	}
 	return append([]derived{
-		{"search_layout", strings.Join(searched, " "), rebuildSearch},
+		{searchSetting, strings.Join(searched, " "), rebuildSearch},
 		{"folded_names", strings.Join(folded, " "), rebuildFoldedNames},
 	}, e.added...)
 }
@@ -76,9 +78,15 @@ func (e *Engine) EnsureDerived(ctx context.Context) error {
 	})
 }
 
-// RebuildDerived makes all derived data afresh, in every workspace.
-func (e *Engine) RebuildDerived(ctx context.Context, c *store.Conn) error {
-	return each(e.derived(), func(d derived) error { return e.rebuild(ctx, c, d) })
+// RestoreDerived follows the loading of a backup. That has all derived data but the search index, so the rest is made
+// again only if it is out of date.
+func (e *Engine) RestoreDerived(ctx context.Context, c *store.Conn) error {
+	return each(e.derived(), func(d derived) error {
+		if built, err := c.Setting(d.setting); err != nil || built == d.layout && d.setting != searchSetting {
+			return err
+		}
+		return e.rebuild(ctx, c, d)
+	})
 }
 
 func (e *Engine) rebuild(ctx context.Context, c *store.Conn, d derived) error {

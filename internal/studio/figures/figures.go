@@ -23,7 +23,7 @@ func Register(engine *operation.Engine) {
 	kinds.ExchangeRate.AddRules(engine, operation.Rules[*model.ExchangeRate]{Stored: rateStored})
 }
 
-// RegisterRollups has the engine make the rollups again when the measures change, and after a restore.
+// RegisterRollups has the engine make the rollups again when the measures change.
 func RegisterRollups(engine *operation.Engine) {
 	layout := []string{rollupFormat}
 	for _, f := range measure.All {

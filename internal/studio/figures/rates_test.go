@@ -37,7 +37,7 @@ func TestWhichRateConverts(t *testing.T) {
 	worth(`"150"`)
 	s.write(func(tx *operation.Tx) error {
 		_, err := tx.SQL().Exec("DELETE FROM exchange_rate_rollups")
-		return errors.Join(err, s.engine.RebuildDerived(tx.Ctx, tx.SQL()))
+		return errors.Join(err, tx.SQL().SetSetting("exchange_rate_rollups", "other"), s.engine.RestoreDerived(tx.Ctx, tx.SQL()))
 	})
 	worth(`"150"`)
 }

@@ -20,6 +20,17 @@ func stampShard(tx *operation.Tx, shard int64) error {
 	return err
 }
 
+// StampAll follows a restore, which has replaced the rollups of every shard.
+func StampAll(c *store.Conn) error {
+	if _, err := c.Exec("DELETE FROM rollup_stamps"); err != nil {
+		return err
+	}
+	const stamp = `INSERT INTO rollup_stamps (workspace_id, shard, stamp) SELECT workspace_id, shard, CAST(? AS BIGINT)
+		FROM (SELECT workspace_id, shard FROM metric_spans UNION SELECT id, CAST(? AS BIGINT) FROM workspaces) shards`
+	_, err := c.Exec(stamp, rand.Int64(), int64(ratesShard)) //nolint:gosec // it is no secret
+	return err
+}
+
 func readStamps(tx *operation.Tx) (stamps, error) {
 	all := stamps{}
 	return all, tx.SQL().Each("SELECT shard, stamp FROM rollup_stamps WHERE workspace_id = ?", []any{tx.WorkspaceID()}, func(rows *store.Rows) error {

@@ -40,7 +40,7 @@ func wantTold(t *testing.T, told string, texts ...string) {
 func TestForcedRestoreUnderARunningServer(t *testing.T) {
 	s := testbed.Demo(t)
 	views := func() (all string) {
-		for _, path := range []string{"/tasks?limit=200", "/overview", "/attention", "/products", "/search?q=later"} {
+		for _, path := range []string{"/tasks?limit=200", "/overview", "/attention", "/products", "/search?q=later", "/metrics-summary"} {
 			all += s.REST(http.MethodGet, path, nil).OK().Body
 		}
 		return all
@@ -50,6 +50,7 @@ func TestForcedRestoreUnderARunningServer(t *testing.T) {
 	}
 	before, path := views(), saveBackup(t, s.Instance)
 	later := addLater().ID()
+	s.REST(http.MethodPatch, "/metrics/"+s.REST(http.MethodGet, "/metrics?sort=-date&limit=1", nil).OK().Get("items.0.id").String(), `{"installs":98765}`).OK()
 	replaced := views()
 	if replaced == before {
 		t.Fatal("the write changed nothing")

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -23,6 +24,7 @@ type Conn struct {
 	root    *gorm.DB
 	session *gorm.DB
 	writer  *writer
+	stage   *Stage
 }
 
 // ORM is GORM on this transaction.
@@ -37,7 +39,7 @@ func (c *Conn) ORM() *gorm.DB {
 // Exec runs a statement and returns how many rows it changed.
 func (c *Conn) Exec(query string, args ...any) (int64, error) {
 	if c.sqlite != nil {
-		if err := c.ctx.Err(); err != nil {
+		if err := cmp.Or(c.ctx.Err(), c.Land()); err != nil {
 			return 0, err
 		}
 		if err := c.sqlite.Exec(query, args...); err != nil {
@@ -66,7 +68,7 @@ func (c *Conn) Row(query string, args ...any) *Row { return &Row{c, query, args}
 func (c *Conn) query(query string, args []any) (rows Rows, err error) {
 	if c.sqlite == nil {
 		rows.postgres, err = c.pool.QueryContext(c.ctx, c.bind(query), args...) //nolint:rowserrcheck // Rows.close checks
-	} else if err = c.ctx.Err(); err == nil {
+	} else if err = cmp.Or(c.ctx.Err(), c.Land()); err == nil {
 		rows.sqlite, err = c.sqlite.Query(query, args...)
 	}
 	return rows, err

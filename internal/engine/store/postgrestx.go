@@ -17,6 +17,8 @@ type postgresTx struct {
 	tx   *sql.Tx
 	conn *sql.Conn
 	runs map[string]*run
+	// drawn is nil until ExpectMany.
+	drawn map[string]*drawnIDs
 	// failure is why rows could not be sent. PostgreSQL then refuses every statement, without saying why again.
 	failure error
 	// copies are under way in the background, oldest first.
@@ -27,6 +29,7 @@ type postgresTx struct {
 type run struct {
 	rows    int
 	waiting *Bulk
+	updates *waitingUpdates
 }
 
 // InsertLater inserts a row by calling now or, amid many rows for one table of PostgreSQL, by sending its values with
@@ -37,15 +40,9 @@ func (c *Conn) InsertLater(table string, now func() error, values func() (column
 	if !isPostgres {
 		return now()
 	}
-	r := p.runs[table]
-	if r == nil {
-		r = &run{}
-	}
+	r := p.runOf(table)
 	if r.rows++; r.rows <= longRun {
 		err := now() // which ends the run, as any statement on the table does
-		if p.runs == nil {
-			p.runs = map[string]*run{}
-		}
 		p.runs[table] = r
 		return err
 	}
@@ -54,6 +51,16 @@ func (c *Conn) InsertLater(table string, now func() error, values func() (column
 		r.waiting = c.Bulk(table, columns)
 	}
 	return r.waiting.Add(row)
+}
+
+func (p *postgresTx) runOf(table string) *run {
+	if p.runs == nil {
+		p.runs = map[string]*run{}
+	}
+	if p.runs[table] == nil {
+		p.runs[table] = &run{}
+	}
+	return p.runs[table]
 }
 
 // before ends the runs of the tables that a statement may touch, and frees the connection for it.
@@ -67,10 +74,8 @@ func (p *postgresTx) before(query string) {
 }
 
 func (p *postgresTx) endRun(table string) {
-	waiting := p.runs[table].waiting
-	if delete(p.runs, table); waiting != nil && p.failure == nil {
-		p.failure = waiting.Flush()
-	}
+	p.send(p.runs[table])
+	delete(p.runs, table)
 }
 
 func (p *postgresTx) commit() error {

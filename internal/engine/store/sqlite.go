@@ -36,6 +36,8 @@ type sqliteBackend struct {
 	orm      *gorm.DB
 	writer   *writer
 
+	// staging holds a token while there is a Stage.
+	staging chan struct{}
 	// reading holds a token for each read under way.
 	reading chan struct{}
 	// idle is a stack, so that no more readers are opened, each with its cache, than are needed at once.
@@ -80,7 +82,7 @@ func openSQLite(ctx context.Context, config Config, readers int) (backend, error
 	if err != nil {
 		return nil, err
 	}
-	b := &sqliteBackend{path: path, pool: pool, reading: make(chan struct{}, readers)}
+	b := &sqliteBackend{path: path, pool: pool, staging: make(chan struct{}, 1), reading: make(chan struct{}, readers)}
 	for _, pragma := range pragmas {
 		b.settings = append(b.settings, "PRAGMA "+pragma)
 	}

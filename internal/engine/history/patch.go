@@ -35,9 +35,13 @@ type patch struct {
 	Old  delta `json:"old"`
 }
 
+func (e *Entry) mayBePatched() bool {
+	return e.Action == Update && len(e.Old) >= shortestPatched && len(e.New) >= shortestPatched
+}
+
 // shrink replaces a row's long, slightly changed values with patches.
 func (r *row) shrink(c *store.Conn) error {
-	if r.Action != Update || len(r.Old) < shortestPatched || len(r.New) < shortestPatched {
+	if !r.mayBePatched() {
 		return nil
 	}
 	patches := map[string]patch{}

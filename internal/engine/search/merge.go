@@ -43,7 +43,6 @@ func (m *Merger) Round(ctx context.Context) (err error) {
 }
 
 func segments(c *store.Conn) (list string, err error) {
-	const structureRecord = 10
 	err = c.Row("SELECT block FROM search_index_data WHERE id = ?", structureRecord).Scan(&list)
 	return list, err
 }

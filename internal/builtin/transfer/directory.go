@@ -46,7 +46,7 @@ func (f *File) directory(kind string) (*Directory, error) {
 		columns += ", " + schema.Slug
 	}
 	var targets []*Target
-	if err := f.Tx.SQL().ORM().Table(r.Table).Select(columns).Where("workspace_id = ?", f.Tx.WorkspaceID()).Order("id").Scan(&targets).Error; err != nil {
+	if err := f.Tx.Records(kind).Names().ORM().Table(r.Table).Select(columns).Where("workspace_id = ?", f.Tx.WorkspaceID()).Order("id").Scan(&targets).Error; err != nil {
 		return nil, err
 	}
 	all[kind] = &Directory{file: f, resource: r, bySlug: map[string]*Target{}, byName: map[string][]*Target{}}

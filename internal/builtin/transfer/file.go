@@ -34,6 +34,7 @@ type File struct {
 	resource    *schema.Resource
 	createInput *schema.Shape
 	table       *sheet.Table
+	byID        *operation.Finder
 	names       vocabulary
 	columns     []column
 	problems    fault.List

@@ -1,7 +1,6 @@
 package transfer
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -51,9 +50,9 @@ func (who identity) isOf(r record.Record) bool {
 	return who.created.Equal(stored) || !who.isExported && who.created.Equal(stored.Truncate(time.Second))
 }
 
-// findBy gives nil when no record has the value.
-func (f *File) findBy(field string, value any) (found record.Record, err error) {
-	all, err := f.Tx.Records(f.resource.Name).Select(operation.Where(fmt.Sprintf("t.%q = ?", field), value), 1)
+// findBySlug gives nil when no record has it.
+func (f *File) findBySlug(slug string) (found record.Record, err error) {
+	all, err := f.Tx.Records(f.resource.Name).Select(operation.Where("t.slug = ?", slug), 1)
 	if len(all) > 0 {
 		found = all[0]
 	}
@@ -90,7 +89,7 @@ func (f *File) checkIDs() error {
 		if sheet.IsMissing(row.Cell(own)) || who.id > 0 && who.isExported && (isOwnExport || len(links) == 0) {
 			return nil
 		}
-		stored, err := f.findBy(idField, who.id)
+		stored, err := f.byID.Find(who.id)
 		if stored != nil && who.isOf(stored) {
 			isOwnExport = true
 		} else if err == nil && (who.id <= 0 || !who.isExported) {

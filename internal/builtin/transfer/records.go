@@ -148,7 +148,7 @@ func (run *recordImport) match(row *Row, who identity) (old record.Record, err e
 	if who.id != 0 {
 		run.rowOfID[who.id] = row.Number
 		if !run.isNew[who.id] {
-			if old, err = run.findBy(idField, who.id); err != nil {
+			if old, err = run.byID.Find(who.id); err != nil {
 				return nil, err
 			}
 		}
@@ -160,7 +160,7 @@ func (run *recordImport) match(row *Row, who identity) (old record.Record, err e
 	}
 	sent, _ := row.Values.Get(schema.Slug)
 	if slug, given := sent.(string); given && old == nil && run.resource.HasSlug {
-		old, err = run.findBy(schema.Slug, strings.ToLower(slug))
+		old, err = run.findBySlug(strings.ToLower(slug))
 	}
 	if run.earlier != nil {
 		old, err = run.matchByName(row)

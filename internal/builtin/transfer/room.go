@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/project-apps/project-apps/internal/engine/fault"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
 )
 
@@ -15,16 +16,25 @@ import (
 // The limit on request bodies does not: a request may only name a file, or send it packed.
 var room = semaphore.NewWeighted(schema.MostUploadBytes)
 
-func waitForRoom(ctx context.Context, size int64) (release func(), err error) {
+func waitForRoom(tx *operation.Tx, size int64) (release func(), err error) {
 	const longestWait = 15 * time.Second
 	if size <= schema.MostBodyBytes {
 		return func() {}, nil
 	}
 	size = min(size, schema.MostUploadBytes)
-	waiting, stop := context.WithTimeout(ctx, longestWait)
+	release = func() { room.Release(size) }
+	if room.TryAcquire(size) {
+		return release, nil
+	}
+	if tx.Engine.DB.CanStage() { // the import that has the room needs the lock to finish
+		if err := tx.ExpectLong(); err != nil {
+			return nil, err
+		}
+	}
+	waiting, stop := context.WithTimeout(tx.Ctx, longestWait)
 	defer stop()
-	if err := room.Acquire(waiting, size); err == nil || ctx.Err() != nil {
-		return func() { room.Release(size) }, err
+	if err := room.Acquire(waiting, size); err == nil || tx.Ctx.Err() != nil {
+		return release, err
 	}
 	return nil, fault.New(fault.InternalError, "The server is busy with other large imports, so nothing was written.", "Send the request again shortly.").
 		WithStatus(http.StatusServiceUnavailable)

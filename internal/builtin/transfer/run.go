@@ -31,11 +31,13 @@ type run struct {
 	known vocabulary
 	// sheetBytes is how much of the present input has gone to readers that are no Summers.
 	sheetBytes int64
-	total      *model.ImportCounts
-	notes      []note
-	unplaced   unplaced
-	shared     []any
-	atEnd      []func(*model.ImportCounts) error
+	// readBytes is the same of all inputs.
+	readBytes int64
+	total     *model.ImportCounts
+	notes     []note
+	unplaced  unplaced
+	shared    []any
+	atEnd     []func(*model.ImportCounts) error
 }
 
 // note is a sentence of the answer or, with a count, its subject.
@@ -100,6 +102,7 @@ func (run *run) importTable(part sheet.Part, table *sheet.Table) error {
 	file := &File{
 		Tx: run.tx, Options: run.options, Header: table.Header, Name: part.Name, Archive: part.Archive,
 		run: run, resource: run.resource, table: table, names: vocabularyOf(s, run.resource), createInput: s.OperationOn(run.resource, schema.Create).Input,
+		byID: run.tx.Records(run.resource.Name).Finder(),
 	}
 	if progress := run.options.Progress; progress != nil {
 		file.Options.Progress = func(share float64) { progress(part.Start + share*part.Share) }
@@ -112,8 +115,11 @@ func (run *run) importTable(part sheet.Part, table *sheet.Table) error {
 		if run.sheetBytes += part.Content.Size(); run.sheetBytes > schema.MostUploadBytes {
 			return tooLarge(schema.MostUploadBytes)
 		}
+		if err := run.pace(part.Content.Size()); err != nil {
+			return err
+		}
 	}
-	release, err := waitForRoom(run.tx.Ctx, part.Content.Size())
+	release, err := waitForRoom(run.tx, part.Content.Size())
 	if err != nil {
 		return err
 	}
@@ -126,6 +132,15 @@ func (run *run) importTable(part sheet.Part, table *sheet.Table) error {
 	file.describe(counts)
 	run.add(counts)
 	return nil
+}
+
+// pace keeps other writes from waiting while many rows are read and checked.
+func (run *run) pace(moreBytes int64) error {
+	const manyBytes = 64 << 10
+	if run.readBytes += moreBytes; run.readBytes < manyBytes || run.resource.Raw {
+		return nil
+	}
+	return run.tx.ExpectLong()
 }
 
 func tooLarge(limit int64) error {

@@ -90,6 +90,9 @@ func (e *Engine) RestoreDerived(ctx context.Context, c *store.Conn) error {
 }
 
 func (e *Engine) rebuild(ctx context.Context, c *store.Conn, d derived) error {
+	if err := c.VoidStages(); err != nil {
+		return err
+	}
 	if err := d.rebuild(e.newTx(ctx, c, Origin{})); err != nil {
 		return err
 	}

@@ -44,6 +44,12 @@ func (l linker) moveFollowers(old, now record.Record) error {
 }
 
 func (l linker) follow(leaderRef *schema.Ref, r record.Record, moved []*schema.Ref, oldLeader, leader record.Record) error {
+	const many = 1000
+	if l.tx.followed++; l.tx.followed == many {
+		if err := l.tx.ExpectLong(); err != nil {
+			return err
+		}
+	}
 	d := draft{Old: r, New: record.Clone(r), Args: &wire.Object{}}
 	copied := []*schema.Ref{}
 	for _, ref := range moved {

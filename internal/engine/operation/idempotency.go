@@ -14,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
@@ -69,15 +70,25 @@ func (k *idempotencyKey) row() *storedAnswer {
 
 func (k *idempotencyKey) cutoff() record.Time { return record.TimeOf(k.tx.Now.Add(-idempotencyWindow)) }
 
+// find gives nil for a key that is new.
+func (k *idempotencyKey) find(c *store.Conn) (*storedAnswer, error) {
+	stored := k.row()
+	found := c.ORM().Where("created_at > ?", k.cutoff()).Find(stored)
+	if found.RowsAffected == 0 {
+		stored = nil
+	}
+	return stored, found.Error
+}
+
 // replay fills in the first call's answer, if there was one.
 func (k *idempotencyKey) replay(result *Result) (bool, error) {
 	if k == nil {
 		return false, nil
 	}
-	stored := k.row()
-	switch found := k.tx.SQL().ORM().Where("created_at > ?", k.cutoff()).Find(stored); {
-	case found.Error != nil || found.RowsAffected == 0:
-		return false, found.Error
+	stored, err := Unchanging(k.tx, k.find)
+	switch {
+	case err != nil || stored == nil:
+		return false, err
 	case stored.Answer == "":
 		return false, fault.New(fault.Conflict, "This write was already done, but its answer has been erased.",
 			"Do not send it again; read the record if it still exists.")

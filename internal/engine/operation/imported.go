@@ -3,9 +3,12 @@ package operation
 import (
 	"fmt"
 	"regexp"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // OutsideAuthor names the author of a record that came from another system, so that it cannot pass for a member's.
@@ -17,7 +20,41 @@ var outsideAuthor = regexp.MustCompile(` \(in \w+\)$`)
 func isOutsideAuthor(author string) bool { return outsideAuthor.MatchString(author) }
 
 // ChangeID is the id that the transaction has in history, or 0 while it has changed nothing.
-func (tx *Tx) ChangeID() int64 { return tx.changeID }
+// A long write takes its lock to get one.
+func (tx *Tx) ChangeID() int64 {
+	_ = tx.land() // the write reports a failure
+	return tx.changeID
+}
+
+// InsertForChange inserts rows of a rule's own table, each with ChangeID in its column change_id. The write must not read them,
+// and may do this once for a table. Unlike ChangeID, it does not make a long write take its lock.
+func (tx *Tx) InsertForChange(table string, columns []string, count int, row func(i int) []any) error {
+	if count == 0 || tx.DryRun {
+		return nil
+	}
+	insertAll := func(into *store.Bulk) error {
+		for i := range count {
+			if err := into.Add(row(i)); err != nil {
+				return err
+			}
+		}
+		return into.Flush()
+	}
+	if tx.staged() == nil || !tx.changed {
+		return insertAll(tx.conn.Bulk(table, append(slices.Clip(columns), "change_id"), tx.ChangeID()))
+	}
+	waiting, listed := "waiting_"+table, strings.Join(columns, ", ")
+	if _, err := tx.conn.Snapshot().Exec("CREATE TEMP TABLE " + waiting + " (" + listed + ")"); err != nil {
+		return err
+	}
+	if err := insertAll(tx.conn.Snapshot().Bulk(waiting, columns)); err != nil {
+		return err
+	}
+	return tx.WhenLocked(func(c *store.Conn) error {
+		_, err := c.Exec(fmt.Sprintf("INSERT OR FAIL INTO %s (%s, change_id) SELECT %[2]s, ? FROM %s", table, listed, waiting), tx.changeID)
+		return err
+	})
+}
 
 // Backdate gives a record that was just created the time at which it was first made elsewhere. It disregards a time that cannot be that.
 func (rs Records) Backdate(created record.Record, at time.Time) error {
@@ -26,5 +63,5 @@ func (rs Records) Backdate(created record.Record, at time.Time) error {
 	}
 	meta := created.RecordMeta()
 	meta.CreatedAt = record.TimeOf(at)
-	return rs.reader.query().Where("id = ?", meta.ID).Update("created_at", string(meta.CreatedAt)).Error
+	return rs.reader.tx.SQL().UpdateChecked(rs.reader.Table, created, meta.ID, "created_at")
 }

@@ -23,6 +23,13 @@ func (x indexer) reindex(id int64, hadEntry bool, r record.Record) error {
 		return nil
 	}
 	key := search.Key(x.kind, id)
+	if s := x.tx.staged(); s != nil {
+		var d *search.Document
+		if r != nil {
+			d = new(x.document(r))
+		}
+		return s.search.Replace(x.tx.conn.Snapshot(), key, hadEntry, d)
+	}
 	if hadEntry {
 		if err := search.Remove(x.tx.SQL(), key); err != nil {
 			return err

@@ -75,7 +75,7 @@ func (p persister) insertRow(r record.Record) error {
 		p.tx.lastDraft--
 		meta.ID = p.tx.lastDraft
 	}
-	return p.tx.SQL().Create(r)
+	return p.tx.SQL().CreateChecked(p.Table, r, &meta.ID)
 }
 
 func (p persister) updateRow(r record.Record, fields []*schema.Field) error {
@@ -88,7 +88,8 @@ func (p persister) updateRow(r record.Record, fields []*schema.Field) error {
 			columns = append(columns, f.FoldedColumn())
 		}
 	}
-	return p.tx.SQL().Update(r, columns...)
+	p.tx.rewrites++
+	return p.tx.SQL().UpdateChecked(p.Table, r, r.RecordMeta().ID, columns...)
 }
 
 // remove deletes one record that nothing refers to.
@@ -103,6 +104,7 @@ func (p persister) remove(r record.Record) error {
 	if err != nil {
 		return err
 	}
+	p.tx.rewrites++
 	if err := p.tx.SQL().ORM().Delete(r).Error; err != nil {
 		return fmt.Errorf("delete a %s: %w", p.Name, err)
 	}
@@ -136,6 +138,8 @@ func (p persister) relink(old, now record.Record, fields []*schema.Field) (forme
 // joinRow is a row of any join table.
 type joinRow struct{ RecordID, TargetID int64 }
 
+var joinColumns = []string{"record_id", "target_id"}
+
 func (p persister) unlink(ref *schema.Ref, r record.Record) (targets []int64, err error) {
 	rows := p.tx.SQL().ORM().Table(ref.JoinTable).Where("record_id = ?", r.RecordMeta().ID).Session(&gorm.Session{})
 	if err := rows.Pluck("target_id", &targets).Error; err != nil {
@@ -152,7 +156,7 @@ func (p persister) link(ref *schema.Ref, r record.Record) error {
 		if err != nil {
 			return err
 		}
-		if err := p.tx.SQL().ORM().Table(ref.JoinTable).Create(&joinRow{r.RecordMeta().ID, target.RecordMeta().ID}).Error; err != nil {
+		if err := p.tx.SQL().InsertChecked(ref.JoinTable, joinColumns, []any{r.RecordMeta().ID, target.RecordMeta().ID}); err != nil {
 			return err
 		}
 	}

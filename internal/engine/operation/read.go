@@ -39,9 +39,18 @@ func (r reader) load(fields selection, where Condition) ([]record.Record, error)
 }
 
 // loadWithin is load that stops after the record which uses a budget up.
-func (r reader) loadWithin(room *budget, fields selection, where Condition) (records []record.Record, err error) {
+func (r reader) loadWithin(room *budget, fields selection, where Condition) ([]record.Record, error) {
+	if err := r.relyOn(where); err != nil {
+		return nil, err
+	}
+	return r.fetch(room, fields, where)
+}
+
+// fetch is loadWithin for records that the caller has said it relies on.
+func (r reader) fetch(room *budget, fields selection, where Condition) (records []record.Record, err error) {
+	c, query := r.source(fields)
 	args := append([]any{r.tx.WorkspaceID()}, where.Args...)
-	err = r.tx.SQL().Each(fields.sql+"t.workspace_id = ? AND "+where.String(), args, func(rows *store.Rows) error {
+	err = c.Each(query+"t.workspace_id = ? AND "+where.String(), args, func(rows *store.Rows) error {
 		cells, err := rows.Cells()
 		if err != nil {
 			return err
@@ -55,6 +64,7 @@ func (r reader) loadWithin(room *budget, fields selection, where Condition) (rec
 	if errors.Is(err, errBudgetUsedUp) {
 		err = nil
 	}
+	r.relyOnRecords(records)
 	return records, err
 }
 
@@ -111,15 +121,23 @@ func (r reader) loadOne(where Condition) (found record.Record, err error) {
 	return found, err
 }
 
-func (r reader) byID(id int64) (record.Record, error) { return r.loadOne(Where("t.id = ?", id)) }
+const (
+	hasID   = "t.id = ?"
+	hasSlug = "t.slug = ?"
+)
+
+func (r reader) byID(id int64) (record.Record, error) { return r.loadOne(Where(hasID, id)) }
 
 // each goes through the records that meet a condition, a batch at a time. Visit may write.
 func (r reader) each(where Condition, visit func(record.Record) error) error {
 	const size = 500
+	if err := r.relyOn(where); err != nil {
+		return err
+	}
 	// A dry run's new records have negative ids.
 	for after := int64(-1 << 62); ; {
 		room := &budget{}
-		batch, err := r.loadWithin(room, r.whole, where.And(Where("t.id > ?", after)).followedBy("ORDER BY t.id LIMIT ?", size))
+		batch, err := r.fetch(room, r.whole, where.And(Where("t.id > ?", after)).followedBy("ORDER BY t.id LIMIT ?", size))
 		if err = cmp.Or(err, r.tx.Ctx.Err()); err != nil || len(batch) == 0 {
 			return err
 		}

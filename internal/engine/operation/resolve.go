@@ -75,9 +75,9 @@ func (r reader) byKey(key any) (found record.Record, err error) {
 	slug, bySlug := key.(string)
 	switch {
 	case !bySlug:
-		return r.once(key, Where("t.id = ?", key))
+		return r.once(key, Where(hasID, key))
 	case fieldtype.IsSlug(slug): // other text is no record's slug, and PostgreSQL refuses some of it
-		found, err = r.once(key, Where("t.slug = ?", key))
+		found, err = r.once(key, Where(hasSlug, key))
 	}
 	return found, err
 }

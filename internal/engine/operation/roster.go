@@ -10,6 +10,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // person is a member of the caller's workspace. The name may be empty.
@@ -42,11 +43,15 @@ func (tx *Tx) members() (*roster, error) {
 	if tx.roster != nil {
 		return tx.roster, nil
 	}
-	r := &roster{byKey: map[string][]person{}}
-	query := tx.SQL().ORM().Table(membersWithUsers).Select("u.email, m.name").Where("m.workspace_id = ?", tx.WorkspaceID())
-	if err := query.Order("m.id").Scan(&r.all).Error; err != nil {
+	all, err := Unchanging(tx, func(c *store.Conn) (all []person, err error) {
+		query := c.ORM().Table(membersWithUsers).Select("u.email, m.name").Where("m.workspace_id = ?", tx.WorkspaceID())
+		err = query.Order("m.id").Scan(&all).Error
+		return all, err
+	})
+	if err != nil {
 		return nil, err
 	}
+	r := &roster{all: all, byKey: map[string][]person{}}
 	for _, p := range r.all {
 		for _, key := range []string{personKey(p.Email), personKey(p.Name)} {
 			if key != "" {

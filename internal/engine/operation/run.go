@@ -97,6 +97,7 @@ func (e *Engine) Run(ctx context.Context, call Call) (result *Result, err error)
 			}
 		}
 		if call.Op.Write {
+			*result = Result{DryRun: origin.DryRun} // a long write runs again
 			return call.write(tx, contentHash, result)
 		}
 		result.Value, err = call.dispatch(tx, result)
@@ -187,7 +188,7 @@ func (c Call) write(tx *Tx, contentHash string, result *Result) (err error) {
 	if result.AlsoChanged, err = tx.AlsoChanged(); err != nil {
 		return err
 	}
-	result.ChangeID, result.Replayed, result.Message = tx.changeID, tx.replayed, tx.withRemarks(c.message(tx, result))
+	result.ChangeID, result.Replayed, result.Message = tx.ChangeID(), tx.replayed, tx.withRemarks(c.message(tx, result))
 	result.Applied, result.Ignored = []string{}, append([]string{}, c.Args.Ignored...)
 	for name := range c.Args.All() {
 		switch f := c.Op.Input.Field(name); {

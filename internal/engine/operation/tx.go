@@ -56,6 +56,11 @@ type Tx struct {
 	effects    effects
 	// counted has the changes that a rule made with SQL of its own.
 	counted []record.Effect
+
+	pace    pace
+	staging *staging
+	// rewrites counts the updates and deletes, and followed the records that have followed another.
+	rewrites, followed int
 }
 
 var errDryRun = errors.New("dry run")
@@ -78,25 +83,23 @@ func (e *Engine) confirmed(ctx context.Context, c *store.Conn, origin Origin, wo
 	return work(e.newTx(ctx, c, origin))
 }
 
-// Write runs work as one change, all or nothing, and returns the change's id.
+// Write runs work as one change, all or nothing, and returns the change's id. Work that calls ExpectLong may be run again.
 func (e *Engine) Write(ctx context.Context, origin Origin, work func(*Tx) error) (changeID int64, err error) {
 	var done *Tx
-	err = e.DB.Write(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
-		return e.confirmed(ctx, c, origin, func(tx *Tx) error {
-			if err := tx.Caller.PermitWritingIn(e.Schema.Operation(origin.Operation)); err != nil {
-				return err
-			}
-			if err := work(tx); err != nil {
-				return err
-			}
-			if err := tx.trees.finish(tx); err != nil {
-				return err
-			}
-			if done = tx; tx.DryRun {
-				return errDryRun
-			}
-			return nil
-		})
+	err = e.transact(ctx, origin, func(tx *Tx) error {
+		if err := tx.Caller.PermitWritingIn(e.Schema.Operation(origin.Operation)); err != nil {
+			return err
+		}
+		if err := work(tx); err != nil {
+			return err
+		}
+		if err := tx.trees.finish(tx); err != nil {
+			return err
+		}
+		if done = tx; tx.DryRun {
+			return errDryRun
+		}
+		return nil
 	})
 	if errors.Is(err, errDryRun) {
 		return 0, nil
@@ -146,19 +149,17 @@ func (tx *Tx) Note(entry history.Entry) error {
 	if tx.changed = true; tx.DryRun {
 		return nil
 	}
-	entry.ChangeID, entry.WorkspaceID, entry.CreatedAt = tx.changeID, tx.WorkspaceID(), record.TimeOf(tx.Now)
+	entry.WorkspaceID, entry.CreatedAt = tx.WorkspaceID(), record.TimeOf(tx.Now)
 	entry.Operation, entry.Via = tx.Operation, string(tx.Via)
 	entry.User, entry.Credential, entry.CredentialName = tx.Caller.User, tx.Caller.Credential, tx.Caller.CredentialName
-	err := history.Append(tx.SQL(), &entry)
-	tx.changeID = entry.ChangeID
-	return err
+	return tx.appendEntry(entry)
 }
 
 // Overrule reports arguments as ignored, because they were sent back unchanged and gave way to a changed link.
 func (tx *Tx) Overrule(names ...string) { tx.overruled = append(tx.overruled, names...) }
 
 // AdoptChange makes the change of a transaction that a standalone handler opened the one that its answer reports.
-func (tx *Tx) AdoptChange(of *Tx) { tx.changeID = of.changeID }
+func (tx *Tx) AdoptChange(of *Tx) { tx.changeID = of.ChangeID() }
 
 // MarkReplayed says in the answer that the handler has seen this write before, and did not repeat it.
 func (tx *Tx) MarkReplayed() { tx.replayed = true }

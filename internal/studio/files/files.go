@@ -83,7 +83,7 @@ func Content(tx *operation.Tx, id int64) (*model.File, *io.SectionReader, error)
 	if err != nil {
 		return nil, nil, err
 	}
-	return file, open(file, func(work func(*store.Conn) error) error { return work(tx.SQL()) }), nil
+	return file, open(file, func(work func(*store.Conn) error) error { return work(tx.SQL().Snapshot()) }), nil
 }
 
 type handlers struct{}

@@ -84,12 +84,14 @@ func OpenForImport(tx *operation.Tx, id int64, kind string) (name string, conten
 	if err := tx.Caller.Require(false, tx.Engine.Schema.Resource(kinds.File.String()).Family); err != nil {
 		return "", nil, err
 	}
-	var held heldUpload
-	found := tx.SQL().ORM().Find(&held, "id = ? AND workspace_id = ? AND expires_at > ?", id, tx.WorkspaceID(), record.TimeOf(tx.Now))
+	held, err := operation.Unchanging(tx, func(c *store.Conn) (held heldUpload, err error) {
+		err = c.ORM().Find(&held, "id = ? AND workspace_id = ? AND expires_at > ?", id, tx.WorkspaceID(), record.TimeOf(tx.Now)).Error
+		return held, err
+	})
 	switch {
-	case found.Error != nil:
-		return "", nil, found.Error
-	case found.RowsAffected == 0:
+	case err != nil:
+		return "", nil, err
+	case held.ID == 0:
 		return openStored(tx, id)
 	case held.HasBuyers && kind != kinds.Metric.String():
 		return "", nil, fault.New(fault.ValidationFailed, lang.M("The upload %s is a store's report with buyers' details.", fault.Quoted(held.Name)),
@@ -97,7 +99,7 @@ func OpenForImport(tx *operation.Tx, id int64, kind string) (name string, conten
 	}
 	spool, err := tx.Engine.DB.Spool(readParts(held.Size, func(number int64) ([]byte, error) {
 		var part heldUploadPart
-		err := tx.SQL().ORM().Take(&part, "upload_id = ? AND part = ?", id, number).Error
+		err := tx.SQL().Snapshot().ORM().Take(&part, "upload_id = ? AND part = ?", id, number).Error
 		return part.Content, err
 	}))
 	if err != nil {
@@ -108,7 +110,7 @@ func OpenForImport(tx *operation.Tx, id int64, kind string) (name string, conten
 	if held.HasBuyers {
 		tx.AfterCommit(tx.Engine.DB.EmptyLog)
 	}
-	return held.Name, spool, drop(tx.SQL(), "id = ?", id)
+	return held.Name, spool, tx.WhenLocked(func(c *store.Conn) error { return drop(c, "id = ?", id) })
 }
 
 func openStored(tx *operation.Tx, id int64) (string, *io.SectionReader, error) {

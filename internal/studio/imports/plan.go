@@ -187,7 +187,7 @@ func targetsOf(tx *operation.Tx, kind *schema.Resource, where string, args ...an
 	if kind.HasSlug {
 		columns += ", " + schema.Slug
 	}
-	err = tx.SQL().ORM().Table(kind.Table).Select(columns).Where("workspace_id = ?", tx.WorkspaceID()).Where(where, args...).Scan(&found).Error
+	err = tx.Records(kind.Name).Names().ORM().Table(kind.Table).Select(columns).Where("workspace_id = ?", tx.WorkspaceID()).Where(where, args...).Scan(&found).Error
 	slices.SortFunc(found, func(a, b transfer.Target) int {
 		return cmp.Or(cmp.Compare(strings.ToLower(a.Title), strings.ToLower(b.Title)), cmp.Compare(a.Slug, b.Slug))
 	})

@@ -3,6 +3,7 @@ package trackers
 import (
 	"crypto/sha256"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -14,6 +15,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/naming"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // mark is what one import left in a task. It holds fingerprints and no text. An import adds a mark and never changes
@@ -73,12 +75,25 @@ type marks struct {
 	tx *operation.Tx
 	// reverted remembers the answer for each change.
 	reverted map[int64]bool
+	count    int64
+}
+
+// marksOf lets a long import read marks before it has its lock. Only an erasure changes one, so their number tells of any others.
+func marksOf(tx *operation.Tx) (marks, error) {
+	count, err := operation.Unchanging(tx, func(c *store.Conn) (count int64, err error) {
+		err = c.ORM().Model(&mark{}).Where("workspace_id = ?", tx.WorkspaceID()).Count(&count).Error
+		return count, err
+	})
+	return marks{tx, map[int64]bool{}, count}, err
 }
 
 // last is the newest mark that counts, or one with no task. Its revision is the highest of all the item's marks.
 func (ms marks) last(item string) (last mark, err error) {
+	if ms.count == 0 {
+		return mark{WorkspaceID: ms.tx.WorkspaceID(), Item: item}, nil
+	}
 	var all []mark
-	if err := ms.tx.SQL().ORM().Order("revision").Find(&all, "workspace_id = ? AND item = ?", ms.tx.WorkspaceID(), item).Error; err != nil {
+	if err := ms.tx.SQL().Snapshot().ORM().Order("revision").Find(&all, "workspace_id = ? AND item = ?", ms.tx.WorkspaceID(), item).Error; err != nil {
 		return last, err
 	}
 	// Once the import that made a task is reverted, no later mark of that task counts either.
@@ -105,22 +120,20 @@ func (ms marks) isReverted(changeID int64) (bool, error) {
 	if known || changeID == 0 {
 		return reverted, nil
 	}
-	by, err := history.RevertedBy(ms.tx.SQL(), changeID)
+	by, err := operation.Unchanging(ms.tx, func(c *store.Conn) (int64, error) { return history.RevertedBy(c, changeID) })
 	ms.reverted[changeID] = by != 0
 	return by != 0, err
 }
 
 func (ms marks) add(added []mark) error {
-	const batchSize = 200
-	for i := range added {
-		added[i].Revision, added[i].ChangeID = added[i].Revision+1, ms.tx.ChangeID()
-	}
-	for batch := range slices.Chunk(added, batchSize) {
-		if err := ms.tx.SQL().ORM().Create(&batch).Error; err != nil {
-			return err
-		}
-	}
-	return nil
+	slices.SortFunc(added, func(a, b mark) int { return strings.Compare(a.Item, b.Item) }) // the order of the table's key
+	columns := []string{"workspace_id", "item", "revision", "task_id", "fields", "comments"}
+	return ms.tx.InsertForChange(mark{}.TableName(), columns, len(added), func(i int) []any {
+		m := added[i]
+		fields, _ := json.Marshal(m.Fields) // texts and numbers always encode
+		comments, _ := json.Marshal(m.Comments)
+		return []any{m.WorkspaceID, m.Item, m.Revision + 1, m.TaskID, string(fields), string(comments)}
+	})
 }
 
 // EraseMarks forgets an erased task that was deleted, and the earlier values of a live one.

@@ -18,6 +18,7 @@ import (
 type move struct {
 	tx             *operation.Tx
 	marks          marks
+	tasks          *operation.Finder
 	products, tags *transfer.Directory
 	// chosenProduct, unless it is 0, takes all tasks.
 	chosenProduct int64
@@ -26,6 +27,8 @@ type move struct {
 	all          []*tracked
 	// byKey has the tasks by their marks' items, and by the same fingerprint of their aliases.
 	byKey map[string]*tracked
+	// hadTasks says, by tracker, whether the workspace had any of its tasks before.
+	hadTasks map[string]bool
 }
 
 // fileState is what holds within one file.
@@ -62,12 +65,15 @@ func moveOf(f *transfer.File) (m *move, err error) {
 	isFirstFile := false
 	m = transfer.Shared(f, func() *move {
 		isFirstFile = true
-		return &move{tx: f.Tx, marks: marks{f.Tx, map[int64]bool{}}, byKey: map[string]*tracked{}}
+		return &move{tx: f.Tx, tasks: f.Tx.Records(kinds.Task.String()).Finder(), byKey: map[string]*tracked{}, hadTasks: map[string]bool{}}
 	})
 	if !isFirstFile {
 		return m, nil
 	}
 	f.AtEnd(func(total *model.ImportCounts) error { return m.finish(f, total) })
+	if m.marks, err = marksOf(f.Tx); err != nil {
+		return nil, err
+	}
 	id, _ := f.Options.Defaults[kinds.Task.ProductID.String()].(int64)
 	if slug, _ := f.Options.Defaults[kinds.Task.ProductSlug.String()].(string); id != 0 || slug != "" {
 		chosen, err := kinds.Product.Find(f.Tx, id, slug)
@@ -126,21 +132,32 @@ func (m *move) find(f *format, key string) (t *tracked, task *model.Task, err er
 		}
 		t.now = t.before.clone()
 	}
-	var found []*model.Task
+	var found record.Record
 	if t.now.TaskID != 0 {
-		found, err = kinds.Task.Select(m.tx, kinds.Task.ID.Is(t.now.TaskID), 1)
+		found, err = m.tasks.Find(t.now.TaskID)
 	}
-	if len(found) == 0 && err == nil { // one that came in another way, such as with an export of another workspace
-		column := m.tx.Engine.Schema.Resource(kinds.Task.String()).Record.Field(kinds.Task.ExternalID.String()).FoldedColumn()
-		hasKey := kinds.Task.ExternalID.IsSet().And(operation.Where("t."+column+" = ?", naming.Fold(key)))
-		if found, err = kinds.Task.Select(m.tx, hasKey.And(kinds.Task.Tracker.In(f.tracker)), 1); len(found) > 0 {
-			t.now.TaskID, t.now.Fields, t.now.Comments = found[0].ID, map[string]string{}, []commentMark{}
+	if found == nil && err == nil { // one that came in another way, such as with an export of another workspace
+		if found, err = m.findByKey(f, key); found != nil {
+			t.now.TaskID, t.now.Fields, t.now.Comments = found.RecordMeta().ID, map[string]string{}, []commentMark{}
 		}
 	}
-	if t.isDeleted = len(found) == 0 && t.now.TaskID != 0; len(found) > 0 {
-		task = found[0]
-	}
+	task, _ = found.(*model.Task)
+	t.isDeleted = task == nil && t.now.TaskID != 0
 	return t, task, err
+}
+
+// findByKey is not asked for the tasks that this import has made, so it need not look if there were none before.
+func (m *move) findByKey(f *format, key string) (found record.Record, err error) {
+	tasks, ofTracker := m.tx.Records(kinds.Task.String()), kinds.Task.ExternalID.IsSet().And(kinds.Task.Tracker.In(f.tracker))
+	if _, known := m.hadTasks[f.tracker]; !known {
+		found, err = tasks.FirstAmong(ofTracker, operation.Condition{})
+		m.hadTasks[f.tracker] = found != nil
+	}
+	if err != nil || !m.hadTasks[f.tracker] {
+		return nil, err
+	}
+	column := m.tx.Engine.Schema.Resource(kinds.Task.String()).Record.Field(kinds.Task.ExternalID.String()).FoldedColumn()
+	return tasks.FirstAmong(ofTracker, operation.Where("t."+column+" = ?", naming.Fold(key)))
 }
 
 func (m *move) finish(f *transfer.File, total *model.ImportCounts) error {

@@ -105,21 +105,6 @@ func (f Filter) Last(c *store.Conn) (last Entry, err error) {
 	return last, err
 }
 
-// Count counts the entries newer than the one with the id.
-func (f Filter) Count(c *store.Conn, id int64) (count int64, err error) {
-	for query, err := range f.parts(c, since(id)) {
-		var some int64
-		if err == nil {
-			err = query.Count(&some).Error
-		}
-		if err != nil {
-			return 0, err
-		}
-		count += some
-	}
-	return count, nil
-}
-
 // CountRecords counts the records that the entries are about, without the parents that were only told of their children's change.
 func (f Filter) CountRecords(c *store.Conn) (count int64, err error) {
 	records := f.query(c).Where("action <> ?", ChildrenChanged).Distinct("kind", "record_id")

@@ -12,12 +12,14 @@ import (
 )
 
 // Marks index history by what it is filtered on, at no cost to the write that makes an entry: they are made later, for many
-// entries at once. They only say where to look. A reader tests each entry itself, and reads all that are not marked yet.
+// entries at once. A reader tests each entry that they lead to, and all that are not marked yet. Only a large count takes their word,
+// so whatever changes a marked value of an entry must drop them.
 const (
 	// leastToMark bounds the entries that a reader scans while the marks keep up.
 	leastToMark   = 1000
 	mostToMark    = 8000
 	entriesPerRow = 250
+	longestMarked = 500
 )
 
 // A facet is the start of a mark, which its value follows.
@@ -44,8 +46,7 @@ const (
 
 // markOf cuts a long value short, to what PostgreSQL can index.
 func markOf(facet, value string) string {
-	const longest = 500
-	return facet + strings.ToValidUTF8(value[:min(len(value), longest)], "")
+	return facet + strings.ToValidUTF8(value[:min(len(value), longestMarked)], "")
 }
 
 // Marker keeps the marks up to date. Any number may run on one database, but each in one goroutine.

@@ -86,7 +86,8 @@ func (p *past) anyFilter() history.Filter {
 			func() { f.From = timeAt(p.IntN(len(p.entries))) },
 			func() { f.To = timeAt(p.IntN(len(p.entries))) },
 			func() { f.HiddenKinds = kinds[:1] },
-		}[p.IntN(10)]()
+			func() { f.PrivateKinds, f.Reader = kinds[p.IntN(2):2], pick(users) },
+		}[p.IntN(11)]()
 	}
 	return f
 }
@@ -105,6 +106,7 @@ func (p *past) naively(f history.Filter) (ids []int64) {
 		case e.WorkspaceID != f.WorkspaceID, !is(f.User, e.User), !is(f.MadeWith, e.Credential), !is(f.Kind, e.Kind), !is(f.Via, e.Via), !is(f.Action, e.Action):
 		case !is(f.Credential, e.CredentialName) && f.Credential != e.Credential && "key:"+strings.TrimPrefix(f.Credential, "cak_") != e.Credential:
 		case e.CreatedAt < f.From, f.To != "" && e.CreatedAt > f.To, slices.Contains(f.HiddenKinds, e.Kind):
+		case slices.Contains(f.PrivateKinds, e.Kind) && e.User != f.Reader:
 		case f.TopicID == 0, filed(e), e.Action == history.Erase && everFiled[fmt.Sprint(e.Kind, e.RecordID)]:
 			ids = append(ids, e.ID)
 		}
@@ -150,6 +152,26 @@ func (p *past) compare(c *store.Conn) error {
 	return nil
 }
 
+// compareCounts favours the common values, whose counts come from the marks alone.
+func (p *past) compareCounts(c *store.Conn) error {
+	for range 200 {
+		f, from := history.Filter{WorkspaceID: 1}, p.Int64N(500)
+		for range p.IntN(4) {
+			[]func(){
+				func() { f.User = users[0] }, func() { f.Credential = skewed(p.Rand, "Agent", "abc") }, func() { f.MadeWith = credentials[0] },
+				func() { f.Kind = kinds[0] }, func() { f.Via = surfaces[0] }, func() { f.TopicID = 1 },
+				func() { f.From = timeAt(p.IntN(1200) - 900) }, func() { f.To = timeAt(len(p.entries) + 900 - p.IntN(1500)) },
+				func() { f.HiddenKinds = kinds[1:3] }, func() { f.PrivateKinds, f.Reader = kinds[p.IntN(2):2], skewed(p.Rand, users...) },
+			}[p.IntN(10)]()
+		}
+		want := slices.DeleteFunc(p.naively(f), func(id int64) bool { return id <= from })
+		if count, err := f.Count(c, from); err != nil || count != int64(len(want)) {
+			p.Errorf("after %d, %+v counted %d, want %d (%v)", from, f, count, len(want), err)
+		}
+	}
+	return nil
+}
+
 func (p *past) countMarks(like string) (count int) {
 	p.must(p.db.Read(p.Context(), func(c *store.Conn) error {
 		return c.Row("SELECT count(*) FROM change_marks WHERE mark LIKE ?", like).Scan(&count)
@@ -173,6 +195,7 @@ func TestMarksChangeNoAnswer(t *testing.T) {
 		t.Fatal("the larger workspace's entries were not marked in two batches")
 	}
 	p.must(p.db.Read(t.Context(), p.compare))
+	p.must(p.db.Read(t.Context(), p.compareCounts))
 
 	p.write(func(c *store.Conn) error { return history.RenameUser(c, 1, users[1], "erased") })
 	for at, e := range p.entries {

@@ -15,6 +15,12 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
+const (
+	// mostListed is how many ids one query names.
+	mostListed   = 16_000
+	afterAnyTime = "~"
+)
+
 // span is the ids that lie between two others, in an order.
 type span struct {
 	above, below int64
@@ -110,8 +116,7 @@ func (f Filter) markedParts(c *store.Conn, s span, take func(*gorm.DB) bool) (er
 	if marks == nil && !take(s.limit(f.queryByID(c, false))) {
 		return errEnough
 	}
-	const mostAtOnce = 16_000
-	for count := entriesPerRow; marks != nil; count = min(4*count, mostAtOnce) {
+	for count := entriesPerRow; marks != nil; count = min(4*count, mostListed) {
 		ids, err := f.firstWith(c, marks, s, count)
 		if err != nil || len(ids) == 0 {
 			return err
@@ -152,7 +157,6 @@ func (f Filter) withinTimes(c *store.Conn, s span) (_ span, err error) {
 	const runs = " FROM change_marks WHERE workspace_id = ? AND mark >= ? AND mark <= ?"
 	var id int64
 	if f.From != "" && !s.empty() {
-		const afterAnyTime = "~"
 		err = c.Row("SELECT coalesce(min(first_id), ?)"+runs, s.below, f.WorkspaceID, byLatest+string(f.From), byLatest+afterAnyTime).Scan(&id)
 		s.above = max(s.above, id-1)
 	}

@@ -22,6 +22,9 @@ func (l lister) list() (*record.List, error) {
 	}
 	cursors := cursors{order, l.Name, plan.testsBut(none, nil)}
 	plan.add(term{test: l.readable()})
+	if err := plan.settleWords(); err != nil {
+		return nil, err
+	}
 	if name := wire.Value[string](l.Args, schema.GroupBy); name != "" {
 		return l.groupsBy(name, order, plan)
 	}

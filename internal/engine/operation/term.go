@@ -16,6 +16,8 @@ type term struct {
 	test Condition
 	// testAmong, if set, is a cheaper test for when only some ids are in question.
 	testAmong func(ids []int64) Condition
+	// words is set for a search, whose index reads all of a word's entries before it gives one.
+	words *search.Query
 	// At most one of these is set. Seek is a condition that one of the table's own indexes serves; elsewhere is a query of ids.
 	seek, elsewhere Condition
 	// whenCommon, if set, is a better way than elsewhere to give PostgreSQL a term that has many records.
@@ -78,6 +80,12 @@ func (r reader) referenceTerm(ref *schema.Ref, id int64) term {
 	return term{test: test, seek: r.ofWorkspace().And(test), index: r.IndexName(ref.IDField()), inOrder: true, field: r.Record.Field(ref.IDField())}
 }
 
+// listedTerm matches some of the workspace's records by their ids.
+func (r reader) listedTerm(ids []int64) term {
+	listed := Where(r.tx.SQL().In("t.id", record.NeverNil(ids)))
+	return term{test: listed, elsewhere: Where(fmt.Sprintf("SELECT t.id FROM %q t WHERE %s", r.Table, listed.SQL), listed.Args...)}
+}
+
 // enumTerm matches an enum's values, each of which may be the name of a group of them.
 func (r reader) enumTerm(f *schema.Field, named []string) term {
 	if len(named) == 0 || slices.Contains(named, schema.All) && !slices.Contains(f.Enum, schema.All) {
@@ -131,40 +139,6 @@ func (r reader) gapsInUse() (gaps []int64, complete bool, err error) {
 
 func (r reader) withGaps(gaps []int64) Condition {
 	return r.ofWorkspace().And(among(r.GapsExpression(), gaps))
-}
-
-// wordsTerm matches the records that a search for a text finds.
-func (r reader) wordsTerm(text string) (term, error) {
-	if text == "" {
-		return term{}, nil
-	}
-	c := r.tx.SQL()
-	query, err := search.ParseQuery(text)
-	match, arg := query.Match(c.Dialect, r.tx.WorkspaceID(), search.Anywhere)
-	first := search.Key(r.kind, 0)
-	between := func(above, below int64) Condition {
-		return Where("SELECT rowid - ? AS id FROM search_index WHERE "+match+" AND rowid > ? AND rowid < ?", first, arg, above, below)
-	}
-	t := term{elsewhere: between(first, search.Key(r.kind+1, 0))}
-	if c.Dialect == store.Postgres {
-		t.test = Where("(SELECT "+match+" FROM search_index WHERE rowid = t.id + ?)", arg, first)
-		t.elsewhere = plannedForAll(t.elsewhere)
-		// Those matches have no index. Where its statistics are out of date, PostgreSQL would read them all for each record.
-		t.whenCommon = Where("EXISTS (SELECT 1 FROM search_index WHERE "+match+" AND rowid = t.id + ?)", arg, first)
-		return t, err
-	}
-	// SQLite's index reads all of a word's entries to test one record, so it is asked once for many.
-	t.test = t.found()
-	t.testAmong = func(ids []int64) Condition {
-		wanted, list := c.In("rowid - ?", ids)
-		return term{elsewhere: between(first+slices.Min(ids)-1, first+slices.Max(ids)+1).And(Where(wanted, first, list))}.found()
-	}
-	return t, err
-}
-
-// plannedForAll has PostgreSQL plan a query as if every row were wanted. With a limit it would scan the table, hoping for early matches.
-func plannedForAll(query Condition) Condition {
-	return Where("WITH matches AS MATERIALIZED ("+query.SQL+") SELECT * FROM matches", query.Args...)
 }
 
 // distinctValues lists the values that an indexed expression has in the workspace, with one look into the index for each.

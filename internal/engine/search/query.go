@@ -55,6 +55,24 @@ func (q Query) matches(i int, word string) bool {
 	return word[0] == q.words[i][0] && (found(word) || slices.ContainsFunc(formsOf(word)[1:], found))
 }
 
+// Finds reports whether the index would find a document, if that is short enough to be indexed whole.
+func (q Query) Finds(d Document) bool {
+	found, left := make([]bool, len(q.words)), len(q.words)
+	for _, text := range append([]string{d.Title}, d.Body...) {
+		for _, word := range words(text) {
+			for i := range q.words {
+				if found[i] || !q.matches(i, word) {
+					continue
+				}
+				if found[i], left = true, left-1; left == 0 {
+					return true
+				}
+			}
+		}
+	}
+	return false
+}
+
 // excerpt takes about length characters, starting a little before the byte at, on one line.
 func excerpt(text string, at, before, length int) string {
 	if len(text) <= length && !strings.ContainsAny(text, "\t\r\n") {

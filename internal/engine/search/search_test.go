@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"slices"
@@ -163,4 +164,36 @@ func TestAScrubThatAReaderHoldsBackSaysSo(t *testing.T) {
 		return nil
 	}))
 	must(t, db.Scrub(t.Context()))
+}
+
+func TestFindsAgreesWithTheIndex(t *testing.T) {
+	vocabulary := strings.Fields("plan plans planning Planned pl release Releases releasing run running café cafe C++ c# задача задачи задач 2.1 app-1 東京 the")
+	random := rand.New(rand.NewPCG(17, 3))
+	text := func(most int) string {
+		chosen := make([]string, random.IntN(most+1))
+		for at := range chosen {
+			chosen[at] = vocabulary[random.IntN(len(vocabulary))]
+		}
+		return strings.Join(chosen, " ")
+	}
+	db, documents := storetest.Open(t, migrations.FS), make([]search.Document, 100)
+	must(t, db.Write(t.Context(), 1, func(c *store.Conn) (err error) {
+		for at := range documents {
+			documents[at] = search.Document{WorkspaceID: 1, Title: text(3), Body: []string{text(4), text(2)}}
+			err = errors.Join(err, search.Add(c, int64(at), documents[at]))
+		}
+		return err
+	}))
+	for range 300 {
+		asked := text(3)
+		var found []int64
+		for at, d := range documents {
+			if parse(t, asked).Finds(d) {
+				found = append(found, int64(at))
+			}
+		}
+		if want := find(t, db, asked, search.Anywhere); !slices.Equal(found, want) {
+			t.Fatalf("%q finds %v, and in the index %v", asked, found, want)
+		}
+	}
 }

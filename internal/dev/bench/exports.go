@@ -3,6 +3,7 @@ package bench
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -28,4 +29,13 @@ func writeExports(folder string) error {
 		err = errors.Join(err, os.WriteFile(filepath.Join(folder, name), []byte(strings.Join(rows, "\n")), 0o600))
 	}
 	return err
+}
+
+// writeRates answers as the European Central Bank does. A client that has gone cannot be told of an error.
+func writeRates(w io.Writer) {
+	feed := []byte("<Envelope><Cube>")
+	for back := range metricDays + 1 {
+		feed = fmt.Appendf(feed, `<Cube time=%q><Cube currency="USD" rate="1.1"/><Cube currency="CHF" rate="0.9"/></Cube>`, day(-back))
+	}
+	_, _ = w.Write(append(feed, "</Cube></Envelope>"...))
 }

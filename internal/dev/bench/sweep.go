@@ -31,7 +31,7 @@ type sweep struct {
 	*server
 	session *stdio
 	size    int
-	// outside stands in for every other host, which no call may reach. It refuses all but deliveries, and tells of those.
+	// outside stands in for every other host, which no call may reach. It gives exchange rates, tells of deliveries, and refuses the rest.
 	outside   *httptest.Server
 	delivered chan struct{}
 	// written is true once a write has been committed to the server's data.
@@ -49,7 +49,7 @@ func (b *bench) sweepAll() error {
 	defer s.outside.Close()
 	for _, s.size = range sizes {
 		log.Printf("sweep at %d tasks", s.size)
-		for _, part := range []func() error{s.operations, s.following, s.console, s.commands} {
+		for _, part := range []func() error{s.operations, s.following, s.incoming, s.credentials, s.documents, s.console, s.commands} {
 			err := s.startAfresh()
 			if err == nil {
 				err = errors.Join(part(), s.end())
@@ -66,6 +66,10 @@ func (b *bench) sweepAll() error {
 const receiverPath = "/deliveries"
 
 func (s *sweep) receive(w http.ResponseWriter, r *http.Request) {
+	if strings.HasPrefix(r.URL.Path, "/www.ecb.europa.eu/") {
+		writeRates(w)
+		return
+	}
 	if r.URL.Path != receiverPath {
 		w.WriteHeader(http.StatusForbidden)
 		return
@@ -82,7 +86,7 @@ func (s *sweep) startAfresh() error {
 	if err = errors.Join(err, s.end()); err != nil {
 		return err
 	}
-	if s.server, err = s.serveCopy(seeded, "--fetch-relay", s.outside.URL, "--outbound-allow", "127.0.0.1"); err != nil {
+	if s.server, err = s.serveCopy(seeded, relayFlag, s.outside.URL, "--outbound-allow", "127.0.0.1"); err != nil {
 		return err
 	}
 	s.written = false

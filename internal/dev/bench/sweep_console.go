@@ -6,7 +6,6 @@ import (
 	"html"
 	"maps"
 	"net/http"
-	"net/http/cookiejar"
 	"net/url"
 	"regexp"
 	"slices"
@@ -43,21 +42,29 @@ func (v visitor) open(path string, form url.Values) ([]byte, error) {
 }
 
 func (s *sweep) console() error {
-	const email, password = "owner@localhost", "a password for the benchmark"
-	setPassword := s.ours(s.dir, "user", "set-password", email)
-	setPassword.Stdin = strings.NewReader(password)
-	jar, err := cookiejar.New(nil)
-	if err = errors.Join(err, run(setPassword)); err != nil {
+	v, err := s.signIn()
+	if err != nil {
 		return err
 	}
-	origin := &url.URL{Scheme: "http", Host: s.addr}
-	v := visitor{&http.Client{Jar: jar}, origin.String()}
-	_, err = v.open("/login", url.Values{"email": {email}, "password": {password}})
-	if err != nil || len(jar.Cookies(origin)) == 0 {
-		return errors.Join(errors.New("signing in to the console failed"), err)
-	}
 	s.screens(v)
-	return s.forms(v)
+	return errors.Join(s.forms(v), s.uploadInConsole(v))
+}
+
+// actionOf is the address of a page's first form that matches a pattern, or "".
+func actionOf(page []byte, pattern string) string {
+	found := regexp.MustCompile(`action="(` + pattern + `)"`).FindSubmatch(page)
+	if found == nil {
+		return ""
+	}
+	return html.UnescapeString(string(found[1]))
+}
+
+func hiddenValues(page []byte) url.Values {
+	values := url.Values{}
+	for _, input := range hiddenInput.FindAllSubmatch(page, -1) {
+		values.Set(string(input[1]), html.UnescapeString(string(input[2])))
+	}
+	return values
 }
 
 // screens follows links from the front page, to one screen of each kind.
@@ -111,17 +118,13 @@ func (s *sweep) forms(v visitor) error {
 				return err
 			}
 		}
-		action := regexp.MustCompile(`action="(` + form.action + `)"`).FindSubmatch(page)
-		if action == nil {
+		action, values := actionOf(page, form.action), hiddenValues(page)
+		if action == "" {
 			return fmt.Errorf("the console has no form to %s", form.title)
-		}
-		values := url.Values{}
-		for _, input := range hiddenInput.FindAllSubmatch(page, -1) {
-			values.Set(string(input[1]), html.UnescapeString(string(input[2])))
 		}
 		maps.Copy(values, form.typed)
 		s.time("console", form.title, 1, func() (_ string, err error) {
-			page, err = v.open(html.UnescapeString(string(action[1])), values)
+			page, err = v.open(action, values)
 			return "", err
 		})
 	}

@@ -66,8 +66,21 @@ func (r *Reader) trend(c comparison, mostGaps int) *model.Trend {
 // row compares some quantities for a group. Where a quantity's periods are not the stated ones, if any, it gives its own.
 func (r *Reader) row(g group, wanted []quantity, periodsOf func(measure.Measure) periods, stated *periods, mostGaps int) *model.MetricsRow {
 	row := &model.MetricsRow{}
+	var revenue *comparison
 	for _, q := range wanted {
-		r.addTrend(row, q, r.compare(q, g, periodsOf(q.measure)), stated, mostGaps)
+		if len(g(q.measure)) == 0 && (q.name != Profit || len(g(measure.AdSpend)) == 0) {
+			continue
+		}
+		var c comparison
+		if p := periodsOf(q.measure); q.name == Profit && revenue != nil { // converting money is the dearest part, so it is done once
+			spent := r.compare(quantityOf(measure.AdSpend), g, p)
+			c = *revenue
+			c.current.subtract(spent.current)
+			c.previous.subtract(spent.previous)
+		} else if c = r.compare(q, g, p); q == quantityOf(measure.Revenue) {
+			revenue = new(c)
+		}
+		r.addTrend(row, q, c, stated, mostGaps)
 	}
 	return row
 }

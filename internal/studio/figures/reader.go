@@ -38,6 +38,9 @@ func Read(tx *operation.Tx, s Selection) *Reader {
 	return r
 }
 
+// Err is the first failure to read, if there has been one.
+func (r *Reader) Err() error { return r.err }
+
 func (r *Reader) keep(err error) { r.err = cmp.Or(r.err, err) }
 
 func (r *Reader) loadArchived() map[int64]bool {

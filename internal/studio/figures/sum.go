@@ -37,7 +37,11 @@ func (s exactSum) float() float64 {
 // wholeUnits rounds, and stops at what can be held.
 func wholeUnits(value float64) int64 {
 	const most = 0x1p63 - 1024
-	return int64(max(-most, min(most, math.Round(value))))
+	if math.Abs(value) < most { // math.Round, without its cost for every converted figure
+		whole := int64(value)
+		return whole + int64(2*(value-float64(whole)))
+	}
+	return int64(max(-most, min(most, value)))
 }
 
 func round(value float64, places int) float64 {

@@ -11,6 +11,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/fault"
 	"github.com/project-apps/project-apps/internal/engine/lang"
 	"github.com/project-apps/project-apps/internal/engine/operation"
+	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
@@ -23,23 +24,15 @@ func (handlers) GetMetricsSummary(tx *operation.Tx, in ops.GetMetricsSummaryInpu
 	return Read(tx, selection).Summary(in)
 }
 
-// Summary is the operation's answer for the Reader's own selection. It takes any limit.
+// Summary is the operation's answer for the Reader's own selection.
 func (r *Reader) Summary(in ops.GetMetricsSummaryInput) (*model.MetricsSummary, error) {
-	asked := dates{in.From, in.To, in.PreviousFrom, in.PreviousTo}
-	by, err := parseOrder(in.Sort)
-	if err := cmp.Or(asked.check(), err); err != nil {
+	table, err := r.League(in)
+	if err != nil {
 		return nil, err
 	}
-	periodsOf := r.periodsOf(r.whole, asked)
-	summary := r.total(quantities, periodsOf)
-	subjects := slices.DeleteFunc(r.subjects(in.GroupBy == model.GetMetricsSummaryGroupByApp, allMeasures...), func(s measure.Subject) bool {
-		return !slices.ContainsFunc(allMeasures, func(m measure.Measure) bool {
-			return hasFigure(r.groupOf(s)(m), periodsOf(m).current) || hasFigure(r.groupOf(s)(m), periodsOf(m).previous)
-		})
-	})
-	r.rank(subjects, periodsOf, by, most(measure.Installs), most(measure.Revenue))
+	summary, subjects := table.Summary, table.Subjects()
 	for _, subject := range subjects[:min(len(subjects), int(in.Limit))] {
-		row, link := r.row(r.groupOf(subject), quantities, periodsOf, nil, gapsInRow), r.linkTo(subject)
+		row, link := table.Row(subject), r.linkTo(subject)
 		if !r.tx.CanRead(subject.Kind()) {
 			if link.Title = link.Slug; !slices.Contains(summary.Omitted, link.Kind) {
 				summary.Omitted = append(summary.Omitted, link.Kind)
@@ -49,6 +42,46 @@ func (r *Reader) Summary(in ops.GetMetricsSummaryInput) (*model.MetricsSummary, 
 	}
 	summary.LeftOut = int64(len(subjects) - len(summary.Items))
 	return summary, r.err
+}
+
+// League is a summary whose items are ranked and counted only when they are asked for. Its Reader's Err tells whether that failed.
+type League struct {
+	// Summary has the total, and no items.
+	Summary   *model.MetricsSummary
+	reader    *Reader
+	periodsOf func(measure.Measure) periods
+	ofApps    bool
+	by        order
+}
+
+// League starts a summary.
+func (r *Reader) League(in ops.GetMetricsSummaryInput) (League, error) {
+	asked := dates{in.From, in.To, in.PreviousFrom, in.PreviousTo}
+	by, err := parseOrder(in.Sort)
+	if err := cmp.Or(asked.check(), err); err != nil {
+		return League{}, err
+	}
+	periodsOf := r.periodsOf(r.whole, asked)
+	summary := r.total(quantities, periodsOf)
+	return League{summary, r, periodsOf, in.GroupBy == model.GetMetricsSummaryGroupByApp, by}, r.err
+}
+
+// Subjects ranks those with a figure in either period.
+func (l League) Subjects() []measure.Subject {
+	r := l.reader
+	subjects := slices.DeleteFunc(r.subjects(l.ofApps, allMeasures...), func(s measure.Subject) bool {
+		return !slices.ContainsFunc(allMeasures, func(m measure.Measure) bool {
+			shares, p := r.groupOf(s)(m), l.periodsOf(m)
+			return hasFigure(shares, p.current) || hasFigure(shares, p.previous)
+		})
+	})
+	r.rank(subjects, l.periodsOf, l.by, most(measure.Installs), most(measure.Revenue))
+	return subjects
+}
+
+// Row is a subject's item, without its link.
+func (l League) Row(s measure.Subject) *model.MetricsRow {
+	return l.reader.row(l.reader.groupOf(s), quantities, l.periodsOf, nil, gapsInRow)
 }
 
 func hasFigure(shares []*share, p period) bool {
@@ -100,23 +133,27 @@ func (o order) key(r *Reader, g group, p periods) float64 {
 
 // rank sorts subjects by the first order, and settles ties by the others.
 func (r *Reader) rank(subjects []measure.Subject, periodsOf func(measure.Measure) periods, orders ...order) {
-	type keyOf struct {
+	type entrant struct {
 		subject measure.Subject
-		order   order
+		// keys has those that a comparison has needed so far.
+		keys []float64
 	}
-	keys := map[keyOf]float64{}
-	key := func(s measure.Subject, o order) float64 {
-		if _, known := keys[keyOf{s, o}]; !known {
-			keys[keyOf{s, o}] = o.key(r, r.groupOf(s), periodsOf(o.quantity.measure))
+	key := func(e *entrant, at int) float64 {
+		if o := orders[at]; at == len(e.keys) {
+			e.keys = append(e.keys, o.key(r, r.groupOf(e.subject), periodsOf(o.quantity.measure)))
 		}
-		return keys[keyOf{s, o}]
+		return e.keys[at]
 	}
-	slices.SortFunc(subjects, func(a, b measure.Subject) int {
-		for _, o := range orders {
-			if difference := cmp.Compare(key(a, o), key(b, o)); difference != 0 {
+	entrants := record.Map(subjects, func(s measure.Subject) *entrant { return &entrant{subject: s} })
+	slices.SortFunc(entrants, func(a, b *entrant) int {
+		for at := range orders {
+			if difference := cmp.Compare(key(a, at), key(b, at)); difference != 0 {
 				return difference
 			}
 		}
-		return a.Compare(b)
+		return a.subject.Compare(b.subject)
 	})
+	for at, e := range entrants {
+		subjects[at] = e.subject
+	}
 }

@@ -53,8 +53,8 @@ type chart struct {
 	From, Middle, To string
 }
 
-// chartsOf draws each measure that has figures, over its own period and the one before.
-func chartsOf(r *console.Request, of scope) (charts []*chart, err error) {
+// chartsOf draws measures over their own periods and the ones before. Choose picks among those that have figures.
+func chartsOf(r *console.Request, of scope, choose func(names []string) []string) (charts []*chart, err error) {
 	if !r.Ops.MayRun(ops.GetMetricsSummary) {
 		return nil, nil
 	}
@@ -67,7 +67,7 @@ func chartsOf(r *console.Request, of scope) (charts []*chart, err error) {
 		if err != nil {
 			return err
 		}
-		names, from, to := measuresIn(summary), summary.PreviousPeriod.From, summary.Period.To
+		names, from, to := choose(measuresIn(summary)), summary.PreviousPeriod.From, summary.Period.To
 		for _, name := range names {
 			now, before := periodsOf(summary, name)
 			from, to = min(from, before.From), max(to, now.To)
@@ -103,7 +103,7 @@ func chartsOfProduct(r *console.Request, id int64) ([]*chart, error) {
 	if err != nil {
 		return nil, err
 	}
-	return chartsOf(r, scope{product})
+	return chartsOf(r, scope{product}, slices.Clone)
 }
 
 // measuresIn names those that have figures or gaps.
@@ -123,12 +123,11 @@ func (c *chart) draw(d drawing) {
 // board is a row of charts, with the rest folded away so that they do not push a page's other content out of sight.
 type board struct{ First, Rest []*chart }
 
-func boardOf(charts []*chart) board {
+func boardOf(r *console.Request, of scope) (board, error) {
 	const inFirstRow = 4
-	names := record.Map(charts, func(c *chart) string { return c.Measure })
-	charts = record.Map(withProfitPlaced(names), func(name string) *chart { return charts[slices.Index(names, name)] })
+	charts, err := chartsOf(r, of, withProfitPlaced)
 	first := min(inFirstRow, len(charts))
-	return board{charts[:first], charts[first:]}
+	return board{charts[:first], charts[first:]}, err
 }
 
 // withProfitPlaced puts profit beside revenue, or leaves it out where nothing was spent and it would only repeat revenue.
@@ -142,8 +141,8 @@ func withProfitPlaced(names []string) []string {
 
 // addCharts puts a direction's, a product's or an app's charts at the top of its page.
 func addCharts(r *console.Request, page *console.RecordPage) error {
-	charts, err := chartsOf(r, scope{page.Record})
-	page.Top = append(page.Top, console.Part{Template: "trend", Data: boardOf(charts)})
+	charts, err := boardOf(r, scope{page.Record})
+	page.Top = append(page.Top, console.Part{Template: "trend", Data: charts})
 	if r.Ops.MayRun(ops.GetMetricsSummary) {
 		explore := console.Action{Label: r.T("Figures"), Icon: figuresIcon, URL: figuresPathOf(scope{page.Record}.key(), "")}
 		page.Heading.Actions = slices.Insert(page.Heading.Actions, 0, explore)

@@ -68,11 +68,9 @@ func showDashboard(r *console.Request) error {
 	if page.Steps, err = nextStepsOf(r); err != nil {
 		return err
 	}
-	charts, err := chartsOf(r, scope{})
-	if err != nil {
+	if page.Charts, err = boardOf(r, scope{}); err != nil {
 		return err
 	}
-	page.Charts = boardOf(charts)
 	if page.Changes, err = r.History.Recent(nil); err != nil {
 		return err
 	}

@@ -22,7 +22,8 @@ const (
 	// figuresIcon is that of the metrics.
 	figuresIcon = "metric"
 	// linesAtOnce is as many as have colours of their own.
-	linesAtOnce = 8
+	linesAtOnce  = 8
+	scoresAtOnce = 100
 )
 
 func registerFigures(c *console.Console) {
@@ -46,10 +47,13 @@ type findings struct {
 	step      string
 	timeline  *figures.Timeline
 	decisions []markedDecision
+	// entries are all of the scorecard's rows, and rows those that were asked for.
+	entries []scoreEntry
+	rows    []*model.MetricsRow
 }
 
-// find reads the summary and up to so many lines. After a refusal it has what it had read by then.
-func (c figuresChoice) find(r *console.Request, mostLines int) (*findings, error) {
+// find reads the summary, with up to so many lines and rows. After a refusal it has what it had read by then.
+func (c figuresChoice) find(r *console.Request, mostLines, mostRows int) (*findings, error) {
 	f := &findings{figuresChoice: c}
 	return f, r.Ops.Read(func(tx *operation.Tx) (err error) {
 		if f.offered, err = c.scope.catalogue(tx); err != nil {
@@ -59,16 +63,20 @@ func (c figuresChoice) find(r *console.Request, mostLines int) (*findings, error
 		if err := cmp.Or(err, c.check()); err != nil {
 			return err
 		}
-		asked := ops.GetMetricsSummaryInput{GroupBy: c.rowKind().String(), Sort: c.summarySort(), Limit: operation.NoLimit}
+		asked := ops.GetMetricsSummaryInput{GroupBy: c.rowKind().String(), Sort: c.summarySort()}
 		if asked.From, asked.To, err = c.dates(reader, tx.Today()); err != nil {
 			return err
 		}
-		if f.summary, err = reader.Summary(asked); err != nil {
+		league, err := reader.League(asked)
+		if err != nil {
 			return err
+		}
+		if f.summary = league.Summary; mostRows > 0 {
+			f.readScores(r, tx, league, mostRows)
 		}
 		f.now, f.before = periodsOf(f.summary, c.measure)
 		if f.step = c.intervalFor(f.now); mostLines == 0 {
-			return nil
+			return reader.Err()
 		}
 		question := figures.Question{Measure: c.measure, Interval: f.step, GroupBy: c.group, From: f.now.From, To: f.now.To, Skip: c.skip, Most: mostLines}
 		if f.timeline, err = reader.Timeline(question); err != nil {
@@ -116,7 +124,7 @@ func showFigures(r *console.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := choice.find(r, linesAtOnce)
+	found, err := choice.find(r, linesAtOnce, scoresAtOnce)
 	page := figuresPage{Form: choice.formOf(r, found.offered, found.now)}
 	switch {
 	case fault.Is(err, fault.ValidationFailed):
@@ -141,7 +149,7 @@ func showFigures(r *console.Request) error {
 
 // drillLink leads to the same figures of another record.
 func drillLink(r *console.Request, title, key string) *console.Link {
-	return &console.Link{Title: cmp.Or(title, key), URL: r.Here(ofParameter, key, groupParameter, "", skipParameter, "")}
+	return &console.Link{Title: cmp.Or(title, key), URL: r.Here(ofParameter, key, groupParameter, "", skipParameter, "", rowParameter, "")}
 }
 
 func (f *findings) bigChart(r *console.Request) *bigChart {

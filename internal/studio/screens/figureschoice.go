@@ -28,6 +28,7 @@ const (
 	groupParameter    = "group"
 	sortParameter     = "sort"
 	skipParameter     = "skip"
+	rowParameter      = "row"
 )
 
 // preset is a period that follows the calendar. Its dates are a summary's from and to, given the measure's last reported day.
@@ -85,7 +86,8 @@ type figuresChoice struct {
 	scope                                  scope
 	measure, period, interval, group, sort string
 	from, to                               record.Date
-	skip                                   int
+	// skip counts the groups before the chart's, and firstRow the rows before the scorecard's.
+	skip, firstRow int
 }
 
 func readFiguresChoice(r *console.Request) (c figuresChoice, err error) {
@@ -96,6 +98,9 @@ func readFiguresChoice(r *console.Request) (c figuresChoice, err error) {
 	}
 	if skip, err := strconv.Atoi(asked(skipParameter)); err == nil && c.group != "" {
 		c.skip = max(skip, 0)
+	}
+	if row, err := strconv.Atoi(asked(rowParameter)); err == nil {
+		c.firstRow = max(row, 0)
 	}
 	c.scope, err = findScope(r, asked(ofParameter))
 	return c, cmp.Or(r.Caller.Permit(r.Schema.Operation(ops.GetMetricsSeries)), err)

@@ -24,20 +24,21 @@ const (
 )
 
 func fileURL(r *console.Request, path string) string {
-	return console.WithQuery(path+"?"+r.HTTP.URL.RawQuery, skipParameter, "")
+	return console.WithQuery(path+"?"+r.HTTP.URL.RawQuery, skipParameter, "", rowParameter, "")
 }
 
-func findForFile(r *console.Request, mostLines int) (*findings, error) {
+func findForFile(r *console.Request, mostLines, mostRows int) (*findings, error) {
 	choice, err := readFiguresChoice(r)
 	if err != nil {
 		return nil, err
 	}
-	return choice.find(r, mostLines)
+	choice.firstRow = 0
+	return choice.find(r, mostLines, mostRows)
 }
 
 // downloadSeries has a row for each period and a column for each group, also those that the chart shows on later pages.
 func downloadSeries(r *console.Request) error {
-	f, err := findForFile(r, operation.NoLimit)
+	f, err := findForFile(r, operation.NoLimit, 0)
 	if err != nil {
 		return err
 	}
@@ -65,7 +66,7 @@ func downloadSeries(r *console.Request) error {
 }
 
 func downloadScorecard(r *console.Request) error {
-	f, err := findForFile(r, 0)
+	f, err := findForFile(r, 0, operation.NoLimit)
 	if err != nil {
 		return err
 	}
@@ -74,7 +75,7 @@ func downloadScorecard(r *console.Request) error {
 		header = append(header, name, name+"_previous", name+"_change_percent", name+"_from", name+"_to", name+"_gaps")
 	}
 	rows := [][]string{header}
-	for _, item := range f.scoreRows(r) {
+	for _, item := range f.rows {
 		row := []string{sheet.Guard(item.Record.Title), item.Record.Kind, sheet.Guard(item.Record.Slug), f.summary.Currency}
 		for _, name := range names {
 			trend := record.OrZero(figures.TrendOf(item, name))

@@ -64,7 +64,7 @@ func (c figuresChoice) formOf(r *console.Request, offered catalogue, shown *mode
 		{groupParameter, r.T("Group by##figures"), translated(groupOptions, c.group)},
 	}
 	form.Presets = record.Map(presets, func(p preset) console.Action {
-		address := r.Here(periodParameter, p.name, fromParameter, "", toParameter, "", skipParameter, "")
+		address := r.Here(periodParameter, p.name, fromParameter, "", toParameter, "", skipParameter, "", rowParameter, "")
 		return console.Action{Label: r.T(p.label), URL: address, Current: !form.OwnDates && p.name == c.period}
 	})
 	return form

@@ -5,6 +5,7 @@ import (
 	"math"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/project-apps/project-apps/gen/kinds"
@@ -13,6 +14,7 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/studio/figures"
+	"github.com/project-apps/project-apps/internal/studio/measure"
 	"github.com/project-apps/project-apps/internal/studio/portfolio"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
@@ -20,13 +22,16 @@ import (
 // byName is the one order of a scorecard that a summary does not have.
 const byName = "name"
 
+const scorecardAnchor = "#scorecard"
+
 // scorecard has every measure of every product in a scope, or of every app in a product.
 type scorecard struct {
 	Count, FileURL string
 	Columns        []scoreColumn
 	Rows           []scoreRow
 	// Total is nil where it would repeat the only row.
-	Total *scoreRow
+	Total  *scoreRow
+	Paging console.Paging
 }
 
 type scoreColumn struct {
@@ -65,26 +70,50 @@ func (c figuresChoice) summarySort() string {
 	return c.order()
 }
 
-// scoreRows are the summary's items, and after them those without figures, which a summary leaves out.
-func (f *findings) scoreRows(r *console.Request) []*model.MetricsRow {
-	rows, listed := slices.Clone(f.summary.Items), map[string]bool{}
-	for _, row := range rows {
-		listed[scopeKey(row.Record.Kind, row.Record.Slug)] = true
+// scoreEntry is a row of the scorecard before its figures are counted.
+type scoreEntry struct {
+	link       model.RecordLink
+	subject    measure.Subject
+	hasFigures bool
+}
+
+// readScores puts the league's subjects first, and after them those without figures. It counts only the rows that are shown.
+func (f *findings) readScores(r *console.Request, tx *operation.Tx, league figures.League, most int) {
+	ranked, places := league.Subjects(), map[measure.Subject]int{}
+	for place, subject := range ranked {
+		places[subject] = place
 	}
+	f.entries = make([]scoreEntry, len(ranked))
 	for _, member := range f.scope.members(f.offered) {
-		if kind, slug, _ := strings.Cut(scope{member}.key(), "."); !listed[scopeKey(kind, slug)] {
-			rows = append(rows, &model.MetricsRow{Record: &model.RecordLink{Kind: kind, Slug: slug, Title: r.Links.To(member).Title}})
+		link := model.RecordLink(tx.Engine.LinkTo(member))
+		subject := measure.Subject{IsApp: link.Kind == kinds.App.String(), ID: link.ID}
+		if place, isRanked := places[subject]; isRanked {
+			f.entries[place] = scoreEntry{link, subject, true}
+		} else {
+			link.Title = r.Links.To(member).Title
+			f.entries = append(f.entries, scoreEntry{link: link})
 		}
 	}
 	if f.isByName() {
-		slices.SortStableFunc(rows, func(a, b *model.MetricsRow) int {
-			return cmp.Compare(strings.ToLower(a.Record.Title), strings.ToLower(b.Record.Title))
+		slices.SortStableFunc(f.entries, func(a, b scoreEntry) int {
+			return cmp.Compare(strings.ToLower(a.link.Title), strings.ToLower(b.link.Title))
 		})
 		if f.sort != byName {
-			slices.Reverse(rows)
+			slices.Reverse(f.entries)
 		}
 	}
-	return rows
+	if f.firstRow >= len(f.entries) {
+		f.firstRow = 0
+	}
+	rest := f.entries[f.firstRow:]
+	f.rows = record.Map(rest[:min(most, len(rest))], func(entry scoreEntry) *model.MetricsRow {
+		row := &model.MetricsRow{}
+		if entry.hasFigures {
+			row = league.Row(entry.subject)
+		}
+		row.Record = &entry.link
+		return row
+	})
 }
 
 // scoreMeasures has the chosen measure first.
@@ -94,11 +123,11 @@ func (f *findings) scoreMeasures() []string {
 }
 
 func (f *findings) scorecard(r *console.Request) *scorecard {
-	rows, names, resource := f.scoreRows(r), f.scoreMeasures(), r.Resource(f.rowKind())
+	rows, names, resource := f.rows, f.scoreMeasures(), r.Resource(f.rowKind())
 	if len(rows) == 0 {
 		return nil
 	}
-	card := &scorecard{FileURL: fileURL(r, scorecardFilePath), Count: countsOf(r, rows)}
+	card := &scorecard{FileURL: fileURL(r, scorecardFilePath), Count: countsOf(r, f.entries), Paging: f.scorePaging(r)}
 	card.Columns = []scoreColumn{f.column(r, resource.Noun().Title(r.Language), "", byName)}
 	for i, name := range names {
 		notes := []string{strings.TrimSpace(unitOf(r, name).sign())}
@@ -113,17 +142,27 @@ func (f *findings) scorecard(r *console.Request) *scorecard {
 	card.Rows = record.Map(rows, func(row *model.MetricsRow) scoreRow {
 		return scoreRow{drillLink(r, row.Record.Title, scopeKey(row.Record.Kind, row.Record.Slug)), cellsOf(r, row, names)}
 	})
-	if total := cellsOf(r, f.summary.Total, names); len(rows) > 1 || !reflect.DeepEqual(total, card.Rows[0].Cells) {
+	if total := cellsOf(r, f.summary.Total, names); len(f.entries) > 1 || !reflect.DeepEqual(total, card.Rows[0].Cells) {
 		card.Total = &scoreRow{&console.Link{Title: r.T("All together")}, total}
 	}
 	return card
 }
 
+func (f *findings) scorePaging(r *console.Request) (p console.Paging) {
+	if f.firstRow > 0 {
+		p.First = r.Here(rowParameter, "") + scorecardAnchor
+	}
+	if next := f.firstRow + len(f.rows); next < len(f.entries) {
+		p.Next = r.Here(rowParameter, strconv.Itoa(next)) + scorecardAnchor
+	}
+	return p
+}
+
 // countsOf says how many rows there are of each kind.
-func countsOf(r *console.Request, rows []*model.MetricsRow) string {
+func countsOf(r *console.Request, entries []scoreEntry) string {
 	counts := map[string]int64{}
-	for _, row := range rows {
-		counts[row.Record.Kind]++
+	for _, entry := range entries {
+		counts[entry.link.Kind]++
 	}
 	var said []string
 	for _, kind := range []string{kinds.Product.String(), kinds.App.String()} {
@@ -143,7 +182,7 @@ func (f *findings) column(r *console.Request, label, note, first string) scoreCo
 	case "-" + key:
 		c.Sorted, next = "descending", key
 	}
-	c.SortURL = r.Here(sortParameter, next) + "#scorecard"
+	c.SortURL = r.Here(sortParameter, next, rowParameter, "") + scorecardAnchor
 	return c
 }
 

@@ -45,7 +45,7 @@ func showPlanning(r *console.Request) error {
 	if page.Backlog, err = p.panel(r.T("Backlog##tasks"), free.and(status, model.TaskStatusBacklog), opened...); err != nil {
 		return err
 	}
-	if page.Load, err = workloadOf(r, tasksIn(sprint)); err != nil {
+	if page.Load, err = workloadOf(r, sprint); err != nil {
 		return err
 	}
 	return r.Render("planning", console.Heading{

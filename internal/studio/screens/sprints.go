@@ -41,7 +41,7 @@ func addProgress(r *console.Request, page *console.RecordPage, sprint *model.Spr
 		page.AfterTexts = append(page.AfterTexts, console.Part{Template: "progress", Data: progressOf(r, sprint)})
 	}
 	if sprint.Progress.Open > 0 {
-		shown, err := workloadOf(r, tasksIn(sprint))
+		shown, err := workloadOf(r, sprint)
 		if err != nil {
 			return err
 		}

@@ -8,15 +8,15 @@ import (
 	"github.com/project-apps/project-apps/gen/model"
 	"github.com/project-apps/project-apps/gen/ops"
 	"github.com/project-apps/project-apps/internal/engine/access"
-	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/schema"
+	"github.com/project-apps/project-apps/internal/studio/portfolio"
 	"github.com/project-apps/project-apps/internal/surface/console"
 )
 
 const (
 	workloadPath = "/workload"
-	// mostPeople is how many groups a list gives.
-	mostPeople = 200
+	mostPeople   = 200
 )
 
 // workload is the unfinished tasks of each person, the busiest first, and then those of nobody.
@@ -41,51 +41,61 @@ type tally struct {
 	URL   string
 }
 
-// workloadOf counts within some filters, and reads no task. The people with the emails are listed even if they have none.
-func workloadOf(r *console.Request, within taskFilters, emails ...string) (*workload, error) {
-	assignee, shown, byEmail := kinds.Task.Assignee.String(), &workload{}, map[string]*load{}
-	loadOf := func(email string) *load {
-		if byEmail[email] == nil {
-			byEmail[email] = &load{}
-			if email != console.Nobody {
-				byEmail[email].Person = r.Links.Person(email)
-			}
-			shown.People = append(shown.People, byEmail[email])
-		}
-		return byEmail[email]
-	}
-	count := func(filters taskFilters, into func(*load) *tally) (*record.List, error) {
-		found, err := filters.and(schema.GroupBy, assignee, "limit", console.ID(mostPeople)).list(r)
-		if err != nil {
-			return nil, err
-		}
-		for _, group := range found.Groups {
-			email := cmp.Or(record.OrZero(group.Value), console.Nobody)
-			*into(loadOf(email)) = tally{group.Count, filters.and(assignee, email).path(r)}
-		}
-		return found, nil
-	}
-	open, err := count(within.unfinished(r), func(l *load) *tally { return &l.Open })
-	if err != nil {
+// workloadOf counts a sprint's tasks or, given nil, all. The people with the emails are listed even if they have none.
+func workloadOf(r *console.Request, sprint *model.Sprint, emails ...string) (*workload, error) {
+	if err := r.Caller.Permit(r.Schema.OperationOn(r.Resource(kinds.Task), schema.List)); err != nil {
 		return nil, err
 	}
-	for _, group := range open.Groups {
-		loadOf(cmp.Or(record.OrZero(group.Value), console.Nobody)).Estimate, _ = group.Sums[kinds.Task.Estimate.String()].(float64)
-		shown.Most = max(shown.Most, group.Count)
+	var within taskFilters
+	var sprintID int64
+	if sprint != nil {
+		within, sprintID = tasksIn(sprint), sprint.ID
 	}
-	shown.LeftOut = record.OrZero(open.CountLeftOut)
-	_, overdueErr := count(within.overdue(r), func(l *load) *tally { return &l.Overdue })
-	_, blockedErr := count(within.and(kinds.Task.Status.String(), model.TaskStatusBlocked), func(l *load) *tally { return &l.Blocked })
-	_, err = count(within.unfinished(r).and(schema.Missing, kinds.Task.Estimate.String()), func(l *load) *tally { return &l.Unestimated })
+	var loads []*portfolio.Load
+	err := r.Ops.Read(func(tx *operation.Tx) (err error) {
+		loads, err = portfolio.Loads(tx, sprintID)
+		return err
+	})
 	for _, email := range emails {
-		if shown.LeftOut == 0 { // or else someone who did not fit would seem to have nothing to do
-			loadOf(email)
+		if !slices.ContainsFunc(loads, func(l *portfolio.Load) bool { return l.Assignee == email }) {
+			loads = append(loads, &portfolio.Load{Assignee: email})
 		}
 	}
-	if nobody := byEmail[console.Nobody]; nobody != nil {
-		shown.People = append(slices.DeleteFunc(shown.People, func(l *load) bool { return l == nobody }), nobody)
+	shown := &workload{}
+	var ofNobody []*load
+	for _, counted := range loads {
+		switch shown.Most = max(shown.Most, counted.Open); {
+		case counted.Assignee == "":
+			ofNobody = append(ofNobody, loadOf(r, within, counted))
+		case len(shown.People) < mostPeople:
+			shown.People = append(shown.People, loadOf(r, within, counted))
+		default:
+			shown.LeftOut += counted.Open
+		}
 	}
-	return shown, cmp.Or(overdueErr, blockedErr, err)
+	shown.People = append(shown.People, ofNobody...)
+	return shown, err
+}
+
+func loadOf(r *console.Request, within taskFilters, counted *portfolio.Load) *load {
+	k := kinds.Task
+	tallyOf := func(count int64, filters taskFilters) tally {
+		if count == 0 {
+			return tally{}
+		}
+		return tally{count, filters.and(k.Assignee.String(), cmp.Or(counted.Assignee, console.Nobody)).path(r)}
+	}
+	shown := &load{
+		Open:        tallyOf(counted.Open, within.unfinished(r)),
+		Overdue:     tallyOf(counted.Overdue, within.overdue(r)),
+		Blocked:     tallyOf(counted.Blocked, within.and(k.Status.String(), model.TaskStatusBlocked)),
+		Unestimated: tallyOf(counted.Unestimated, within.unfinished(r).and(schema.Missing, k.Estimate.String())),
+		Estimate:    counted.Estimate,
+	}
+	if counted.Assignee != "" {
+		shown.Person = r.Links.Person(counted.Assignee)
+	}
+	return shown
 }
 
 func showWorkload(r *console.Request) error {

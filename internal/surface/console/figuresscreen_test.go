@@ -226,6 +226,32 @@ func TestTheScorecardHasEveryProductAndItsFileKeepsTextAsText(t *testing.T) {
 	}
 }
 
+func TestTheScorecardsPagesTogetherAreItsFile(t *testing.T) {
+	s, p := studio(t)
+	figures := "product,source,date,installs\n"
+	for i := range 130 {
+		s.REST("POST", "/products", map[string]any{"name": fmt.Sprint("Extra ", i), "slug": fmt.Sprint("extra-", i), "directionId": 1}).OK()
+		if i%10 > 0 {
+			figures += fmt.Sprintf("extra-%d,manual-entry,%s,%d\n", i, daysAgo(15), i*37%50)
+		}
+	}
+	s.Tool("import_metrics", map[string]any{"csv": figures}).OK()
+	for _, sort := range []string{"", "installs_change", "-name"} {
+		first := p.open("/figures?sort=" + sort).lacks("First page")
+		second := first.click("Next page").lacks("Next page")
+		var want []string
+		for _, row := range second.download("Download the scorecard")[1:] {
+			want = append(want, row[0])
+		}
+		if got := append(first.scorecardNames(), second.scorecardNames()...); len(want) < 130 || !slices.Equal(got, want) {
+			t.Errorf("by %q the pages have %q, and the file %q", sort, got, want)
+		}
+		if sorted := second.click("Change").scorecardNames(); len(sorted) != len(first.scorecardNames()) {
+			t.Errorf("another order starts with a page of %d rows", len(sorted))
+		}
+	}
+}
+
 func TestDecisionsAreMarkedOnTheirOwnCharts(t *testing.T) {
 	s, p := studio(t)
 	s.REST("POST", "/apps", map[string]any{"name": "Second", "platform": "Web", "productSlug": "push-ups"}).OK()

@@ -47,30 +47,73 @@ func (l lister) groupsBy(name string, order order, plan planner) (*record.List, 
 	if err := g.refusePaging(order); err != nil {
 		return nil, err
 	}
-	list := &record.List{Groups: []*record.Group{}}
-	var allGroups, allCounts int64
-	limit := wire.Value[int64](l.Args, "limit")
-	source, err := g.source(plan)
+	found, err := g.find(plan, order, wire.Value[int64](l.Args, "limit"))
 	if err != nil {
 		return nil, err
 	}
-	query := source.from.followedBy(g.arrangement(order, source)+" LIMIT ?", limit)
-	err = l.tx.SQL().Each(g.selection(source.count)+" FROM "+query.SQL, l.tx.SQL().PlannedAnew(query.Args), func(rows *store.Rows) error {
-		group, err := g.scan(rows, &allGroups, &allCounts)
-		list.Groups = append(list.Groups, group)
-		return err
-	})
-	if err != nil {
-		return nil, err
+	list := &record.List{Groups: make([]*record.Group, len(found.first))}
+	for at, t := range found.first {
+		if list.Groups[at], err = g.groupOf(t); err != nil {
+			return nil, err
+		}
 	}
 	if err := cmp.Or(g.nameTargets(list.Groups), g.nameMembers(list.Groups)); err != nil {
 		return nil, err
 	}
-	keepWhatFits(list, allGroups, allCounts)
-	if list.Total = &allCounts; g.field.Storage == schema.Names { // a record is in the group of each of its names
+	keepWhatFits(list, found.groups, found.counts)
+	if list.Total = &found.counts; g.field.Storage == schema.Names { // a record is in the group of each of its names
 		list.Total, err = plan.count()
 	}
 	return list, err
+}
+
+// grouping has the first groups, and says how many there are in all and what their counts add up to.
+type grouping struct {
+	first          []*tally
+	groups, counts int64
+}
+
+func (g grouper) find(plan planner, order order, limit int64) (found grouping, err error) {
+	var way route
+	all := g.talliesByCensus(plan.census)
+	if all == nil {
+		way, err = plan.whole(g.field)
+	}
+	if all == nil && err == nil && (len(plan.terms) == 0 || way.collected != nil) {
+		all, err = g.talliesByNames(way.collected)
+	}
+	if err != nil {
+		return found, err
+	}
+	if all == nil {
+		return g.askDatabase(plan, way, order, limit)
+	}
+	arranged := all.arranged(order)
+	for _, t := range arranged {
+		found.groups, found.counts = found.groups+1, found.counts+t.count
+	}
+	found.first = arranged[:min(limit, found.groups)]
+	return found, nil
+}
+
+func (g grouper) askDatabase(plan planner, way route, order order, limit int64) (found grouping, err error) {
+	source, err := g.source(plan, way)
+	if err != nil {
+		return found, err
+	}
+	query := source.from.followedBy(g.arrangement(order, source)+" LIMIT ?", limit)
+	err = g.tx.SQL().Each(g.selection(source.count)+" FROM "+query.SQL, g.tx.SQL().PlannedAnew(query.Args), func(rows *store.Rows) error {
+		t, sums := &tally{}, make([]*float64, len(g.summed))
+		targets := []any{&t.key, &t.count, &found.groups, &found.counts}
+		for i := range sums {
+			targets = append(targets, &sums[i])
+		}
+		err := rows.Scan(targets...)
+		t.sums = record.Map(sums, func(sum *float64) total { return total{sum: record.OrZero(sum), present: sum != nil} })
+		found.first = append(found.first, t)
+		return err
+	})
+	return found, err
 }
 
 // fieldNamed finds a field as missing and group_by name it: a reference goes by its own name.
@@ -105,18 +148,17 @@ func (g grouper) key() string {
 	return column(g.field.Name)
 }
 
-func (g grouper) source(plan planner) (grouped, error) {
-	if len(plan.terms) == 0 {
-		if subtotals, err := g.subtotals(); err != nil || subtotals.SQL != "" {
+func (g grouper) source(plan planner, all route) (grouped, error) {
+	if len(plan.terms) == 0 || all.collected != nil {
+		if subtotals, err := g.subtotals(all.collected); err != nil || subtotals.SQL != "" {
 			return grouped{from: Where("("+subtotals.SQL+") AS t", subtotals.Args...), count: "sum(records)"}, err
 		}
 	}
-	all, err := plan.whole(g.field)
 	tables := plan.from(all.index)
 	if g.field.Storage == schema.Names {
 		tables += fmt.Sprintf(" LEFT JOIN %q j ON j.record_id = t.id", g.ref.JoinTable)
 	}
-	return grouped{Where(tables+" WHERE "+all.where.SQL, all.where.Args...), "count(*)", len(plan.terms) > 0 && all.orderedBy != g.field}, err
+	return grouped{Where(tables+" WHERE "+all.where.SQL, all.where.Args...), "count(*)", len(plan.terms) > 0 && all.orderedBy != g.field}, nil
 }
 
 func (g grouper) selection(count string) string {
@@ -151,24 +193,16 @@ func (g grouper) arrangement(order order, source grouped) string {
 	return "GROUP BY " + by + " ORDER BY " + first + " NULLS LAST"
 }
 
-func (g grouper) scan(rows *store.Rows, allGroups, allCounts *int64) (*record.Group, error) {
-	var value any
-	group, sums := &record.Group{}, make([]*float64, len(g.summed))
-	targets := []any{&value, &group.Count, allGroups, allCounts}
-	for i := range sums {
-		targets = append(targets, &sums[i])
-	}
-	if err := rows.Scan(targets...); err != nil {
-		return nil, err
-	}
-	for i, sum := range sums {
-		if sum == nil {
+func (g grouper) groupOf(t *tally) (*record.Group, error) {
+	value, group := t.key, &record.Group{Count: t.count}
+	for i, sum := range t.sums {
+		if !sum.present {
 			continue
 		}
 		if group.Sums == nil {
 			group.Sums = record.Values{}
 		}
-		group.Sums[g.summed[i].Name] = RoundSum(*sum)
+		group.Sums[g.summed[i].Name] = RoundSum(sum.sum + sum.dropped)
 	}
 	if value == nil {
 		return group, nil
@@ -211,7 +245,7 @@ func (g grouper) nameTargets(groups []*record.Group) error {
 	byID, ids := map[string]*record.Group{}, []int64{}
 	for _, group := range groups {
 		if group.Value != nil {
-			id, _ := strconv.ParseInt(*group.Value, 10, 64) // scan wrote it
+			id, _ := strconv.ParseInt(*group.Value, 10, 64) // groupOf wrote it
 			byID[*group.Value], ids = group, append(ids, id)
 		}
 	}

@@ -25,8 +25,17 @@ func (l lister) list() (*record.List, error) {
 	if err := plan.settleWords(); err != nil {
 		return nil, err
 	}
-	if name := wire.Value[string](l.Args, schema.GroupBy); name != "" {
-		return l.groupsBy(name, order, plan)
+	groupBy, counts := wire.Value[string](l.Args, schema.GroupBy), wire.Value[bool](l.Args, "count")
+	if groupBy != "" || counts || plan.hasUnindexedTerm() {
+		if err := plan.takeCensus(); err != nil {
+			return nil, err
+		}
+	}
+	if groupBy != "" {
+		return l.groupsBy(groupBy, order, plan)
+	}
+	if err := plan.narrowByCensus(order); err != nil {
+		return nil, err
 	}
 	stretches, err := cursors.stretchesAfter(wire.Value[string](l.Args, "cursor"))
 	if err != nil {
@@ -53,7 +62,7 @@ func (l lister) list() (*record.List, error) {
 			break
 		}
 	}
-	if wire.Value[bool](l.Args, "count") {
+	if counts {
 		if list.Total, err = plan.count(); err != nil {
 			return nil, err
 		}
@@ -98,14 +107,16 @@ func (l lister) filters() (plan planner, err error) {
 			named := Where("t.slug = ?", sortValue(f, value))
 			plan.add(term{test: named, seek: l.ofWorkspace().And(named), inOrder: true})
 		default:
-			plan.add(l.fieldTerm(f, comparing(f, filter.Compare, value), filter.Compare == "="))
+			plan.add(l.comparingTerm(f, filter.Compare, value))
 		}
 	}
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(wire.Items[string](l.Args, schema.Missing)))) {
-		empty, err := l.emptyTerm(l.fieldNamed(name))
+		f := l.fieldNamed(name)
+		empty, err := l.emptyTerm(f)
 		if err != nil {
 			return plan, err
 		}
+		empty.filters = []Filter{{Column: f.Name}}
 		plan.add(empty)
 	}
 	words, err := l.wordsTerm(wire.Value[string](l.Args, "query"))

@@ -26,6 +26,8 @@ const (
 type planner struct {
 	reader
 	terms []term
+	// census, if there is one, knows the records that pass all terms.
+	census Census
 }
 
 // add takes a term in. Two bounds of one field become one term, which its index serves as one range.
@@ -39,6 +41,11 @@ func (p *planner) add(t term) {
 		p.terms = append(p.terms, term{test: t.test, seek: Where("FALSE")})
 	default:
 		p.terms[at].test, p.terms[at].seek = p.terms[at].test.And(t.test), p.terms[at].seek.And(t.test)
+		if p.terms[at].filters != nil && t.filters != nil {
+			p.terms[at].filters = append(p.terms[at].filters, t.filters...)
+		} else {
+			p.terms[at].filters = nil
+		}
 	}
 }
 
@@ -48,6 +55,8 @@ type route struct {
 	where Condition
 	// orderedBy is the field in whose order the records will be found, if that is known.
 	orderedBy *schema.Field
+	// collected is set where the records are known, and so many that reading a whole index is quicker than looking them up.
+	collected *idSet
 }
 
 // from is the table in a query. SQLite has no statistics, and would rather read all of an index that has every column than look rows up.
@@ -133,10 +142,20 @@ func (p planner) race(o order, w *walk, stretches []stretch, wanted int) (found 
 	if len(p.terms) == 1 && w.guide != none {
 		return w.next(wanted)
 	}
+	triedCollecting := false
 	for window := max(2*wanted, leastWindow); len(found) < wanted && len(w.stretches) > 0; window *= stepGrowth {
 		narrowest, err := p.narrowest(w.guide, gatherRatio*window)
 		if err != nil {
 			return nil, err
+		}
+		// The next step may read many rows. Testing a set in the order's index reads none.
+		if !triedCollecting && (window > manyRecords || narrowest != none && gatherRatio*window > manyRecords) {
+			triedCollecting = true
+			if set, err := p.collect(); err != nil {
+				return nil, err
+			} else if set != nil {
+				return (&walk{planner: p, guide: w.guide, stretches: stretches, among: set}).next(wanted)
+			}
 		}
 		if narrowest != none {
 			return p.gather(p.through(narrowest), o, stretches, wanted)
@@ -241,10 +260,10 @@ func (p planner) throughWideIndex(also *schema.Field) (_ route, exists bool) {
 			continue
 		}
 		if at := slices.IndexFunc(p.terms, func(t term) bool { return t.field == first && t.own }); at != none {
-			return route{p.IndexName(columns...), p.through(at).where, first}, true
+			return route{index: p.IndexName(columns...), where: p.through(at).where, orderedBy: first}, true
 		}
 		if !first.Nullable { // the index has every record
-			return route{p.IndexName(columns...), p.ofWorkspace().And(opaque(p.testsBut(none, nil))), first}, true
+			return route{index: p.IndexName(columns...), where: p.ofWorkspace().And(opaque(p.testsBut(none, nil))), orderedBy: first}, true
 		}
 	}
 	return route{}, false

@@ -126,7 +126,20 @@ func TestEveryPlanAnswersAsANaiveFilterDoes(t *testing.T) {
 	s := newStudio(t)
 	random := rand.New(rand.NewPCG(17, 2))
 	tasks, filters := s.skewedTasks(random, 6000), naiveFilters()
-	for range 150 {
+	// Filters with many matches take plans of their own, and chance seldom brings only those together.
+	var common [][]naiveFilter
+	for _, choices := range filters {
+		choices = slices.DeleteFunc(slices.Clone(choices), func(f naiveFilter) bool {
+			return len(slices.DeleteFunc(slices.Clone(tasks), f.keeps)) > len(tasks)*2/3
+		})
+		if len(choices) > 0 {
+			common = append(common, choices)
+		}
+	}
+	for round := range 230 {
+		if round == 150 {
+			filters = common
+		}
 		want, path := slices.Clone(tasks), "/tasks?"
 		for _, at := range random.Perm(len(filters))[:random.IntN(4)] {
 			filter := filters[at][random.IntN(len(filters[at]))]

@@ -60,6 +60,7 @@ type hooks struct {
 	whole        []func(*Tx, record.Record) error
 	beforeDelete []func(*Tx, record.Record) error
 	decorate     []func(*Tx, []record.Record, View) error
+	census       func(*Tx, []Filter) (Census, error)
 }
 
 // AddRules adds to the resource's rules.

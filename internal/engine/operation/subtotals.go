@@ -9,9 +9,9 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// subtotals is a query that sums up all of a large resource's records by the grouped field, from indexes alone. Its rows have the
-// table's column names, and a count of records. It is empty where it would not help: only SQLite has to sort rows to group them.
-func (g grouper) subtotals() (Condition, error) {
+// subtotals is a query that sums up a large resource's records, or a set of them, by the grouped field, from indexes alone. Its rows
+// have the table's column names, and a count of records. It is empty where it would not help: only SQLite has to sort rows to group them.
+func (g grouper) subtotals(among *idSet) (Condition, error) {
 	if !g.Large || g.tx.SQL().Dialect != store.SQLite {
 		return Condition{}, nil
 	}
@@ -21,6 +21,7 @@ func (g grouper) subtotals() (Condition, error) {
 	}
 	table := fmt.Sprintf("%q t", g.Table)
 	query := func(values []string, from string, where Condition, end string) Condition {
+		where = where.And(among.test())
 		return Where("SELECT "+strings.Join(slices.Concat(values, totals), ", ")+" FROM "+from+" WHERE "+where.SQL+" "+end, where.Args...)
 	}
 	withNone := func(values []string, withValue, none Condition) Condition {
@@ -84,8 +85,9 @@ func (g grouper) indexedValues() []string {
 			cases = append(cases, fmt.Sprintf("WHEN %d THEN '%s'", rank, value))
 		}
 		return []string{fmt.Sprintf("CASE %s %s END AS %q", f.SortExpression(), strings.Join(cases, " "), f.Name)}
-	case f.Folded:
-		return []string{fmt.Sprintf("%s AS %q", g.spelling(), f.Name), f.SortExpression()}
+	case f.Folded: // white space at the end changes no order, so it is trimmed once for each group
+		least := fmt.Sprintf("min(CASE WHEN %[1]s < '!' THEN %[2]s ELSE %[1]s END)", column(f.Name), unlessBlank(column(f.Name)))
+		return []string{fmt.Sprintf("%s AS %q", least, f.Name), f.SortExpression()}
 	case f.Type == schema.String:
 		return []string{fmt.Sprintf("%s AS %q", g.spelling(), f.Name)}
 	}

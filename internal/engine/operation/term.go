@@ -16,6 +16,8 @@ type term struct {
 	test Condition
 	// testAmong, if set, is a cheaper test for when only some ids are in question.
 	testAmong func(ids []int64) Condition
+	// filters say what the test is, if a Census could be told.
+	filters []Filter
 	// words is set for a search, whose index reads all of a word's entries before it gives one.
 	words *search.Query
 	// At most one of these is set. Seek is a condition that one of the table's own indexes serves; elsewhere is a query of ids.
@@ -65,6 +67,13 @@ func (r reader) fieldTerm(f *schema.Field, test Condition, oneValue bool) term {
 	return t
 }
 
+// comparingTerm matches the records whose field stands in a relation to a value.
+func (r reader) comparingTerm(f *schema.Field, relation string, value any) term {
+	t := r.fieldTerm(f, comparing(f, relation, value), relation == "=")
+	t.filters = []Filter{{f.Name, relation, value}}
+	return t
+}
+
 // referenceTerm matches the records whose reference points at an id.
 func (r reader) referenceTerm(ref *schema.Ref, id int64) term {
 	if ref.JoinTable != "" {
@@ -73,11 +82,13 @@ func (r reader) referenceTerm(ref *schema.Ref, id int64) term {
 		ids := Where(fmt.Sprintf("SELECT record_id AS id FROM %q WHERE target_id = ?", ref.JoinTable), id)
 		return term{test: Where(fmt.Sprintf(has, ref.JoinTable), id), elsewhere: ids, inOrder: true}
 	}
-	test := Where(column(ref.IDField())+" = ?", id)
+	test, filters := Where(column(ref.IDField())+" = ?", id), []Filter{{ref.IDField(), "=", id}}
 	if ref.LeadsANaturalKey() { // whose index has no workspace; the target was looked for in the caller's
-		return term{test: test, seek: test}
+		return term{test: test, filters: filters, seek: test}
 	}
-	return term{test: test, seek: r.ofWorkspace().And(test), index: r.IndexName(ref.IDField()), inOrder: true, field: r.Record.Field(ref.IDField())}
+	return term{
+		test: test, filters: filters, seek: r.ofWorkspace().And(test), index: r.IndexName(ref.IDField()), inOrder: true, field: r.Record.Field(ref.IDField()),
+	}
 }
 
 // listedTerm matches some of the workspace's records by their ids.

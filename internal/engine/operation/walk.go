@@ -7,6 +7,8 @@ type walk struct {
 	planner
 	guide     int
 	stretches []stretch
+	// among, if set, has the only ids to give.
+	among *idSet
 	// passed is how much of the first stretch has been read.
 	passed int
 }
@@ -21,7 +23,7 @@ func (w *walk) next(count int) (ids []int64, err error) {
 			ids := w.terms[w.guide].elsewhere
 			query = Where("SELECT t.id FROM ("+ids.SQL+") AS t WHERE "+s.where.String(), slices.Concat(ids.Args, s.where.Args)...)
 		}
-		more, err := w.numbers(query.followedBy(s.orderBy+" LIMIT ? OFFSET ?", count-len(ids), w.passed))
+		more, err := w.numbers(query.And(w.among.test()).followedBy(s.orderBy+" LIMIT ? OFFSET ?", count-len(ids), w.passed))
 		if err != nil {
 			return nil, err
 		}

@@ -26,8 +26,14 @@ func (p planner) whole(groupedBy *schema.Field) (route, error) {
 			if isPostgres {
 				return route{where: p.plainly()}, nil
 			}
-			if wide, exists := p.throughWideIndex(groupedBy); exists {
+			// An index has a rank in place of its value, which groups need.
+			if wide, exists := p.throughWideIndex(groupedBy); exists && (groupedBy == nil || len(groupedBy.Rank) == 0) {
 				return wide, nil
+			}
+			if bound <= manyRecords*gatherRatio && p.Large { // the first time only
+				if set, err := p.collect(); err != nil || set != nil {
+					return p.throughSet(set), err
+				}
 			}
 			if len(indexed) == 1 {
 				at = slices.IndexFunc(p.terms, term.indexed)
@@ -39,7 +45,20 @@ func (p planner) whole(groupedBy *schema.Field) (route, error) {
 	}
 }
 
+func (p planner) throughSet(set *idSet) route {
+	switch {
+	case set == nil:
+		return route{}
+	case set.count < set.size/entriesPerRow:
+		return route{where: p.listedTerm(set.ids()).test}
+	}
+	return route{where: p.ofWorkspace().And(set.test()), collected: set}
+}
+
 func (p planner) count() (*int64, error) {
+	if p.census != nil {
+		return new(p.census.Count()), nil
+	}
 	if len(p.terms) == 1 && p.terms[0].indexed() {
 		count, err := p.countOf(p.idsOf(p.terms[0]))
 		return &count, err
@@ -47,6 +66,9 @@ func (p planner) count() (*int64, error) {
 	all, err := p.whole(nil)
 	if err != nil {
 		return nil, err
+	}
+	if all.collected != nil {
+		return &all.collected.count, nil
 	}
 	count, err := p.countOf(p.selectIDs(all.index, all.where))
 	return &count, err

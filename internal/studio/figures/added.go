@@ -11,6 +11,7 @@ type Added struct {
 	bytes   int
 	// open has the drafts of the stream and block that came last.
 	open []openDraft
+	rows rowDays
 }
 
 type addedChunk struct {
@@ -41,6 +42,11 @@ func (a *Added) Add(sourceID int64, s measure.Subject, on measure.Day, code stri
 	a.open[len(a.open)-1].set(on, value)
 }
 
+// AddRow takes each new row itself, beside its figures.
+func (a *Added) AddRow(sourceID int64, s measure.Subject, on measure.Day, code string, shape Shape) {
+	a.rows.add(sourceID, s, on, code, shape)
+}
+
 func (a *Added) closeDrafts() {
 	const overhead = 80
 	if a.byShard == nil {
@@ -55,13 +61,13 @@ func (a *Added) closeDrafts() {
 }
 
 // Full reports whether the figures hold so much memory that they should be stored now.
-func (a *Added) Full() bool { return a.bytes > 16<<20 }
+func (a *Added) Full() bool { return a.bytes+a.rows.bytes() > 16<<20 }
 
 // Store puts the figures into the rollups and forgets them. It also refreshes the outdated days, which may be nil.
 // Those are read from the rows, so they must be stored with or after any figures that were added to them.
 func (a *Added) Store(tx *operation.Tx, outdated Outdated) error {
 	a.closeDrafts()
-	added := a.byShard
+	added, rows := a.byShard, a.rows.all()
 	*a = Added{}
-	return refresh(tx, outdated, added)
+	return refresh(tx, outdated, added, rows)
 }

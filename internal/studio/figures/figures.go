@@ -17,9 +17,10 @@ import (
 
 type handlers struct{}
 
-// Register gives the engine the summary and the series, and keeps the rollups of rates in step.
+// Register gives the engine the summary, the series and the census of rows, and keeps the rollups of rates in step.
 func Register(engine *operation.Engine) {
 	ops.HandleMetrics(engine, handlers{})
+	kinds.Metric.AddCensus(engine, takeCensus)
 	kinds.ExchangeRate.AddRules(engine, operation.Rules[*model.ExchangeRate]{Stored: rateStored})
 }
 

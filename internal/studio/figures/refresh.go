@@ -25,14 +25,18 @@ func (o Outdated) Add(s measure.Subject, p measure.Period) {
 }
 
 // Refresh makes the rollups of those days again from the rows.
-func (o Outdated) Refresh(tx *operation.Tx) error { return refresh(tx, o, nil) }
+func (o Outdated) Refresh(tx *operation.Tx) error { return refresh(tx, o, nil, nil) }
 
-func refresh(tx *operation.Tx, outdated Outdated, added map[int64][]addedChunk) error {
+func refresh(tx *operation.Tx, outdated Outdated, added map[int64][]addedChunk, addedRows []shapedRows) error {
 	if tx.DryRun {
 		return nil
 	}
 	shards := map[int64]Outdated{}
 	for number := range added {
+		shards[number] = Outdated{}
+	}
+	rowsByShard := groupBy(addedRows, func(rows shapedRows) int64 { return shardOf(rows.track.subject) })
+	for number := range rowsByShard {
 		shards[number] = Outdated{}
 	}
 	for s, p := range outdated {
@@ -42,7 +46,7 @@ func refresh(tx *operation.Tx, outdated Outdated, added map[int64][]addedChunk) 
 		shards[shardOf(s)][s] = common(hull(daysOfBlock(blockOf(p.From)), daysOfBlock(blockOf(p.To))), measure.AllTime)
 	}
 	for _, number := range slices.Sorted(maps.Keys(shards)) {
-		s := shard{tx: tx, number: number, outdated: shards[number], added: added[number], rollups: map[rollupKey]*rollupEdit{}}
+		s := shard{tx: tx, number: number, outdated: shards[number], added: added[number], addedRows: rowsByShard[number], rollups: map[rollupKey]*rollupEdit{}}
 		if err := s.refresh(); err != nil {
 			return err
 		}
@@ -70,11 +74,12 @@ func rebuild(tx *operation.Tx) error {
 
 // shard refreshes the rollups of some subjects that share them. Their outdated days are whole blocks.
 type shard struct {
-	tx       *operation.Tx
-	number   int64
-	outdated Outdated
-	added    []addedChunk
-	rollups  map[rollupKey]*rollupEdit
+	tx        *operation.Tx
+	number    int64
+	outdated  Outdated
+	added     []addedChunk
+	addedRows []shapedRows
+	rollups   map[rollupKey]*rollupEdit
 }
 
 type rollupKey struct {
@@ -99,8 +104,15 @@ func (s *shard) refresh() error {
 		return err
 	}
 	s.add(slices.DeleteFunc(s.added, func(c addedChunk) bool { return s.isOutdated(c.track.subject, c.block) }))
+	for _, rows := range s.addedRows {
+		if p, isOutdated := s.outdated[rows.track.subject]; isOutdated {
+			rows.days = rows.days.minus(days{p})
+		}
+		s.addRows(rows)
+	}
+	var found rowDays
 	for subject, p := range s.outdated {
-		drafts, err := readDrafts(s.tx, subject, p)
+		drafts, err := readDrafts(s.tx, subject, p, &found)
 		if err != nil {
 			return err
 		}
@@ -109,6 +121,9 @@ func (s *shard) refresh() error {
 			chunks = append(chunks, addedChunk{key, d.encode()})
 		}
 		s.add(chunks)
+	}
+	for _, rows := range found.all() {
+		s.addRows(rows)
 	}
 	for key, edit := range s.rollups {
 		if err := s.save(key, edit); err != nil {
@@ -130,6 +145,9 @@ func (s *shard) loadWithoutOutdated() error {
 	}
 	for _, c := range s.added {
 		all = append(all, daysOfBlock(c.block))
+	}
+	for _, rows := range s.addedRows { // which may have no figures
+		all = append(all, rows.days.span())
 	}
 	reach := daysOf(all).span()
 	// A union, since an OR would keep the databases from narrowing their index by block.

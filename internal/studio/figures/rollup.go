@@ -18,7 +18,7 @@ import (
 // figures. There, the track with no currency has the days of its whole stream.
 const (
 	// rollupFormat must change with the way that anything in a rollup is stored.
-	rollupFormat = "3"
+	rollupFormat = "4"
 	blockDays    = 64
 	shardIDs     = 16
 	indexBlock   = -1
@@ -137,11 +137,16 @@ func (s days) encode() (encoded []byte) {
 }
 
 func decodeDays(encoded cursor) days {
-	s := make(days, 0, len(encoded)/2)
-	for end := day(0); len(encoded) > 0; {
-		from := end + day(encoded.number())
-		end = from + day(encoded.number())
-		s = append(s, between(from, end))
+	return slices.AppendSeq(make(days, 0, len(encoded)/2), runsIn(encoded))
+}
+
+func runsIn(encoded cursor) iter.Seq[period] {
+	return func(yield func(period) bool) {
+		for rest, end := encoded, day(0); len(rest) > 0; {
+			from := end + day(rest.number())
+			if end = from + day(rest.number()); !yield(between(from, end)) {
+				return
+			}
+		}
 	}
-	return s
 }

@@ -35,8 +35,8 @@ func rowsQuery(subject measure.Subject) string {
 		fmt.Sprintf(" WHERE s.workspace_id = ? AND m.%s = s.id AND m.%s = ? AND m.%s BETWEEN ? AND ?", k.SourceID, subject.Column(), k.Date)
 }
 
-// readDrafts reads a subject's rows.
-func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftKey]*draft, error) {
+// readDrafts reads a subject's rows, and notes their days.
+func readDrafts(tx *operation.Tx, subject measure.Subject, p period, found *rowDays) (map[draftKey]*draft, error) {
 	var (
 		source int64
 		date   record.Date
@@ -56,7 +56,7 @@ func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftK
 		if err := rows.Scan(targets...); err != nil {
 			return err
 		}
-		on := measure.DayOf(date)
+		on, shape := measure.DayOf(date), Shape(0)
 		for m := range measure.Measure(measure.Count) {
 			value, present := storedValue(values[m])
 			if !present {
@@ -70,7 +70,9 @@ func readDrafts(tx *operation.Tx, subject measure.Subject, p period) (map[draftK
 				lastKeys[m], lastDrafts[m] = key, drafts[key]
 			}
 			lastDrafts[m].set(on, value)
+			shape = shape.With(m)
 		}
+		found.add(source, subject, on, code, shape)
 		return nil
 	})
 }

@@ -156,6 +156,7 @@ func (e *editor) noteForRollups(change edit) {
 		e.outdated.Add(k.Subject, measure.DaysEnding(k.Day, 1))
 		return
 	}
+	e.added.AddRow(k.Source, k.Subject, k.Day, row.currency, figures.Shape(row.values.has))
 	for m := range row.values.has.all() {
 		value := row.values.held[m]
 		if isFloat(m) {

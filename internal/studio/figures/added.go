@@ -61,7 +61,7 @@ func (a *Added) closeDrafts() {
 }
 
 // Full reports whether the figures hold so much memory that they should be stored now.
-func (a *Added) Full() bool { return a.bytes+a.rows.bytes() > 16<<20 }
+func (a *Added) Full() bool { return a.bytes+a.rows.bytes() > 4<<20 }
 
 // Store puts the figures into the rollups and forgets them. It also refreshes the outdated days, which may be nil.
 // Those are read from the rows, so they must be stored with or after any figures that were added to them.

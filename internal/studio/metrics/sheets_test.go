@@ -185,3 +185,27 @@ func TestALargeSheetMeetsTheRowsThatAreStored(t *testing.T) {
 	}
 	total("1200")
 }
+
+// Scattered days take so much memory that some reach the rollups before the last rows are written.
+func TestScatteredFiguresGiveTheRollupsThatTheirRowsDo(t *testing.T) {
+	s := newStudio(t)
+	lines := []string{"date,app,installs,active_users,revenue,rating,crash_free,crashes"}
+	for app := range 30 {
+		s.do("create_app", "name", fmt.Sprint("a", app), "platform", "ios", "product_slug", "squats")
+		for back := range 400 {
+			lines = append(lines, fmt.Sprintf("%s,a%d,%[3]d,%[3]d,%[3]d.5,4.5,99,1", today.AddDays(-1-50*back), app, back))
+		}
+	}
+	s.do("import_metrics", "csv", strings.Join(lines, "\n"), "source_slug", "app-store")
+	imported := s.figures()
+	err := s.engine.DB.Write(s.Context(), 0, func(c *store.Conn) error {
+		_, err := c.Exec("DELETE FROM settings WHERE name = 'metric_rollups'")
+		return err
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if openStudio(t, s.settings).figures() != imported {
+		t.Error("the rollups differ from those that are made from the rows")
+	}
+}

@@ -128,8 +128,9 @@ func (b *Bulk) addLine(row []any) (err error) {
 	if err != nil {
 		return err
 	}
-	b.lines = append(line, b.lineEnd...)
-	b.lines[len(b.lines)-1] = '\n'
+	line = append(line, b.lineEnd...)
+	line[len(line)-1] = '\n'
+	b.lines = line
 	return nil
 }
 

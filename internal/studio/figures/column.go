@@ -5,7 +5,6 @@ import (
 	"slices"
 	"sort"
 
-	"github.com/project-apps/project-apps/internal/engine/store"
 	"github.com/project-apps/project-apps/internal/studio/measure"
 )
 
@@ -82,25 +81,11 @@ func (r *Reader) column(m measure.Measure) *column {
 
 // read visits a block's entries in some shards or, given nil, in all.
 func (c *column) read(block int64, shards []int64, visit func(trackKey, []byte)) {
-	tx := c.reader.tx
-	query, args := "SELECT entries FROM metric_rollups WHERE workspace_id = ? AND measure = ? AND block = ?", []any{tx.WorkspaceID(), c.measure.String(), block}
-	if shards != nil {
-		if len(shards) == 0 {
-			return
-		}
-		among, arg := tx.SQL().In("shard", shards)
-		query, args = query+" AND "+among, append(args, arg)
-	}
-	var entries []byte
-	c.reader.keep(tx.SQL().Each(query, args, func(rows *store.Rows) error {
-		if err := rows.Scan(&entries); err != nil {
-			return err
-		}
+	for _, entries := range c.reader.rollupsOf(c.measure, block, shards) {
 		for key, content := range decodeEntries(entries) {
 			visit(key, content)
 		}
-		return nil
-	}))
+	}
 }
 
 // readChunks gives the streams in some shards their chunks of a block.

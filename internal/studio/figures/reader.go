@@ -25,7 +25,9 @@ type Reader struct {
 	rates    func() *rates
 	archived func() map[int64]bool
 	columns  [measure.Count]*column
-	links    map[measure.Subject]model.RecordLink
+	// blocks has those that were read for all measures at once.
+	blocks map[int64]map[string][][]byte
+	links  map[measure.Subject]model.RecordLink
 }
 
 // Read starts a Reader.
@@ -36,6 +38,17 @@ func Read(tx *operation.Tx, s Selection) *Reader {
 	r.rates = sync.OnceValue(r.loadRates)
 	r.archived = sync.OnceValue(r.loadArchived)
 	return r
+}
+
+// Beside starts a Reader of another selection, which shares what this one knows of the sources.
+func (r *Reader) Beside(s Selection) *Reader {
+	other := Read(r.tx, s)
+	other.sources = func() *sources {
+		found := r.sources()
+		other.keep(r.err)
+		return found
+	}
+	return other
 }
 
 // Err is the first failure to read, if there has been one.

@@ -19,6 +19,7 @@ type Signals interface {
 	Declines() ([]Decline, error)
 	SilentApps() ([]SilentApp, error)
 	MissingRates() ([]MissingRate, error)
+	Beside(Selection) *Reader
 }
 
 // Recall gives a Reader's signals, but counts only the products that have changed since it last did under the same name.
@@ -67,6 +68,8 @@ func gather[Item any](c recalled, listOf func(*standing) []Item) (all []Item) {
 	}
 	return all
 }
+
+func (c recalled) Beside(s Selection) *Reader { return c.reader.Beside(s) }
 
 func (c recalled) Falls() ([]Fall, error) {
 	falls := gather(c, func(s *standing) []Fall { return s.falls })

@@ -75,7 +75,7 @@ func dueReviews(s *selection) (findings, error) {
 			f.severity = high
 		}
 		f.finish = func(f *finding) error {
-			outcome, err := outcomeOf(s.tx, decision)
+			outcome, err := outcomeBeside(s.tx, decision, s.figures)
 			if outcome != nil {
 				f.reason += " " + outcome.Summary
 			}

@@ -83,7 +83,7 @@ func judged[Model record.Record](s *selection, ranked ranking[Model], m matches,
 		if err != nil {
 			return nil, err
 		}
-		records, err := ranked.Rows(s.tx, among(s.tx, "t.id", ids), limit, withoutIndex(ranked.order)...)
+		records, err := ranked.Rows(s.tx, byID(s.tx, ids), limit, withoutIndex(ranked.order)...)
 		return record.Map(records, func(r Model) finding {
 			f := judge(r)
 			f.record = linkTo(s.tx, r)

@@ -45,7 +45,7 @@ func recallOpenTasks(tx *operation.Tx, at *recall.Moment) (tasks openTasks, err 
 		tasks, err = readOpenTasks(tx, operation.Where("t.workspace_id = ?", tx.WorkspaceID()).And(open))
 	case tasks != nil && len(changed) > 0:
 		var still openTasks
-		still, err = readOpenTasks(tx, among(tx, "t.id", changed))
+		still, err = readOpenTasks(tx, byID(tx, changed))
 		tasks = tasks.replacing(changed, still)
 	}
 	if tasks.len() > mostTasksHeld {

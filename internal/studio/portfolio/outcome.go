@@ -53,14 +53,19 @@ func checkDateAndTarget(tx *operation.Tx, d decisionDraft) error {
 // outcomeOf compares the figures after a decision with those before. It is nil for a caller who may not read figures, and
 // for a decision that has neither figures nor a target.
 func outcomeOf(tx *operation.Tx, decision *model.Decision) (*model.Outcome, error) {
+	return outcomeBeside(tx, decision, figures.Read(tx, figures.Selection{}))
+}
+
+// outcomeBeside is outcomeOf for a request that has read other figures.
+func outcomeBeside(tx *operation.Tx, decision *model.Decision, others figures.Signals) (*model.Outcome, error) {
 	if !visible(tx, kinds.Metric) {
 		return nil, nil //nolint:nilnil // a decision may have no outcome
 	}
-	reader, err := figuresBehind(tx, decision)
+	behind, err := figuresBehind(tx, decision)
 	if err != nil {
 		return nil, err
 	}
-	target := record.OrZero(decision.TargetMeasure)
+	reader, target := others.Beside(behind), record.OrZero(decision.TargetMeasure)
 	reported, err := reader.LastDay(cmp.Or(target, measure.Installs.String()))
 	if err != nil {
 		return nil, err
@@ -88,16 +93,15 @@ func outcomeOf(tx *operation.Tx, decision *model.Decision) (*model.Outcome, erro
 	return outcome, nil
 }
 
-// figuresBehind reads the narrowest thing that a decision is about.
-func figuresBehind(tx *operation.Tx, decision *model.Decision) (*figures.Reader, error) {
+// figuresBehind selects the narrowest thing that a decision is about.
+func figuresBehind(tx *operation.Tx, decision *model.Decision) (figures.Selection, error) {
 	switch {
 	case decision.MobileAppID != nil:
-		return figures.Read(tx, figures.Of(measure.App(*decision.MobileAppID))), nil
+		return figures.Of(measure.App(*decision.MobileAppID)), nil
 	case decision.ProductID != nil:
-		return figures.Read(tx, figures.Of(measure.Product(*decision.ProductID))), nil
+		return figures.Of(measure.Product(*decision.ProductID)), nil
 	}
-	direction, err := figures.Direction(tx, record.OrZero(decision.DirectionID))
-	return figures.Read(tx, direction), err
+	return figures.Direction(tx, record.OrZero(decision.DirectionID))
 }
 
 // periodsAround gives periods of one length: the days just before a decision, and the latest reported ones up to its review,

@@ -33,6 +33,15 @@ func among(tx *operation.Tx, column string, ids []int64) condition {
 	return operation.Where(tx.SQL().In(column, record.NeverNil(ids)))
 }
 
+// byID matches some records by their own ids.
+func byID(tx *operation.Tx, ids []int64) condition {
+	const few = 100
+	if len(ids) > few {
+		return among(tx, "t.id", ids)
+	}
+	return operation.Where(tx.SQL().InFew("t.id", record.NeverNil(ids)))
+}
+
 // from gives the FROM and WHERE clauses for the workspace's records that meet a condition.
 func (t table[M]) from(tx *operation.Tx, c condition) (string, []any) {
 	c = operation.Where("t.workspace_id = ?", tx.WorkspaceID()).And(c)
@@ -76,7 +85,7 @@ func (t table[M]) first(tx *operation.Tx, c condition, limit int, order ...strin
 		total, err = t.count(tx, c, condition{})
 	}
 	if err == nil && len(ids) > 0 {
-		found, err = t.Rows(tx, among(tx, "t.id", ids), limit, withoutIndex(order)...)
+		found, err = t.Rows(tx, byID(tx, ids), limit, withoutIndex(order)...)
 	}
 	return record.NeverNil(found), total - int64(len(found)), err
 }

@@ -74,6 +74,39 @@ func texts(t *testing.T, db *store.DB, query string) (found []string) {
 	return found
 }
 
+// records are what an index should hold. Each has the word "all", and one of five others.
+type records struct {
+	*rand.Rand
+	words  map[int64]string
+	lastID int64
+}
+
+func (r *records) edit(added, changed int) (all []edit) {
+	keys := slices.Sorted(maps.Keys(r.words))
+	for range added {
+		r.lastID++
+		all = append(all, edit{key: search.Key(1+r.IntN(3), r.lastID)})
+	}
+	for _, at := range r.Perm(len(keys))[:min(changed, len(keys))] {
+		all = append(all, edit{key: keys[at], hadEntry: true})
+	}
+	for i, e := range all {
+		if delete(r.words, e.key); !e.hadEntry || r.IntN(2) == 0 {
+			r.words[e.key] = fmt.Sprint("w", r.IntN(5))
+			all[i].document = &search.Document{WorkspaceID: 1, Title: "all " + r.words[e.key], Body: []string{fmt.Sprint("own", e.key)}}
+		}
+	}
+	return all
+}
+
+func (r *records) wantFound(t *testing.T, db *store.DB, word string) {
+	t.Helper()
+	want := slices.DeleteFunc(slices.Sorted(maps.Keys(r.words)), func(key int64) bool { return word != "all" && r.words[key] != word })
+	if got := find(t, db, word, search.Anywhere); !slices.Equal(got, want) {
+		t.Fatalf("after %d records, %q finds %d, want %d", r.lastID, word, len(got), len(want))
+	}
+}
+
 func TestGraftedSegmentsBearEveryLaterWriteAndMerge(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -81,31 +114,14 @@ func TestGraftedSegmentsBearEveryLaterWriteAndMerge(t *testing.T) {
 			db, random := openStaging(t), rand.New(rand.NewPCG(seed, 0))
 			// Small pages let a merge stop halfway.
 			execute(t, db, "INSERT INTO search_index (search_index, rank) VALUES ('pgsz', 64)")
-			words, lastID := map[int64]string{}, int64(0)
-			edits := func(added, changed int) (all []edit) {
-				keys := slices.Sorted(maps.Keys(words))
-				for range added {
-					lastID++
-					all = append(all, edit{key: search.Key(1+random.IntN(3), lastID)})
-				}
-				for _, at := range random.Perm(len(keys))[:min(changed, len(keys))] {
-					all = append(all, edit{key: keys[at], hadEntry: true})
-				}
-				for i, e := range all {
-					if delete(words, e.key); !e.hadEntry || random.IntN(2) == 0 {
-						words[e.key] = fmt.Sprint("w", random.IntN(5))
-						all[i].document = &search.Document{WorkspaceID: 1, Title: "all " + words[e.key], Body: []string{fmt.Sprint("own", e.key)}}
-					}
-				}
-				return all
-			}
+			kept := &records{Rand: random, words: map[int64]string{}}
 			for step := range 70 {
 				if step == 50 { // so many give a word's list an index of its own
-					writeStaged(t, db, edits(9000, 10))
+					writeStaged(t, db, kept.edit(9000, 10))
 				}
 				switch random.IntN(12) {
 				case 0, 1, 2, 3:
-					writeStaged(t, db, edits(1+random.IntN(1<<random.IntN(10)), random.IntN(2)*random.IntN(40)))
+					writeStaged(t, db, kept.edit(1+random.IntN(1<<random.IntN(10)), random.IntN(2)*random.IntN(40)))
 				case 4, 5: // stops in the middle of a merge
 					execute(t, db, fmt.Sprintf("INSERT INTO search_index (search_index, rank) VALUES ('merge', %d)", random.IntN(40)-10))
 				case 6:
@@ -113,15 +129,11 @@ func TestGraftedSegmentsBearEveryLaterWriteAndMerge(t *testing.T) {
 						must(t, db.Write(t.Context(), 1, search.Purge))
 					}
 				default:
-					writeLocked(t, db, edits(random.IntN(5), random.IntN(1<<random.IntN(8))))
+					writeLocked(t, db, kept.edit(random.IntN(5), random.IntN(1<<random.IntN(8))))
 				}
 				execute(t, db, "INSERT INTO search_index (search_index) VALUES ('integrity-check')")
-				all, word := slices.Sorted(maps.Keys(words)), fmt.Sprint("w", step%5)
-				for text, want := range map[string][]int64{"all": all, word: slices.DeleteFunc(slices.Clone(all), func(key int64) bool { return words[key] != word })} {
-					if got := find(t, db, text, search.Anywhere); !slices.Equal(got, want) {
-						t.Fatalf("after step %d, %q finds %d records, want %d", step, text, len(got), len(want))
-					}
-				}
+				kept.wantFound(t, db, "all")
+				kept.wantFound(t, db, fmt.Sprint("w", step%5))
 			}
 			if problems := texts(t, db, "PRAGMA integrity_check"); !slices.Equal(problems, []string{"ok"}) {
 				t.Error(problems)

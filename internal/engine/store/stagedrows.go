@@ -47,8 +47,8 @@ func (s *Stage) table(name string) (*stagedTable, error) {
 		return nil, cmp.Or(err, fmt.Errorf("there is no table %s", name))
 	}
 	// A temporary table with AUTOINCREMENT would bring an sqlite_sequence of its own, which hides the database's.
-	definition := strings.Replace(statements[0][strings.Index(statements[0], "("):], " AUTOINCREMENT", "", 1)
-	t := &stagedTable{name: name, added: "added_" + name, definition: definition}
+	_, columns, _ := strings.Cut(strings.Replace(statements[0], " AUTOINCREMENT", "", 1), "(")
+	t := &stagedTable{name: name, added: "added_" + name, definition: "(" + columns}
 	for _, statement := range statements[1:] {
 		t.indexes = append(t.indexes, indexStatement.FindStringSubmatch(statement))
 	}

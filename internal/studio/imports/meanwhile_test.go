@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
@@ -133,6 +134,7 @@ func TestAnImportEndsAsIfItHadComeAfterAWriteThatItMeets(t *testing.T) {
 				erasing = make(chan error, 1)
 				go func() { _, err := s.try(t.Context(), s.owner, c.id, c.arguments); erasing <- err }()
 				for s.count("changes WHERE action = 'erase'") == 0 && len(erasing) == 0 {
+					time.Sleep(time.Millisecond)
 				}
 			}))
 			result, err := s.try(t.Context(), s.owner, "import_records", c.imported)
@@ -276,13 +278,13 @@ func TestAHeldUploadOutlastsTheTriesOfItsImport(t *testing.T) {
 }
 
 func TestAnImportThatWaitsForMemoryLetsTheOneThatHasItFinish(t *testing.T) {
-	s, tried, ended := newStudio(t), make(chan error, 3), make(chan error)
+	s, tried, ended := newStudio(t), make(chan bool, 3), make(chan error)
 	tooLargeForBoth := "date,colour\n" + strings.Repeat("2030-01-01,"+padding+"\n", (schema.MostUploadBytes-schema.MostBodyBytes/2)/len(padding))
 	s.pausing(once(func() {
 		go func() {
 			_, err := s.write(func(tx *operation.Tx) error {
 				_, err := importText(tx, "metrics", tooLargeForBoth, transfer.Options{})
-				tried <- err
+				tried <- true
 				return err
 			})
 			ended <- err

@@ -87,6 +87,29 @@ func (s *studio) alignIDs(step int) {
 	}
 }
 
+// importing gives all that an import answers, and then its revert if one is asked for.
+func (s *studio) importing(kind, text string, isLong, reverts bool) (answer string, changed bool) {
+	var encoded []byte
+	change, err := s.write(func(tx *operation.Tx) error {
+		if isLong {
+			if err := tx.ExpectLong(); err != nil {
+				return err
+			}
+		}
+		counts, err := importText(tx, kind, text, transfer.Options{CreateMissing: true})
+		if err != nil {
+			return err
+		}
+		also, err := tx.AlsoChanged()
+		encoded, _ = json.Marshal([]any{counts, also})
+		return err
+	})
+	if change != 0 && reverts {
+		_, err = s.try(s.t.Context(), s.owner, "revert_changes", obj{"change_ids": []int64{change}})
+	}
+	return fmt.Sprint(string(encoded), change, err), change != 0
+}
+
 func TestALongWriteStoresAndAnswersWhatAnOrdinaryOneDoes(t *testing.T) {
 	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
@@ -96,36 +119,15 @@ func TestALongWriteStoresAndAnswersWhatAnOrdinaryOneDoes(t *testing.T) {
 			for step := range 16 {
 				kind, text := f.next(ordinary)
 				reverts := f.IntN(4) == 0
-				var answers [2]string
-				for i, s := range []*studio{ordinary, long} {
-					s.alignIDs(step)
-					change, err := s.write(func(tx *operation.Tx) error {
-						if s == long {
-							if err := tx.ExpectLong(); err != nil {
-								return err
-							}
-						}
-						counts, err := importText(tx, kind, text, transfer.Options{CreateMissing: true})
-						if err != nil {
-							return err
-						}
-						also, err := tx.AlsoChanged()
-						answer, _ := json.Marshal([]any{counts, also})
-						answers[i] = string(answer)
-						return err
-					})
-					if change != 0 && s == long {
-						changes++
-					}
-					if change != 0 && reverts {
-						_, err = s.try(t.Context(), s.owner, "revert_changes", obj{"change_ids": []int64{change}})
-					}
-					answers[i] += fmt.Sprint(change, err)
+				ordinary.alignIDs(step)
+				long.alignIDs(step)
+				want, changed := ordinary.importing(kind, text, false, reverts)
+				if got, _ := long.importing(kind, text, true, reverts); got != want {
+					t.Fatalf("step %d answered\n%s\nwant\n%s\nfor\n%s", step, got, want, text)
 				}
-				if answers[0] != answers[1] {
-					t.Fatalf("step %d answered\n%s\nwant\n%s\nfor\n%s", step, answers[1], answers[0], text)
+				if wantSame(t, long.stored(), ordinary.stored()); changed {
+					changes++
 				}
-				wantSame(t, long.stored(), ordinary.stored())
 			}
 			if long.wantSound(); changes < 8 {
 				t.Errorf("only %d imports changed anything", changes)

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/project-apps/project-apps/internal/engine/history"
+	"github.com/project-apps/project-apps/internal/engine/memory"
 	"github.com/project-apps/project-apps/internal/engine/search"
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
@@ -12,6 +13,7 @@ import (
 // staging is a long write that goes through the pipeline before it takes the lock. See store.Stage.
 type staging struct {
 	history history.Staged
+	entries int
 	search  search.Staged
 	read    reliance
 	// queries has what withoutJoins gives, by the query that it stands for.
@@ -33,6 +35,9 @@ var errRestart = errors.New("the write starts again, staged")
 
 // mostStagings is how often a write is staged before it is made under the lock, where nothing can come between.
 const mostStagings = 2
+
+// entriesPerCollection keeps a stage's garbage small, since SQLite's memory for the stage comes on top of the heap.
+const entriesPerCollection = 5000
 
 // ExpectLong says that the write has much work ahead. Its error must end the work, which Engine.Write then runs again
 // from the start, with most of it done before other writes have to wait.
@@ -128,6 +133,9 @@ func (tx *Tx) WhenLocked(step func(*store.Conn) error) error {
 // appendEntry gives the transaction its change's id, unless the entry is staged.
 func (tx *Tx) appendEntry(entry history.Entry) error {
 	if s := tx.staged(); s != nil && s.history.Takes(&entry) {
+		if s.entries++; s.entries%entriesPerCollection == 0 {
+			memory.Collect()
+		}
 		return s.history.Add(tx.conn.Snapshot(), entry)
 	}
 	if err := tx.conn.Land(); err != nil {

@@ -142,6 +142,24 @@ func TestGraftedSegmentsBearEveryLaterWriteAndMerge(t *testing.T) {
 	}
 }
 
+func TestAGraftLeavesAHalfDoneMergeWhole(t *testing.T) {
+	db, kept := openStaging(t), &records{Rand: rand.New(rand.NewPCG(1, 0)), words: map[int64]string{}}
+	execute(t, db, "INSERT INTO search_index (search_index, rank) VALUES ('pgsz', 64)")
+	for range 3 {
+		writeLocked(t, db, kept.edit(20, 0))
+	}
+	execute(t, db, "INSERT INTO search_index (search_index, rank) VALUES ('merge', 3)")
+	if segments := texts(t, db, "SELECT DISTINCT '' || segid FROM search_index_idx"); len(segments) != 4 {
+		t.Fatalf("the segments are %s, want three and their merger's beginning", segments)
+	}
+	writeStaged(t, db, kept.edit(5000, 0))
+	for _, pages := range []int{3, 3, 100_000} {
+		writeLocked(t, db, kept.edit(0, 500))
+		execute(t, db, fmt.Sprintf("INSERT INTO search_index (search_index, rank) VALUES ('merge', %d), ('integrity-check', 0)", pages))
+		kept.wantFound(t, db, "all")
+	}
+}
+
 // A graft that declined would pass the test above. Inserted entries start on the lowest level, and a grafted segment higher up.
 func TestAStagedWriteGraftsItsNewEntries(t *testing.T) {
 	var edits []edit

@@ -110,7 +110,7 @@ func (s *Service) keyHolder(prefix, digest string) callerLoader {
 		var name, scopes, stored string
 		var lastUse record.Time
 		row := credentialRow{table: "integrations"}
-		p, err := scanPrincipal(c.Row(keyQuery, prefix), &name, &scopes, &stored, &row.id, &lastUse)
+		p, err := scanPrincipal(c.SteadyRow(keyQuery, prefix), &name, &scopes, &stored, &row.id, &lastUse)
 		if err != nil {
 			return nil, err
 		}
@@ -128,7 +128,7 @@ func (s *Service) accessTokenHolder(digest string) callerLoader {
 		var scopes, name, holder string
 		var expiry, lastUse record.Time
 		row := credentialRow{table: "integrations"}
-		p, err := scanPrincipal(c.Row(accessTokenQuery, digest), &scopes, &expiry, &row.id, &name, &holder, &lastUse)
+		p, err := scanPrincipal(c.SteadyRow(accessTokenQuery, digest), &scopes, &expiry, &row.id, &name, &holder, &lastUse)
 		if err != nil {
 			return nil, err
 		}

@@ -73,7 +73,7 @@ func (s *Service) jwtHolder(token string) callerLoader {
 		findKey := func(*jwt.Token) (any, error) {
 			memberID, _ := strconv.ParseInt(claims.Subject, 10, 64) // no member has the id 0
 			var key []byte
-			p, err = scanPrincipal(c.Row(jwtQuery, memberID), &key)
+			p, err = scanPrincipal(c.SteadyRow(jwtQuery, memberID), &key)
 			return key, err
 		}
 		_, refusal := jwt.ParseWithClaims(token, &claims, findKey, jwt.WithValidMethods([]string{jwt.SigningMethodHS256.Name}),

@@ -69,7 +69,7 @@ func (s *Service) Session(ctx context.Context, token string) (*Session, error) {
 	p, err := s.identify(ctx, func(c *store.Conn) (*access.Principal, error) {
 		var memberID int64
 		var expiry record.Time
-		p, err := scanPrincipal(c.Row(sessionQuery, digest), &memberID, &expiry, &language)
+		p, err := scanPrincipal(c.SteadyRow(sessionQuery, digest), &memberID, &expiry, &language)
 		switch {
 		case errors.Is(err, sql.ErrNoRows) || err == nil && expiry <= s.timestamp():
 			return nil, fault.New(fault.Unauthorized, "You are not signed in.", "Sign in again.")

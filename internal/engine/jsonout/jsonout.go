@@ -48,12 +48,17 @@ func (w *Writer) Null() { w.Put("null,") }
 
 // Any writes a value of any type.
 func (w *Writer) Any(value any) {
-	if generated, is := value.(Value); is {
-		generated.WriteJSON(w)
-		return
+	switch value := value.(type) {
+	case Value:
+		value.WriteJSON(w)
+	case string:
+		w.text(value)
+	case int64:
+		Int(w, &value)
+	default:
+		encoded, err := w.library(value)
+		w.out, w.err = append(append(w.out, encoded...), ','), cmp.Or(w.err, err)
 	}
-	encoded, err := w.library(value)
-	w.out, w.err = append(append(w.out, encoded...), ','), cmp.Or(w.err, err)
 }
 
 // Text writes a text, or null for nil.
@@ -62,7 +67,15 @@ func Text[T ~string](w *Writer, text *T) {
 		w.Null()
 		return
 	}
-	w.out, _ = jsontext.AppendQuote(w.out, string(*text)) // it fails only on invalid UTF-8, which it also replaces
+	w.text(string(*text))
+}
+
+func (w *Writer) text(text string) {
+	if isPlain(text) {
+		w.out = append(append(append(w.out, '"'), text...), '"', ',')
+		return
+	}
+	w.out, _ = jsontext.AppendQuote(w.out, text) // it fails only on invalid UTF-8, which it also replaces
 	w.out = append(w.out, ',')
 }
 

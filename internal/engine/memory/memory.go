@@ -9,6 +9,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/singleflight"
@@ -43,7 +44,7 @@ var collection singleflight.Group
 
 // Wait returns once there is room for more work.
 func Wait(ctx context.Context) error {
-	if !nearlyFull() {
+	if hasRoom() {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, Patience, Busy())
@@ -77,6 +78,22 @@ func nearlyFull() bool {
 	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
 	metrics.Read(samples[:])
 	return samples[0].Value.Uint64() > samples[1].Value.Uint64()/3*2
+}
+
+// roomSeenAt is when the heap last had room.
+var roomSeenAt atomic.Pointer[time.Time]
+
+// hasRoom lets work in as if it had come with the last look, if that was a moment ago. Each look takes a lock that all requests share.
+func hasRoom() bool {
+	const moment = 500 * time.Microsecond
+	if seen := roomSeenAt.Load(); seen != nil && time.Since(*seen).Abs() < moment {
+		return true
+	}
+	if nearlyFull() {
+		return false
+	}
+	roomSeenAt.Store(new(time.Now()))
+	return true
 }
 
 // Busy is the refusal of a request that there is no memory for.

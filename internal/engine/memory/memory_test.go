@@ -17,6 +17,7 @@ func TestWorkWaitsWhileTheHeapIsNearlyFull(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		held := make([]byte, 45<<20)
 		runtime.GC()
+		time.Sleep(time.Minute) // past any earlier look at the heap
 		if err := memory.Wait(t.Context()); err == nil || fault.From(err).Status() != http.StatusServiceUnavailable {
 			t.Errorf("with the heap full, got %v", err)
 		}

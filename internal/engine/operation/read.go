@@ -71,13 +71,14 @@ func (r reader) fetch(room *budget, fields selection, where Condition) (records 
 func (r reader) recordOf(fields []*schema.Field, cells []store.Cell, room *budget) (record.Record, error) {
 	made := r.newRecord()
 	made.RecordMeta().WorkspaceID = r.tx.WorkspaceID()
+	texts := optionalTexts{}
 	for i, f := range fields {
 		cell := &cells[i]
 		if cell.Kind == store.Null {
 			continue
 		}
 		room.spend(len(cell.Text))
-		if err := fill(made, f.Name, cell); err != nil {
+		if err := fill(made, f.Name, cell, &texts); err != nil {
 			return nil, err
 		}
 		if f.Storage == schema.Names {
@@ -86,30 +87,6 @@ func (r reader) recordOf(fields []*schema.Field, cells []store.Cell, room *budge
 		}
 	}
 	return made, nil
-}
-
-// fill is record.Set, but that it spares the commonest values the allocation that passing them as any takes.
-func fill(r record.Record, name string, cell *store.Cell) error {
-	switch field := r.Field(name); {
-	case cell.Kind == store.Integer && put(field, cell.Int):
-	case cell.Kind == store.Text && (put(field, cell.Text) || put(field, record.Time(cell.Text)) || put(field, record.Date(cell.Text))):
-	default:
-		return record.Set(r, name, cell.Value())
-	}
-	return nil
-}
-
-// put stores a value in a field of its own type, which may be optional, and reports whether it was one.
-func put[T any](field any, value T) bool {
-	switch field := field.(type) {
-	case *T:
-		*field = value
-	case **T:
-		*field = new(value)
-	default:
-		return false
-	}
-	return true
 }
 
 // loadOne returns nil when no record meets the condition.

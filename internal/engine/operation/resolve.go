@@ -19,10 +19,7 @@ import (
 type seenRecords map[*table]map[any]record.Record
 
 func (s *seenRecords) remember(t *table, key any, found record.Record) {
-	const mostRemembered, longestRemembered = 10_000, 4 << 10
-	if t.weigh(found).bytes > longestRemembered {
-		return
-	}
+	const mostRemembered = 10_000
 	if *s == nil {
 		*s = seenRecords{}
 	}
@@ -94,11 +91,16 @@ func (r reader) once(key any, where Condition) (record.Record, error) {
 	if found, known := r.tx.seen[r.table][key]; known {
 		return found, nil
 	}
-	found, err := r.loadOne(where)
-	if err == nil && found != nil {
-		r.tx.seen.remember(r.table, key, found)
+	const longestRemembered = 4 << 10
+	var text budget
+	found, err := r.loadWithin(&text, r.whole, where)
+	if err != nil || len(found) == 0 {
+		return nil, err
 	}
-	return found, err
+	if text.spent <= longestRemembered {
+		r.tx.seen.remember(r.table, key, found[0])
+	}
+	return found[0], nil
 }
 
 // resolveNames finds the records that an argument lists by their titles.

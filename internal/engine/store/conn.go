@@ -25,6 +25,8 @@ type Conn struct {
 	session *gorm.DB
 	writer  *writer
 	stage   *Stage
+	// steady is set in a snapshot on SQLite.
+	steady *steadyRows
 }
 
 // ORM is GORM on this transaction.
@@ -63,7 +65,7 @@ func (c *Conn) Hold(workspaceID int64) (err error) {
 }
 
 // Row runs a query for one row. Its Scan gives sql.ErrNoRows when there is none.
-func (c *Conn) Row(query string, args ...any) *Row { return &Row{c, query, args} }
+func (c *Conn) Row(query string, args ...any) *Row { return &Row{conn: c, query: query, args: args} }
 
 func (c *Conn) query(query string, args []any) (rows Rows, err error) {
 	if c.sqlite == nil {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -35,13 +36,16 @@ func (r *Rows) Scan(targets ...any) error {
 	if r.sqlite == nil {
 		return r.postgres.Scan(targets...)
 	}
-	cells := r.sqlite.Cells()
+	return copyCells(r.sqlite.Cells(), targets)
+}
+
+func copyCells(cells []Cell, targets []any) error {
 	if len(cells) != len(targets) {
 		return fmt.Errorf("the query has %d columns, and Scan was given %d places", len(cells), len(targets))
 	}
 	for at, target := range targets {
 		if err := cells[at].CopyTo(target); err != nil {
-			return fmt.Errorf("column %s: %w", r.sqlite.Columns()[at], err)
+			return fmt.Errorf("column %d: %w", at+1, err)
 		}
 	}
 	return nil
@@ -105,16 +109,23 @@ type Row struct {
 	conn  *Conn
 	query string
 	args  []any
+	// steady may have the row already.
+	steady *steadyRows
 }
 
 // Scan copies the first row's values through pointers, or gives sql.ErrNoRows when there is none.
 func (r *Row) Scan(targets ...any) error {
+	if cells := r.steady.find(r); cells != nil {
+		return cmp.Or(r.conn.ctx.Err(), copyCells(cells, targets))
+	}
 	rows, err := r.conn.query(r.query, r.args)
 	if err != nil {
 		return err
 	}
 	if err = sql.ErrNoRows; rows.next() {
-		err = rows.Scan(targets...)
+		if err = rows.Scan(targets...); r.steady != nil {
+			r.steady.keep(r, rows.sqlite.Cells())
+		}
 	}
 	if failure := rows.close(); failure != nil {
 		return failure

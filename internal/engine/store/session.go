@@ -17,7 +17,8 @@ type session struct {
 	*lite.Conn
 	orm *gorm.DB
 	// pool is the same connection, for GORM.
-	pool *sql.DB
+	pool   *sql.DB
+	steady steadyRows
 }
 
 func newSession(path string, orm *gorm.DB, setup ...string) (*session, error) {
@@ -30,7 +31,7 @@ func newSession(path string, orm *gorm.DB, setup ...string) (*session, error) {
 			return nil, errors.Join(err, conn.Close())
 		}
 	}
-	return &session{conn, orm, conn.Pool()}, nil
+	return &session{Conn: conn, orm: orm, pool: conn.Pool()}, nil
 }
 
 // conn lends the session to work that stops when ctx ends.

@@ -50,16 +50,29 @@ func takeAll(ctx context.Context, claims ...claim) (release func(), err error) {
 	}
 	for _, c := range claims {
 		p := c.limiter.join(c.holder)
-		select {
-		case p.taken <- struct{}{}:
-			taken = append(taken, p)
-		case <-ctx.Done():
+		if !takePlace(ctx, p.taken) {
 			c.limiter.leave(c.holder)
 			release()
 			return nil, context.Cause(ctx)
 		}
+		taken = append(taken, p)
 	}
 	return release, nil
+}
+
+// takePlace reports whether it got one before ctx ended. There usually is one, and watching a context costs far more than taking it.
+func takePlace(ctx context.Context, taken chan<- struct{}) bool {
+	select {
+	case taken <- struct{}{}:
+		return true
+	default:
+	}
+	select {
+	case taken <- struct{}{}:
+		return true
+	case <-ctx.Done():
+		return false
+	}
 }
 
 // limiter gives each holder a number of places, and forgets a holder who neither has one nor waits for one.

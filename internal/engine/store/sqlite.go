@@ -140,24 +140,26 @@ func (b *sqliteBackend) startWriter(ctx context.Context, lockWait time.Duration)
 }
 
 func (b *sqliteBackend) read(ctx context.Context, snapshot bool, work func(*Conn) error) error {
-	select {
-	case b.reading <- struct{}{}:
-		defer func() { <-b.reading }()
-	case <-ctx.Done():
+	if !takePlace(ctx, b.reading) {
 		return ctx.Err()
 	}
+	defer func() { <-b.reading }()
 	s, err := b.takeReader()
 	if err != nil {
 		return err
 	}
 	defer b.returnReader(s)
+	c := s.conn(ctx)
 	if snapshot {
-		if err := s.Exec("BEGIN"); err != nil {
+		held, err := s.Snapshot()
+		if err != nil {
 			return err
 		}
-		defer func() { _ = s.Exec("ROLLBACK") }() // only releases the snapshot
+		defer held.End()
+		s.steady.moveTo(held.Version)
+		c.steady = &s.steady
 	}
-	return work(s.conn(ctx))
+	return work(c)
 }
 
 func (b *sqliteBackend) takeReader() (*session, error) {

@@ -163,7 +163,7 @@ func (c *checker) unsent(f *schema.Field, value any) bool {
 
 // take reads a value into the object, and reports whether it could.
 func (c *checker) take(o *Object, f *schema.Field, sent any) bool {
-	path := o.relativePath(f.Name)
+	path := o.path + f.Key(o.camel)
 	var value any
 	if sent != nil {
 		var ok bool

@@ -38,6 +38,8 @@ type Conn struct {
 	prepared *simplelru.LRU[string, *Statement]
 	// log is the address of Commit's logBuffer, once it has one.
 	log uintptr
+	// versioning is Snapshot's statement, once it has one.
+	versioning *Statement
 }
 
 // Open connects to a database file that exists.
@@ -76,6 +78,9 @@ func (c *Conn) keepPlans() error {
 // Close disconnects, and undoes a transaction that is open.
 func (c *Conn) Close() error {
 	c.prepared.Purge()
+	if c.versioning != nil {
+		c.versioning.evict()
+	}
 	err := c.check(sqlite3.Xsqlite3_close_v2(c.tls, c.handle))
 	libc.Xfree(c.tls, c.log)
 	c.tls.Close()

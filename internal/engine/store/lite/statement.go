@@ -1,6 +1,8 @@
 package lite
 
 import (
+	"unsafe"
+
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 )
@@ -76,14 +78,17 @@ const longestJoined = 256
 
 // Cells reads the current row. The next call reuses the slice, but not the texts.
 func (s *Statement) Cells() []Cell {
-	tls := s.conn.tls
-	if count := int(sqlite3.Xsqlite3_column_count(tls, s.handle)); count != len(s.cells) {
-		s.cells = make([]Cell, count)
+	// Asking SQLite for each value, its type and its length would cost a third as much as finding the row.
+	tls, machine := s.conn.tls, view[sqlite3.TVdbe](s.handle)
+	values := unsafe.Slice(view[sqlite3.TMem](machine.FpResultRow), machine.FnResColumn)
+	if len(values) != len(s.cells) {
+		s.cells = make([]Cell, len(values))
 	}
+	clear(s.cells)
 	joined := s.joined[:0]
-	for at := range s.cells {
-		cell, value := &s.cells[at], sqlite3.Xsqlite3_column_value(tls, s.handle, int32(at))
-		switch *cell = (Cell{}); sqlite3.Xsqlite3_value_type(tls, value) {
+	for at := range values {
+		cell, value := &s.cells[at], addressOf(&values[at])
+		switch sqlite3.Xsqlite3_value_type(tls, value) {
 		case sqlite3.SQLITE_INTEGER:
 			cell.Kind, cell.Int = Integer, sqlite3.Xsqlite3_value_int64(tls, value)
 		case sqlite3.SQLITE_FLOAT:
@@ -92,7 +97,7 @@ func (s *Statement) Cells() []Cell {
 			cell.Kind, cell.Other = Other, append([]byte{}, bytesOf(tls, value)...)
 		case sqlite3.SQLITE_TEXT:
 			cell.Kind = Text
-			if text := bytesOf(tls, value); len(text) > longestJoined {
+			if text := unsafe.Slice(view[byte](values[at].Fz), values[at].Fn); len(text) > longestJoined {
 				cell.Text = string(text)
 			} else {
 				joined, cell.Int = append(joined, text...), int64(len(text))

@@ -23,7 +23,9 @@ const Analyzer = 3
 
 const longestWord = 64
 
-func inWord(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || unicode.IsMark(r) }
+func inWord(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r >= utf8.RuneSelf && unicode.IsMark(r)
+}
 
 // standsAlone is true in scripts that put no spaces between words.
 func standsAlone(r rune) bool {
@@ -114,26 +116,33 @@ func isASCII(word string) bool {
 
 // recentForms spares the stemmer the words that keep coming. Each word has one slot, which the next to need it takes.
 var (
-	recentForms [1 << 13]atomic.Pointer[[]string]
+	recentForms [1 << 15]atomic.Pointer[wordForms]
 	slotSeed    = maphash.MakeSeed()
 )
+
+// wordForms keeps a word and its stems in one piece of memory, as fetching each piece costs more than all the rest of a lookup.
+type wordForms struct {
+	forms [3]string
+	count int
+}
 
 // formsOf gives a word, and after it the stems that it shares with its other forms. Callers must not change them.
 func formsOf(word string) []string {
 	slot := &recentForms[maphash.String(slotSeed, word)%uint64(len(recentForms))]
 	known := slot.Load()
-	if known == nil || (*known)[0] != word {
-		known = new(findForms(strings.Clone(word))) // or the slot would keep the whole text alive
+	if known == nil || known.forms[0] != word {
+		known = findForms(strings.Clone(word)) // or the slot would keep the whole text alive
 		slot.Store(known)
 	}
-	return *known
+	return known.forms[:known.count:known.count]
 }
 
-func findForms(word string) []string {
-	forms := []string{word}
+func findForms(word string) *wordForms {
+	found := &wordForms{forms: [3]string{word}, count: 1}
 	add := func(stem string) {
-		if stem != "" && !slices.Contains(forms, stem) {
-			forms = append(forms, stem)
+		if stem != "" && !slices.Contains(found.forms[:], stem) {
+			found.forms[found.count] = stem
+			found.count++
 		}
 	}
 	env := snowballstem.NewEnv(word)
@@ -145,5 +154,5 @@ func findForms(word string) []string {
 		add(secondRussianStem(word))
 	}
 	add(env.Current())
-	return forms
+	return found
 }

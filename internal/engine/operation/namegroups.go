@@ -69,6 +69,7 @@ func (a amounts) of(at int64) []amount { return a.values[a.starts[at]-1:][:a.fie
 
 func (g grouper) readAmounts(span idSpan, among *idSet) (amounts, error) {
 	a := amounts{starts: make([]int32, span.size), fields: int32(len(g.summed))}
+	a.values = make([]amount, 0, span.size*int64(a.fields))
 	columns := slices.Concat([]string{"t.id"}, record.Map(g.summed, func(f *schema.Field) string { return "CAST(" + column(f.Name) + " AS REAL)" }))
 	where := g.ofWorkspace().And(among.test())
 	query := fmt.Sprintf("SELECT %s FROM %q t INDEXED BY %q WHERE %s", strings.Join(columns, ", "), g.Table, g.IndexName(schema.GapsIndex), where)

@@ -22,8 +22,7 @@ const (
 	// figuresIcon is that of the metrics.
 	figuresIcon = "metric"
 	// linesAtOnce is as many as have colours of their own.
-	linesAtOnce  = 8
-	scoresAtOnce = 100
+	linesAtOnce = 8
 )
 
 func registerFigures(c *console.Console) {
@@ -124,7 +123,7 @@ func showFigures(r *console.Request) error {
 	if err != nil {
 		return err
 	}
-	found, err := choice.find(r, linesAtOnce, scoresAtOnce)
+	found, err := choice.find(r, linesAtOnce, console.PageSize)
 	page := figuresPage{Form: choice.formOf(r, found.offered, found.now)}
 	switch {
 	case fault.Is(err, fault.ValidationFailed):

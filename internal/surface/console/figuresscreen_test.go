@@ -43,6 +43,14 @@ func (p page) sameFigure(where, shown string, want gjson.Result) {
 	}
 }
 
+// allScorecardNames follows the scorecard through its pages.
+func (p page) allScorecardNames() []string {
+	if !strings.Contains(textOf(p.byID("scorecard")), "Next page") {
+		return p.scorecardNames()
+	}
+	return append(p.scorecardNames(), p.click("Next page").allScorecardNames()...)
+}
+
 func (p page) scorecardNames() (names []string) {
 	for _, heading := range elements(elements(p.byID("scorecard"), "tbody")[0], "th") {
 		names = append(names, textOf(heading))
@@ -201,7 +209,7 @@ func TestTheScorecardHasEveryProductAndItsFileKeepsTextAsText(t *testing.T) {
 	s.Tool("import_metrics", map[string]any{"csv": figures}).OK()
 
 	shown := p.open("/figures?group=product", fmt.Sprint(before+60, " products"), "Groups 1 to 8 of ").lacks("<b>y")
-	names := shown.scorecardNames()
+	names := shown.allScorecardNames()
 	if names[0] != formula || names[58] != "Extra 1" || !slices.Contains(names, "Extra 0") {
 		t.Errorf("the scorecard has %q", names)
 	}
@@ -213,7 +221,7 @@ func TestTheScorecardHasEveryProductAndItsFileKeepsTextAsText(t *testing.T) {
 		t.Errorf("the next groups are %q", legend)
 	}
 	byName := shown.click("Product")
-	sorted := byName.scorecardNames()
+	sorted := byName.allScorecardNames()
 	if !slices.IsSortedFunc(sorted, func(a, b string) int { return strings.Compare(strings.ToLower(a), strings.ToLower(b)) }) {
 		t.Errorf("by name, the order is %q", sorted)
 	}
@@ -229,7 +237,7 @@ func TestTheScorecardHasEveryProductAndItsFileKeepsTextAsText(t *testing.T) {
 func TestTheScorecardsPagesTogetherAreItsFile(t *testing.T) {
 	s, p := studio(t)
 	figures := "product,source,date,installs\n"
-	for i := range 130 {
+	for i := range 110 {
 		s.REST("POST", "/products", map[string]any{"name": fmt.Sprint("Extra ", i), "slug": fmt.Sprint("extra-", i), "directionId": 1}).OK()
 		if i%10 > 0 {
 			figures += fmt.Sprintf("extra-%d,manual-entry,%s,%d\n", i, daysAgo(15), i*37%50)
@@ -238,16 +246,16 @@ func TestTheScorecardsPagesTogetherAreItsFile(t *testing.T) {
 	s.Tool("import_metrics", map[string]any{"csv": figures}).OK()
 	for _, sort := range []string{"", "installs_change", "-name"} {
 		first := p.open("/figures?sort=" + sort).lacks("First page")
-		second := first.click("Next page").lacks("Next page")
+		second := first.click("Next page")
 		var want []string
 		for _, row := range second.download("Download the scorecard")[1:] {
 			want = append(want, row[0])
 		}
-		if got := append(first.scorecardNames(), second.scorecardNames()...); len(want) < 130 || !slices.Equal(got, want) {
+		if got := first.allScorecardNames(); len(want) < 110 || !slices.Equal(got, want) {
 			t.Errorf("by %q the pages have %q, and the file %q", sort, got, want)
 		}
-		if sorted := second.click("Change").scorecardNames(); len(sorted) != len(first.scorecardNames()) {
-			t.Errorf("another order starts with a page of %d rows", len(sorted))
+		if sorted := second.click("Change").allScorecardNames(); len(sorted) != len(want) {
+			t.Errorf("another order has %d rows from its first page on", len(sorted))
 		}
 	}
 }

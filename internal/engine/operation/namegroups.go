@@ -14,7 +14,7 @@ import (
 // SQLite would look up a row for each pair. This reads those fields from an index instead. It gives nil where it cannot.
 func (g grouper) talliesByNames(among *idSet) (tallies, error) {
 	if g.field.Storage != schema.Names || g.tx.SQL().Dialect != store.SQLite || g.GapsExpression() == "" {
-		return nil, nil
+		return nil, nil //nolint:nilnil // the database then groups them
 	}
 	span, err := g.spanOfIDs()
 	if err != nil || span.size == 0 {

@@ -54,7 +54,8 @@ func (r *rowDays) add(source int64, subject measure.Subject, on day, code string
 	if runs := *r.lastRuns; len(runs) > 0 && runs[len(runs)-1].To+1 == on {
 		runs[len(runs)-1].To = on
 	} else {
-		*r.lastRuns, r.runCount = append(runs, between(on, on)), r.runCount+1
+		*r.lastRuns = append(*r.lastRuns, between(on, on))
+		r.runCount++
 	}
 }
 

@@ -27,7 +27,7 @@ type move struct {
 	all          []*tracked
 	// byKey has the tasks by their marks' items, and by the same fingerprint of their aliases.
 	byKey map[string]*tracked
-	// hadTasks says, by tracker, whether the workspace had any of its tasks before.
+	// hadTasks says, by tracker, whether the workspace had any of its tasks before the present file.
 	hadTasks map[string]bool
 }
 
@@ -65,8 +65,9 @@ func moveOf(f *transfer.File) (m *move, err error) {
 	isFirstFile := false
 	m = transfer.Shared(f, func() *move {
 		isFirstFile = true
-		return &move{tx: f.Tx, tasks: f.Tx.Records(kinds.Task.String()).Finder(), byKey: map[string]*tracked{}, hadTasks: map[string]bool{}}
+		return &move{tx: f.Tx, tasks: f.Tx.Records(kinds.Task.String()).Finder(), byKey: map[string]*tracked{}}
 	})
+	m.hadTasks = map[string]bool{} // a sheet between two of the files may have brought some
 	if !isFirstFile {
 		return m, nil
 	}

@@ -3,6 +3,7 @@ package store_test
 import (
 	"database/sql"
 	"errors"
+	"fmt"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -15,18 +16,18 @@ func TestASteadyRowShowsEveryCommitOfAnyProcess(t *testing.T) {
 	config, roles := storetest.Config(t), migration("00001_roles.sql", "CREATE TABLE roles (id BIGINT, role TEXT)")
 	processes := []*store.DB{storetest.OpenAt(t, config, roles), storetest.OpenAt(t, config, roles)}
 	ctx, stored := t.Context(), map[int64]string{}
-	check := func(t *rapid.T, c *store.Conn, id int64) error {
+	check := func(c *store.Conn, id int64) error {
 		var role string
 		err := c.SteadyRow("SELECT role FROM roles WHERE id = ?", id).Scan(&role)
 		if role != stored[id] || errors.Is(err, sql.ErrNoRows) != (role == "") {
-			t.Errorf("%d has the role %q (%v), want %q", id, role, err, stored[id])
+			return fmt.Errorf("%d has the role %q (%w), want %q", id, role, err, stored[id])
 		}
 		return nil
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		for range 10 {
 			db, id := rapid.SampledFrom(processes).Draw(t, "process"), rapid.Int64Range(1, 2).Draw(t, "id")
-			read := func(c *store.Conn) error { return check(t, c, id) }
+			read := func(c *store.Conn) error { return check(c, id) }
 			var err error
 			switch step := rapid.SampledFrom([]string{"read", "read", "read", "read once", "owner", "viewer", ""}).Draw(t, "step"); step {
 			case "read":

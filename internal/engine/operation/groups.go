@@ -62,7 +62,9 @@ func (l lister) groupsBy(name string, order order, plan planner) (*record.List, 
 	}
 	keepWhatFits(list, found.groups, found.counts)
 	if list.Total = &found.counts; g.field.Storage == schema.Names { // a record is in the group of each of its names
-		list.Total, err = plan.count()
+		if list.Total = found.records; list.Total == nil {
+			list.Total, err = plan.count()
+		}
 	}
 	return list, err
 }
@@ -71,6 +73,8 @@ func (l lister) groupsBy(name string, order order, plan planner) (*record.List, 
 type grouping struct {
 	first          []*tally
 	groups, counts int64
+	// records is their number, if that was learnt on the way.
+	records *int64
 }
 
 func (g grouper) find(plan planner, order order, limit int64) (found grouping, err error) {
@@ -89,6 +93,7 @@ func (g grouper) find(plan planner, order order, limit int64) (found grouping, e
 		return g.askDatabase(plan, way, order, limit)
 	}
 	arranged := all.arranged(order)
+	found.records = way.count
 	for _, t := range arranged {
 		found.groups, found.counts = found.groups+1, found.counts+t.count
 	}
@@ -101,6 +106,7 @@ func (g grouper) askDatabase(plan planner, way route, order order, limit int64) 
 	if err != nil {
 		return found, err
 	}
+	found.records = way.count
 	query := source.from.followedBy(g.arrangement(order, source)+" LIMIT ?", limit)
 	err = g.tx.SQL().Each(g.selection(source.count)+" FROM "+query.SQL, g.tx.SQL().PlannedAnew(query.Args), func(rows *store.Rows) error {
 		t, sums := &tally{}, make([]*float64, len(g.summed))

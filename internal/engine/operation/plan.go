@@ -57,6 +57,8 @@ type route struct {
 	orderedBy *schema.Field
 	// collected is set where the records are known, and so many that reading a whole index is quicker than looking them up.
 	collected *idSet
+	// count is set where finding the route has counted the records.
+	count *int64
 }
 
 // from is the table in a query. SQLite has no statistics, and would rather read all of an index that has every column than look rows up.

@@ -50,9 +50,9 @@ func (p planner) throughSet(set *idSet) route {
 	case set == nil:
 		return route{}
 	case set.count < set.size/entriesPerRow:
-		return route{where: p.listedTerm(set.ids()).test}
+		return route{where: p.listedTerm(set.ids()).test, count: &set.count}
 	}
-	return route{where: p.ofWorkspace().And(set.test()), collected: set}
+	return route{where: p.ofWorkspace().And(set.test()), collected: set, count: &set.count}
 }
 
 func (p planner) count() (*int64, error) {
@@ -67,8 +67,8 @@ func (p planner) count() (*int64, error) {
 	if err != nil {
 		return nil, err
 	}
-	if all.collected != nil {
-		return &all.collected.count, nil
+	if all.count != nil {
+		return all.count, nil
 	}
 	count, err := p.countOf(p.selectIDs(all.index, all.where))
 	return &count, err

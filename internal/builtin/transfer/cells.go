@@ -25,8 +25,8 @@ func holdsJSON(f *schema.Field) bool {
 	return f.Type == schema.Object || f.Type == schema.JSON || f.List > 1 || f.List == 1 && !isText(f)
 }
 
-// cellOf writes a field as readCell takes it back.
-func cellOf(r record.Record, f *schema.Field) string {
+// CellOf writes a field as readCell takes it back.
+func CellOf(r record.Record, f *schema.Field) string {
 	value := record.Get(r, f.Name)
 	if value != nil && holdsJSON(f) {
 		encoded, _ := json.Marshal(value) // it was read from JSON

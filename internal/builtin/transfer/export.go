@@ -30,7 +30,7 @@ func (formats Formats) Export(tx *operation.Tx, r *schema.Resource, out io.Write
 	}
 	writeRecord := func(stored record.Record) error {
 		for at, f := range fields {
-			cells[at] = cellOf(stored, f)
+			cells[at] = CellOf(stored, f)
 		}
 		return writeRow(cells)
 	}

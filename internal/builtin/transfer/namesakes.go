@@ -58,6 +58,6 @@ func (run *recordImport) tellsApart(stored record.Record, m wire.Member) bool {
 	if f == nil || !isText || f.Ref == "" && (!f.Required || f.Type != schema.Enum) {
 		return false
 	}
-	held := cellOf(stored, f)
+	held := CellOf(stored, f)
 	return held != "" && naming.Loose(held) != naming.Loose(given)
 }

@@ -179,7 +179,7 @@ func (run *recordImport) repeated(path string, earlier int) error {
 // repeatsRecord spares a row that is as it was exported the rules of today, which the record may be older than.
 func (run *recordImport) repeatsRecord(row *Row, old record.Record) bool {
 	return !row.hasDefault && !slices.ContainsFunc(run.columns, func(c column) bool {
-		return c.Name != schema.Version && row.Cell(c.index) != cellOf(old, c.Field)
+		return c.Name != schema.Version && row.Cell(c.index) != CellOf(old, c.Field)
 	})
 }
 
@@ -249,7 +249,7 @@ func (run *recordImport) clears(old record.Record, f *schema.Field, values wire.
 	}
 	onCreation := run.createInput.Field(f.Name)
 	isFilledIn := !f.Nullable && (onCreation == nil || !onCreation.Required)
-	if isFilledIn || cellOf(old, f) == "" {
+	if isFilledIn || CellOf(old, f) == "" {
 		return false
 	}
 	ref := run.resource.RefOf(run.resource.Record.Field(f.Name))

@@ -2,12 +2,14 @@ package reports
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/project-apps/project-apps/gen/kinds"
 	"github.com/project-apps/project-apps/gen/model"
+	"github.com/project-apps/project-apps/internal/builtin/transfer"
 	"github.com/project-apps/project-apps/internal/engine/operation"
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/schema"
@@ -16,7 +18,6 @@ import (
 )
 
 // listByStream passes on metric rows by subject, source, date and currency, so that equal figures give equal files.
-// It makes no records of them, which would take most of the time.
 func listByStream(tx *operation.Tx, fields []*schema.Field, visit func(cells []string) error) error {
 	l := streamLister{tx, fields, visit}
 	if err := l.list(kinds.Product, kinds.Metric.ProductID, productSlug); err != nil {
@@ -31,19 +32,54 @@ type streamLister struct {
 	visit  func(cells []string) error
 }
 
-func (l streamLister) list(subjects operation.Kind, link operation.Field[*model.Metric, int64], slugField string) error {
-	var streams []struct {
-		Subject, Source         int64
-		SubjectSlug, SourceSlug string
-	}
+type subjectLink = operation.Field[*model.Metric, int64]
+
+type namedStream struct {
+	Subject, Source         int64
+	SubjectSlug, SourceSlug string
+}
+
+func (l streamLister) list(subjects operation.Kind, link subjectLink, slugField string) error {
+	var streams []namedStream
 	m := kinds.Metric
 	reported := fmt.Sprintf("EXISTS (SELECT 1 FROM %s m WHERE m.%s = x.id AND m.%s = s.id)", m.TableName(), link, m.SourceID)
 	err := l.tx.SQL().ORM().Table(subjects.TableName()+" AS x").Select("x.id AS subject, s.id AS source, x.slug AS subject_slug, s.slug AS source_slug").
 		Joins("JOIN "+kinds.Source.TableName()+" s ON s.workspace_id = x.workspace_id").
 		Where("x.workspace_id = ?", l.tx.WorkspaceID()).Where(reported).Order("x.slug, s.slug").Scan(&streams).Error
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case slices.ContainsFunc(l.fields, isNeitherKeyNorFigure):
+		return l.fromRecords(streams, link)
 	}
+	return l.fromColumns(streams, link, slugField)
+}
+
+// isNeitherKeyNorFigure holds for any other field that the spec has gained, which may be of any type.
+func isNeitherKeyNorFigure(f *schema.Field) bool {
+	keys := []string{productSlug, appSlug, sourceSlug, kinds.Metric.Date.String(), kinds.Metric.Currency.String()}
+	return f.Measure == nil && !slices.Contains(keys, f.Name)
+}
+
+func (l streamLister) fromRecords(streams []namedStream, link subjectLink) error {
+	m := kinds.Metric
+	for _, stream := range streams {
+		rows, err := m.Select(l.tx, link.Is(stream.Subject).And(m.SourceID.Is(stream.Source)), operation.NoLimit, m.Date.Column(), m.Currency.Column())
+		if err != nil {
+			return err
+		}
+		for _, row := range rows {
+			if err := l.visit(record.Map(l.fields, func(f *schema.Field) string { return transfer.CellOf(row, f) })); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// fromColumns makes no records, which would take most of the time.
+func (l streamLister) fromColumns(streams []namedStream, link subjectLink, slugField string) error {
+	m := kinds.Metric
 	var columns []string
 	var places []int
 	for at, f := range l.fields {

@@ -57,10 +57,11 @@ func BenchmarkWaitDuringALargeWrite(b *testing.B) {
 				}
 			})
 		})
-		// The tasks follow their product to its new direction.
+		// The tasks follow their product to its new direction, which is the other one each time, also with -count.
+		turn := 0
 		b.Run(fmt.Sprint("move-", tasks), func(b *testing.B) {
 			longestWait(b, s, func() {
-				for turn := 0; b.Loop(); turn++ {
+				for ; b.Loop(); turn++ {
 					s.Run("import", "products", generate(b, "slug,direction", 1, func(int) string { return fmt.Sprint("p0,direction-", turn%2) }))
 				}
 			})

@@ -5,7 +5,6 @@ import (
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -29,8 +28,8 @@ type mark struct {
 	ChangeID int64
 	TaskID   int64
 	// Fields has each field's value as the last import that set it left it.
-	Fields   map[string]string `gorm:"serializer:json"`
-	Comments []commentMark     `gorm:"serializer:json"`
+	Fields   fieldMarks    `gorm:"serializer:json"`
+	Comments []commentMark `gorm:"serializer:json"`
 }
 
 func (mark) TableName() string { return "tracker_marks" }
@@ -42,16 +41,8 @@ type commentMark struct {
 	Origin string `json:"origin"`
 }
 
-func (m mark) clone() mark {
-	fields := map[string]string{}
-	maps.Copy(fields, m.Fields)
-	m.Fields, m.Comments = fields, append([]commentMark{}, m.Comments...)
-	return m
-}
-
-func (m mark) saysTheSameAs(other mark) bool {
-	return m.TaskID == other.TaskID && maps.Equal(m.Fields, other.Fields) && slices.Equal(m.Comments, other.Comments)
-}
+// summary is the same for marks that say the same.
+func (m *mark) summary() string { return fingerprint(fmt.Sprint(m.TaskID, " ", m.Fields, m.Comments)) }
 
 // fingerprint is "" for an empty value. Names in a list count in any order and letter case.
 func fingerprint(value any) string {
@@ -125,13 +116,13 @@ func (ms marks) isReverted(changeID int64) (bool, error) {
 	return by != 0, err
 }
 
-func (ms marks) add(added []mark) error {
-	slices.SortFunc(added, func(a, b mark) int { return strings.Compare(a.Item, b.Item) }) // the order of the table's key
+func (ms marks) add(added []*mark) error {
+	slices.SortFunc(added, func(a, b *mark) int { return strings.Compare(a.Item, b.Item) }) // the order of the table's key
 	columns := []string{"workspace_id", "item", "revision", "task_id", "fields", "comments"}
 	return ms.tx.InsertForChange(mark{}.TableName(), columns, len(added), func(i int) []any {
 		m := added[i]
 		fields, _ := json.Marshal(m.Fields) // texts and numbers always encode
-		comments, _ := json.Marshal(m.Comments)
+		comments, _ := json.Marshal(record.NeverNil(m.Comments))
 		return []any{m.WorkspaceID, m.Item, m.Revision + 1, m.TaskID, string(fields), string(comments)}
 	})
 }

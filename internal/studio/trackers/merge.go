@@ -59,7 +59,7 @@ func (m *move) create(f *fileState, it *item, t *tracked, values record.Values) 
 	m.tx.Claim(kinds.Task.String(), task.ID)
 	t.created, t.now.TaskID = true, task.ID
 	for _, field := range mergedFields {
-		t.now.Fields[field] = fingerprint(record.Get(task, field))
+		t.now.Fields.set(field, fingerprint(record.Get(task, field)))
 	}
 	return task, m.tx.Records(kinds.Task.String()).Backdate(task, it.created)
 }
@@ -70,7 +70,7 @@ func (m *move) check(kind fmt.Stringer, verb schema.Verb, values record.Values) 
 
 // isEdited reports whether a field is not as the last import left it. Without a mark nobody can tell, so it counts as edited.
 func (t *tracked) isEdited(task *model.Task, field string) bool {
-	left, known := t.now.Fields[field]
+	left, known := t.now.Fields.get(field)
 	return !known || left != fingerprint(record.Get(task, field))
 }
 
@@ -100,7 +100,7 @@ func (m *move) merge(t *tracked, old *model.Task, values record.Values) (*model.
 		return nil, err
 	}
 	for _, field := range inStep {
-		t.now.Fields[field] = fingerprint(record.Get(stored, field))
+		t.now.Fields.set(field, fingerprint(record.Get(stored, field)))
 	}
 	return stored, nil
 }

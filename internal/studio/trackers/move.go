@@ -48,8 +48,10 @@ type firstRow struct {
 // tracked is a tracker's task on its way in. It holds no task, so that memory does not grow with their texts.
 type tracked struct {
 	key string
-	// before is the mark that the import found, and now what it will leave. Their TaskID is 0 while there is no task.
-	before, now mark
+	// now is the mark that the import will leave. Its TaskID is 0 while there is no task.
+	now mark
+	// before is the summary of the mark that the import found.
+	before string
 	// kept lists the fields that were edited here and differ from the file.
 	kept                        []string
 	created, updated, isDeleted bool
@@ -128,10 +130,10 @@ func (m *move) store(f *fileState, it *item, rowNumber int) error {
 func (m *move) find(f *format, key string) (t *tracked, task *model.Task, err error) {
 	if t = m.byKey[f.itemKey(key)]; t == nil {
 		t = &tracked{key: strings.Clone(key)}
-		if t.before, err = m.marks.last(f.itemKey(key)); err != nil {
+		if t.now, err = m.marks.last(f.itemKey(key)); err != nil {
 			return nil, nil, err
 		}
-		t.now = t.before.clone()
+		t.before = t.now.summary()
 	}
 	var found record.Record
 	if t.now.TaskID != 0 {
@@ -139,7 +141,7 @@ func (m *move) find(f *format, key string) (t *tracked, task *model.Task, err er
 	}
 	if found == nil && err == nil { // one that came in another way, such as with an export of another workspace
 		if found, err = m.findByKey(f, key); found != nil {
-			t.now.TaskID, t.now.Fields, t.now.Comments = found.RecordMeta().ID, map[string]string{}, []commentMark{}
+			t.now.TaskID, t.now.Fields, t.now.Comments = found.RecordMeta().ID, "", nil
 		}
 	}
 	task, _ = found.(*model.Task)
@@ -168,7 +170,7 @@ func (m *move) finish(f *transfer.File, total *model.ImportCounts) error {
 	if m.lacksRecords {
 		f.Note(lang.M("To create the missing products and tags, import again with %s.", f.Options.Spell("create_missing")))
 	}
-	var added []mark
+	var added []*mark
 	for _, t := range m.all {
 		switch {
 		case t.created:
@@ -178,8 +180,8 @@ func (m *move) finish(f *transfer.File, total *model.ImportCounts) error {
 		default:
 			total.Unchanged++
 		}
-		if !t.now.saysTheSameAs(t.before) {
-			added = append(added, t.now)
+		if t.now.summary() != t.before {
+			added = append(added, &t.now)
 		}
 		switch {
 		case len(t.kept) == 0 && !t.isDeleted:

@@ -83,7 +83,8 @@ func (m *move) linkParent(t *tracked) (linked bool, err error) {
 	}
 	values := record.Values{kinds.Task.ParentID.String(): link.found.now.TaskID}
 	if link.file.parentByTitle && task.ProductID == nil && link.found.product != 0 && t.created {
-		values[kinds.Task.ProductID.String()], t.now.Fields[projectMark] = link.found.product, ""
+		values[kinds.Task.ProductID.String()] = link.found.product
+		t.now.Fields.set(projectMark, "")
 	}
 	_, err = m.merge(t, task, values)
 	return err == nil, err

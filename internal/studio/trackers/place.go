@@ -92,7 +92,7 @@ func (m *move) findProduct(names []string) (product *transfer.Target, err error)
 // the product, or the product may have been renamed.
 func (m *move) placeProduct(f *fileState, it *item, t *tracked, values record.Values) (err error) {
 	field, projects := kinds.Task.ProductID.String(), record.OrZero(it.projects)
-	placed, wasPlaced := t.now.Fields[projectMark]
+	placed, wasPlaced := t.now.Fields.get(projectMark)
 	var product *transfer.Target
 	t.staysPut = false
 	switch {
@@ -118,9 +118,10 @@ func (m *move) placeProduct(f *fileState, it *item, t *tracked, values record.Va
 		}
 	}
 	if product != nil {
-		values[field], t.now.Fields[projectMark] = product.ID, fingerprint(projects)
+		values[field] = product.ID
+		t.now.Fields.set(projectMark, fingerprint(projects))
 	} else {
-		delete(t.now.Fields, projectMark)
+		t.now.Fields.forget(projectMark)
 	}
 	return err
 }

@@ -26,10 +26,8 @@ func waitForRoom(tx *operation.Tx, size int64) (release func(), err error) {
 	if room.TryAcquire(size) {
 		return release, nil
 	}
-	if tx.Engine.DB.CanStage() { // the import that has the room needs the lock to finish
-		if err := tx.ExpectLong(); err != nil {
-			return nil, err
-		}
+	if err := tx.ExpectLong(); err != nil { // the import that has the room needs the lock to finish
+		return nil, err
 	}
 	waiting, stop := context.WithTimeout(tx.Ctx, longestWait)
 	defer stop()

@@ -1,17 +1,12 @@
 package history
 
-import (
-	"fmt"
-	"strings"
-
-	"github.com/project-apps/project-apps/internal/engine/store"
-)
+import "github.com/project-apps/project-apps/internal/engine/store"
 
 // Staged keeps the entries of a staged write. Ids follow the order of commits, so they get theirs only under the lock.
 type Staged struct {
 	first *Entry
-	// insert is set once there is a table for the later entries.
-	insert string
+	// later is nil until there is a second entry.
+	later *store.WaitingRows
 }
 
 // ownColumns are those in which the entries of one change can differ.
@@ -26,19 +21,17 @@ func (s *Staged) Takes(e *Entry) bool {
 func (s *Staged) IsEmpty() bool { return s.first == nil }
 
 // Add keeps an entry.
-func (s *Staged) Add(c *store.Conn, e Entry) error {
+func (s *Staged) Add(stage *store.Stage, e Entry) (err error) {
 	if s.first == nil {
 		s.first = new(e)
 		return nil
 	}
-	if s.insert == "" {
-		s.insert = store.InsertInto("staged_changes", ownColumns)
-		if _, err := c.Exec("CREATE TEMP TABLE staged_changes (" + strings.Join(ownColumns, ", ") + ")"); err != nil {
+	if s.later == nil {
+		if s.later, err = stage.SetAside(row{}.TableName(), ownColumns); err != nil {
 			return err
 		}
 	}
-	_, err := c.Exec(s.insert, e.Kind, e.Family, e.RecordID, e.Title, e.Action, e.TopicID, e.FormerTopicID, e.Old, e.New, e.Undo)
-	return err
+	return s.later.Add([]any{e.Kind, e.Family, e.RecordID, e.Title, e.Action, e.TopicID, e.FormerTopicID, e.Old, e.New, e.Undo})
 }
 
 // Store appends the entries, and returns their change's id, or 0 if there are none.
@@ -46,15 +39,12 @@ func (s *Staged) Store(c *store.Conn) (changeID int64, err error) {
 	if s.first == nil {
 		return 0, nil
 	}
-	if err := Append(c, s.first); err != nil || s.insert == "" {
-		return s.first.ChangeID, err
-	}
-	const copyAll = `INSERT OR FAIL INTO changes (part_of, workspace_id, operation, via, user_email, credential, credential_name, created_at, %[1]s)
-		SELECT ?, ?, ?, ?, ?, ?, ?, ?, %[1]s FROM staged_changes ORDER BY rowid`
 	e := s.first
-	_, err = c.Exec(fmt.Sprintf(copyAll, strings.Join(ownColumns, ", ")),
-		e.ChangeID, e.WorkspaceID, e.Operation, e.Via, e.User, e.Credential, e.CredentialName, string(e.CreatedAt))
-	return e.ChangeID, err
+	if err := Append(c, e); err != nil || s.later == nil {
+		return e.ChangeID, err
+	}
+	shared := []string{"part_of", "workspace_id", "operation", "via", "user_email", "credential", "credential_name", "created_at"}
+	return e.ChangeID, s.later.Store(shared, e.ChangeID, e.WorkspaceID, e.Operation, e.Via, e.User, e.Credential, e.CredentialName, string(e.CreatedAt))
 }
 
 // EachAfter visits a workspace's entries that are newer than one. They have only a kind, a record, an action and, in an update,

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/project-apps/project-apps/internal/engine/record"
+	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
 // Finder reads many records by id, one after another. While the ids go up, it reads ahead.
@@ -41,7 +42,7 @@ func (f *Finder) Find(id int64) (found record.Record, err error) {
 		}
 		room := &budget{}
 		f.first, f.last, f.readAt = id, max(id, id+span-1), now
-		if f.ahead, err = r.fetch(room, r.whole, r.readable().And(Where("t.id BETWEEN ? AND ?", id, f.last)).followedBy("ORDER BY t.id")); err != nil {
+		if f.ahead, err = r.fetchRange(room, id, f.last); err != nil {
 			f.last = id - 1
 			return nil, err
 		}
@@ -53,6 +54,19 @@ func (f *Finder) Find(id int64) (found record.Record, err error) {
 		found = f.ahead[at]
 	}
 	return found, nil
+}
+
+// fetchRange leaves out what others have made since a stage began, so that a file's ids from elsewhere do not meet those records.
+func (r reader) fetchRange(room *budget, first, last int64) ([]record.Record, error) {
+	where := r.readable().And(Where("t.id BETWEEN ? AND ?", first, last))
+	if r.tx.staged() != nil && r.tx.conn.Dialect == store.Postgres { // SQLite's snapshot does not have them
+		lastBefore, err := r.tx.conn.Stage().LastID(r.Table)
+		if err != nil {
+			return nil, err
+		}
+		where = where.And(Where("(t.id <= ? OR t.xmin = pg_current_xact_id()::xid)", lastBefore))
+	}
+	return r.fetch(room, r.whole, where.followedBy("ORDER BY t.id"))
 }
 
 // FirstAmong is Select of one record, for looking up many among the same few. Writes to others then do not disturb a long write.

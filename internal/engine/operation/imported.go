@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/project-apps/project-apps/internal/engine/record"
@@ -32,28 +31,25 @@ func (tx *Tx) InsertForChange(table string, columns []string, count int, row fun
 	if count == 0 || tx.DryRun {
 		return nil
 	}
-	insertAll := func(into *store.Bulk) error {
+	addAll := func(to *store.Bulk) error {
 		for i := range count {
-			if err := into.Add(row(i)); err != nil {
+			if err := to.Add(row(i)); err != nil {
 				return err
 			}
 		}
-		return into.Flush()
+		return to.Flush()
 	}
 	if tx.staged() == nil || !tx.changed {
-		return insertAll(tx.conn.Bulk(table, append(slices.Clip(columns), "change_id"), tx.ChangeID()))
+		return addAll(tx.conn.Bulk(table, append(slices.Clip(columns), "change_id"), tx.ChangeID()))
 	}
-	waiting, listed := "waiting_"+table, strings.Join(columns, ", ")
-	if _, err := tx.conn.Snapshot().Exec("CREATE TEMP TABLE " + waiting + " (" + listed + ")"); err != nil {
+	waiting, err := tx.conn.Stage().SetAside(table, columns)
+	if err != nil {
 		return err
 	}
-	if err := insertAll(tx.conn.Snapshot().Bulk(waiting, columns)); err != nil {
+	if err := addAll(waiting.Bulk); err != nil {
 		return err
 	}
-	return tx.WhenLocked(func(c *store.Conn) error {
-		_, err := c.Exec(fmt.Sprintf("INSERT OR FAIL INTO %s (%s, change_id) SELECT %[2]s, ? FROM %s", table, listed, waiting), tx.changeID)
-		return err
-	})
+	return tx.WhenLocked(func(*store.Conn) error { return waiting.Store([]string{"change_id"}, tx.changeID) })
 }
 
 // Backdate gives a record that was just created the time at which it was first made elsewhere. It disregards a time that cannot be that.

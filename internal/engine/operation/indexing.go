@@ -23,22 +23,14 @@ func (x indexer) reindex(id int64, hadEntry bool, r record.Record) error {
 		return nil
 	}
 	key := search.Key(x.kind, id)
+	var d *search.Document
+	if r != nil {
+		d = new(x.document(r))
+	}
 	if s := x.tx.staged(); s != nil {
-		var d *search.Document
-		if r != nil {
-			d = new(x.document(r))
-		}
 		return s.search.Replace(x.tx.conn.Snapshot(), key, hadEntry, d)
 	}
-	if hadEntry {
-		if err := search.Remove(x.tx.SQL(), key); err != nil {
-			return err
-		}
-	}
-	if r == nil {
-		return nil
-	}
-	return search.Add(x.tx.SQL(), key, x.document(r))
+	return search.Replace(x.tx.SQL(), key, hadEntry, d)
 }
 
 // document gathers the text of a record whose children are loaded.

@@ -13,10 +13,10 @@ import (
 	"github.com/project-apps/project-apps/internal/engine/store"
 )
 
-// reliance is what a staged write has read from its snapshot. Under the lock, history tells whether any of it has changed.
+// reliance is what a staged write has read without the lock. Under the lock, history tells whether any of it has changed.
 type reliance struct {
 	tx *Tx
-	// lastEntry is the newest in the snapshot.
+	// lastEntry was the newest when the write began.
 	lastEntry int64
 	// kinds has what was read of each resource, by its name.
 	kinds map[string]*readOfKind
@@ -82,10 +82,11 @@ func (r reader) relyOn(where Condition) error {
 	k := s.read.of(r.table)
 	if where.SQL == hasID {
 		if id, isID := where.Args[0].(int64); isID {
-			if id <= r.tx.conn.Stage().LastID(r.Table) { // the caller cannot have meant a record that is made later
+			last, err := r.tx.conn.Stage().LastID(r.Table)
+			if id <= last { // the caller cannot have meant a record that is made later
 				k.addID(id, !r.readsTargets())
 			}
-			return nil
+			return err
 		}
 	}
 	if r.readsTargets() && where.SQL == hasSlug {

@@ -10,7 +10,7 @@ import (
 
 // source is the connection that records are read on, and the start of the query.
 func (r reader) source(fields selection) (*store.Conn, string) {
-	if s := r.tx.staged(); s != nil && r.tx.conn.Stage().Holds() {
+	if s := r.tx.staged(); s != nil && r.tx.conn.Dialect == store.SQLite && r.tx.conn.Stage().Holds() {
 		if s.queries[fields.sql] == "" {
 			s.queries[fields.sql] = r.withoutJoins(fields.fields)
 		}

@@ -53,9 +53,7 @@ func (tx *Tx) ExpectLong() error {
 func (e *Engine) transact(ctx context.Context, origin Origin, work func(*Tx) error) error {
 	err := e.DB.Write(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
 		return e.confirmed(ctx, c, origin, func(tx *Tx) error {
-			if e.DB.CanStage() {
-				tx.pace = mayRestart
-			}
+			tx.pace = mayRestart
 			if err := work(tx); tx.pace != restarts {
 				return err
 			}
@@ -65,21 +63,22 @@ func (e *Engine) transact(ctx context.Context, origin Origin, work func(*Tx) err
 	if !errors.Is(err, errRestart) {
 		return err
 	}
-	for range mostStagings {
-		err := e.DB.WriteStaged(ctx, func(c *store.Conn) error {
-			return e.confirmed(ctx, c.Snapshot(), origin, func(tx *Tx) error { return tx.runStaged(c, work) })
+	for stagings := 0; ; stagings++ {
+		// The last try keeps its place as a stage too, so that it never holds the lock while it waits for another's memory.
+		isLast := stagings == mostStagings
+		err := e.DB.WriteStaged(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
+			if !isLast && c.Stage() != nil {
+				return e.confirmed(ctx, c.Snapshot(), origin, func(tx *Tx) error { return tx.runStaged(c, work) })
+			}
+			if err := c.Land(); err != nil {
+				return err
+			}
+			return e.confirmed(ctx, c, origin, work)
 		})
-		if !errors.Is(err, store.ErrStale) {
+		if isLast || !errors.Is(err, store.ErrStale) {
 			return err
 		}
 	}
-	// The last try keeps its place as the process's one stage, so that it never holds the lock while it waits for another's memory.
-	return e.DB.WriteStaged(ctx, func(c *store.Conn) error {
-		if err := c.Land(); err != nil {
-			return err
-		}
-		return e.confirmed(ctx, c, origin, work)
-	})
 }
 
 func (tx *Tx) runStaged(c *store.Conn, work func(*Tx) error) (err error) {
@@ -112,7 +111,7 @@ func (tx *Tx) staged() *staging {
 	return tx.staging
 }
 
-// land leaves alone a write that has nothing to store. That one took place when its snapshot did.
+// land leaves alone a write that has nothing to store. That one took place when it read.
 func (tx *Tx) land() error {
 	s := tx.staged()
 	if s == nil || tx.DryRun || !tx.conn.Stage().Holds() && s.history.IsEmpty() && len(s.whenLocked) == 0 {
@@ -136,7 +135,7 @@ func (tx *Tx) appendEntry(entry history.Entry) error {
 		if s.entries++; s.entries%entriesPerCollection == 0 {
 			memory.Collect()
 		}
-		return s.history.Add(tx.conn.Snapshot(), entry)
+		return s.history.Add(tx.conn.Stage(), entry)
 	}
 	if err := tx.conn.Land(); err != nil {
 		return err

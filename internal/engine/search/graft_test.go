@@ -17,8 +17,8 @@ import (
 func openStaging(t *testing.T) *store.DB {
 	t.Helper()
 	db := storetest.Open(t, migrations.FS)
-	if !db.CanStage() {
-		t.Skip("only SQLite stages writes")
+	if db.Dialect != store.SQLite {
+		t.Skip("only SQLite grafts segments")
 	}
 	return db
 }
@@ -32,7 +32,7 @@ type edit struct {
 
 func writeStaged(t *testing.T, db *store.DB, edits []edit) {
 	t.Helper()
-	must(t, db.WriteStaged(t.Context(), func(c *store.Conn) error {
+	must(t, db.WriteStaged(t.Context(), 1, func(c *store.Conn) error {
 		var staged search.Staged
 		c.Stage().Prepare, c.Stage().Store = staged.Prepare, staged.Store
 		for _, e := range edits {

@@ -89,6 +89,19 @@ func Remove(c *store.Conn, key int64) error {
 	return c.ExecLaterFor(key, "DELETE FROM search_index WHERE rowid = ?", key)
 }
 
+// Replace gives a record a new entry, or none if the document is nil.
+func Replace(c *store.Conn, key int64, hadEntry bool, d *Document) error {
+	if hadEntry {
+		if err := Remove(c, key); err != nil {
+			return err
+		}
+	}
+	if d == nil {
+		return nil
+	}
+	return Add(c, key, *d)
+}
+
 // Clear empties the index.
 func Clear(c *store.Conn) error {
 	statement := "INSERT INTO search_index (search_index) VALUES ('delete-all')"

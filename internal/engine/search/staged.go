@@ -7,7 +7,7 @@ import (
 )
 
 // Staged keeps what a staged write does to SQLite's index. The entries of new records are indexed apart, before the lock is
-// taken, and join the index as one finished segment.
+// taken, and join the index as one finished segment. PostgreSQL's entries need not wait, and go straight to their table.
 type Staged struct {
 	hasTable bool
 	// built is nil unless Prepare has made a segment.
@@ -16,6 +16,9 @@ type Staged struct {
 
 // Replace stages a record's entry, or its removal if the document is nil.
 func (s *Staged) Replace(c *store.Conn, key int64, hadEntry bool, d *Document) error {
+	if c.Dialect == store.Postgres {
+		return Replace(c, key, hadEntry, d)
+	}
 	if !s.hasTable {
 		if _, err := c.Exec("CREATE TEMP TABLE staged_terms (key INTEGER PRIMARY KEY, is_new, terms)"); err != nil {
 			return err

@@ -92,7 +92,7 @@ func (b *Bulk) Flush() error {
 	if err := b.Send(); err != nil || b.conn.Dialect != Postgres {
 		return err
 	}
-	return b.conn.pool.(*postgresTx).awaitCopies()
+	return b.conn.postgresTx().awaitCopies()
 }
 
 // Send is Flush that does not wait for PostgreSQL. The transaction's next statement does, and fails if the rows have.
@@ -100,7 +100,10 @@ func (b *Bulk) Send() error {
 	values, lines := b.values, b.lines
 	if b.values, b.bytes = values[:0], 0; len(lines) > 0 {
 		b.lines = nil
-		return b.conn.pool.(*postgresTx).copyLater(b.conn.ctx, "COPY "+b.target+" FROM STDIN", lines)
+		if err := b.conn.Land(); err != nil {
+			return err
+		}
+		return b.conn.postgresTx().copyLater(b.conn.ctx, "COPY "+b.target+" FROM STDIN", lines)
 	}
 	// Two sizes keep the prepared statements few.
 	if len(values) == rowsPerInsert*b.ownColumns() {

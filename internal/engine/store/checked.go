@@ -1,36 +1,53 @@
 package store
 
-// The writes in this file are for rows whose references the caller has checked. So a long write need not send each at once:
-// SQLite stages them, and PostgreSQL gets many in one round trip. The transaction reads them all the same.
+// The writes in this file are for rows whose references the caller has checked. So a long write need not send each at once,
+// nor hold the lock for it. The transaction reads them all the same.
+
+// rowKeeper takes a long write's checked rows.
+type rowKeeper interface {
+	// nextID gives an id for a new row. No other write gets it.
+	nextID(table string) (int64, error)
+	insert(table string, columns []string, values []any) error
+	update(table string, id int64, columns []string, values []any) error
+}
+
+// keeperOfRow is nil where a row is to be written at once.
+func (c *Conn) keeperOfRow() rowKeeper {
+	if stage := c.Stage(); stage != nil {
+		stage.holds = true
+		return stage.way
+	}
+	if p := c.postgresTx(); p != nil && p.drawn != nil {
+		return manyRows{c}
+	}
+	return nil
+}
 
 // CreateChecked is Create for such a row. The id is a pointer to the model's.
 func (c *Conn) CreateChecked(table string, model any, id *int64) (err error) {
-	stage, many := c.Stage(), c.sendingMany()
-	switch {
-	case stage == nil && many == nil, *id > 0: // an id of the caller's may be another write's by now
+	if *id > 0 { // an id of the caller's may be another write's by now
 		return c.Create(model)
-	case *id == 0 && stage != nil:
-		*id, err = stage.nextID(table)
-	case *id == 0:
-		*id, err = many.nextID(c, table)
 	}
-	if err != nil {
-		return err
+	keeper := c.keeperOfRow()
+	if keeper == nil {
+		return c.Create(model)
+	}
+	if *id == 0 {
+		if *id, err = keeper.nextID(table); err != nil {
+			return err
+		}
 	}
 	columns, values, err := c.rowOf(model)
 	if err != nil {
 		return err
 	}
-	return c.InsertChecked(table, append(columns, "id"), append(values, *id))
+	return keeper.insert(table, append(columns, "id"), append(values, *id))
 }
 
 // InsertChecked inserts such a row. A table must always be given the same columns.
 func (c *Conn) InsertChecked(table string, columns []string, values []any) error {
-	if stage := c.Stage(); stage != nil {
-		return stage.insert(table, columns, values)
-	}
-	if many := c.sendingMany(); many != nil {
-		return many.insert(c, table, columns, values)
+	if keeper := c.keeperOfRow(); keeper != nil {
+		return keeper.insert(table, columns, values)
 	}
 	_, err := c.Exec(InsertInto(table, columns), values...)
 	return err
@@ -38,16 +55,13 @@ func (c *Conn) InsertChecked(table string, columns []string, values []any) error
 
 // UpdateChecked is Update for such a row.
 func (c *Conn) UpdateChecked(table string, model any, id int64, columns ...string) error {
-	stage, many := c.Stage(), c.sendingMany()
-	if stage == nil && many == nil {
+	keeper := c.keeperOfRow()
+	if keeper == nil {
 		return c.Update(model, columns...)
 	}
 	values, err := c.valuesOf(model, columns)
 	if err != nil {
 		return err
 	}
-	if stage != nil {
-		return stage.update(table, id, columns, values)
-	}
-	return many.update(c, table, updateOf(table, columns), append(values, id))
+	return keeper.update(table, id, columns, values)
 }

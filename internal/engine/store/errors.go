@@ -25,10 +25,7 @@ func explain(err error) error {
 	if _, explained := errors.AsType[*fault.Error](err); explained {
 		return err
 	}
-	liteCode, postgresCode := sqliteCode(err), ""
-	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
-		postgresCode = failure.Code
-	}
+	liteCode, postgresCode := sqliteCode(err), postgresCode(err)
 	switch {
 	case liteCode == sqlite3.SQLITE_FULL, postgresCode == "53100":
 		return unavailable(err, lang.M("The database's disk is full, so nothing was written."),
@@ -36,7 +33,7 @@ func explain(err error) error {
 	case liteCode == sqlite3.SQLITE_IOERR, liteCode == sqlite3.SQLITE_READONLY:
 		return unavailable(err, lang.M("The database's file cannot be written; its disk may be full or read-only."),
 			lang.M("Check the server's disk, then send the request again."))
-	case locked(err), postgresCode == "55P03":
+	case locked(err), postgresCode == "55P03", postgresCode == deadlock:
 		return unavailable(err, lang.M("The database is locked by another process or by a long write, so nothing was written."),
 			lang.M("Send the request again once that has finished."))
 	case strings.HasPrefix(postgresCode, "57P"), strings.HasPrefix(postgresCode, "08"), disconnected(err):
@@ -57,6 +54,15 @@ func sqliteCode(err error) int {
 		return failure.Code() & 0xff
 	}
 	return sqlite3.SQLITE_OK
+}
+
+const deadlock = "40P01"
+
+func postgresCode(err error) string {
+	if failure, ok := errors.AsType[*pgconn.PgError](err); ok {
+		return failure.Code
+	}
+	return ""
 }
 
 func locked(err error) bool {

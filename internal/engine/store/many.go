@@ -18,8 +18,8 @@ type drawnIDs struct {
 
 // ExpectMany makes a write on PostgreSQL send its checked rows together from here on.
 func (c *Conn) ExpectMany() error {
-	p, isPostgres := c.pool.(*postgresTx)
-	if !isPostgres || p.drawn != nil {
+	p := c.postgresTx()
+	if p == nil || p.drawn != nil {
 		return nil
 	}
 	p.drawn = map[string]*drawnIDs{}
@@ -28,23 +28,19 @@ func (c *Conn) ExpectMany() error {
 	return err
 }
 
-// sendingMany is nil until ExpectMany.
-func (c *Conn) sendingMany() *postgresTx {
-	if p, isPostgres := c.pool.(*postgresTx); isPostgres && p.drawn != nil {
-		return p
-	}
-	return nil
-}
+// manyRows is the rowKeeper of a write on PostgreSQL, after ExpectMany.
+type manyRows struct{ conn *Conn }
 
 // nextID draws an eighth as many ids as it has used, since those left over are a gap for good.
-func (p *postgresTx) nextID(c *Conn, table string) (id int64, err error) {
+func (m manyRows) nextID(table string) (id int64, err error) {
+	p := m.conn.postgresTx()
 	if p.drawn[table] == nil {
 		p.drawn[table] = &drawnIDs{}
 	}
 	ids := p.drawn[table]
 	if len(ids.left) == 0 {
 		const draw = "SELECT nextval((SELECT pg_get_serial_sequence(quote_ident(?), 'id')::regclass)) FROM generate_series(1, ?::int) ORDER BY 1"
-		if ids.left, err = Column[int64](c, draw, table, min(1+ids.used/8, mostWaiting)); err != nil {
+		if ids.left, err = Column[int64](m.conn, draw, table, min(1+ids.used/8, mostWaiting)); err != nil {
 			return 0, err
 		}
 	}
@@ -52,16 +48,17 @@ func (p *postgresTx) nextID(c *Conn, table string) (id int64, err error) {
 	return id, nil
 }
 
-func (p *postgresTx) insert(c *Conn, table string, columns []string, values []any) error {
+func (m manyRows) insert(table string, columns []string, values []any) error {
 	now := func() error {
-		_, err := c.Exec(InsertInto(table, columns), values...)
+		_, err := m.conn.Exec(InsertInto(table, columns), values...)
 		return err
 	}
-	return c.InsertLater(table, now, func() ([]string, []any) { return columns, values })
+	return m.conn.InsertLater(table, now, func() ([]string, []any) { return columns, values })
 }
 
 // update waits in the table's run, whose inserts go first.
-func (p *postgresTx) update(c *Conn, table, query string, args []any) (err error) {
+func (m manyRows) update(table string, id int64, columns []string, values []any) (err error) {
+	p, args := m.conn.postgresTx(), append(values, id)
 	for i := range args {
 		if args[i], err = driver.DefaultParameterConverter.ConvertValue(args[i]); err != nil {
 			return err
@@ -69,9 +66,9 @@ func (p *postgresTx) update(c *Conn, table, query string, args []any) (err error
 	}
 	r := p.runOf(table)
 	if r.updates == nil {
-		r.updates = &waitingUpdates{conn: c}
+		r.updates = &waitingUpdates{conn: m.conn}
 	}
-	r.updates.add(c.bind(query), args)
+	r.updates.add(m.conn.bind(updateOf(table, columns)), args)
 	if r.updates.batch.Len() >= mostWaiting || r.updates.bytes >= mostBulkBytes {
 		p.send(r)
 	}

@@ -20,8 +20,9 @@ import (
 
 const (
 	postgresConnections = 16
-	// Workspace ids are positive, so no workspace's advisory lock is this one.
+	// Workspace ids are positive, so no workspace's advisory lock is one of these.
 	migrationLock = -1
+	stagesLock    = -2
 )
 
 type postgresBackend struct {
@@ -112,12 +113,16 @@ func (b *postgresBackend) write(ctx context.Context, workspaceID int64, work fun
 	defer release()
 	// Read committed, so that statements after the lock see what its last holder wrote.
 	return b.transact(ctx, &sql.TxOptions{Isolation: sql.LevelReadCommitted}, func(c *Conn) error {
-		timeLeft := asTimeout(time.Until(deadline))
-		if _, err := c.Exec("SELECT set_config('lock_timeout', ?, true), pg_advisory_xact_lock(?)", timeLeft, workspaceID); err != nil {
+		if err := lockWorkspace(c, workspaceID, time.Until(deadline)); err != nil {
 			return err
 		}
 		return work(c)
 	})
+}
+
+func lockWorkspace(c *Conn, workspaceID int64, wait time.Duration) error {
+	_, err := c.Exec("SELECT set_config('lock_timeout', ?, true), pg_advisory_xact_lock(?)", asTimeout(wait), workspaceID)
+	return err
 }
 
 func (b *postgresBackend) transact(ctx context.Context, options *sql.TxOptions, work func(*Conn) error) error {

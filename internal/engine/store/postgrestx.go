@@ -32,13 +32,25 @@ type run struct {
 	updates *waitingUpdates
 }
 
+// postgresTx is nil on SQLite.
+func (c *Conn) postgresTx() *postgresTx {
+	if c.stage != nil {
+		c = c.stage.own
+	}
+	p, _ := c.pool.(*postgresTx)
+	return p
+}
+
 // InsertLater inserts a row by calling now or, amid many rows for one table of PostgreSQL, by sending its values with
 // the others' in one round trip. Nothing but the speed tells the two apart, and when an error is heard of.
 // A table must always be given the same columns.
 func (c *Conn) InsertLater(table string, now func() error, values func() (columns []string, row []any)) error {
-	p, isPostgres := c.pool.(*postgresTx)
-	if !isPostgres {
+	p := c.postgresTx()
+	if p == nil {
 		return now()
+	}
+	if err := c.Land(); err != nil {
+		return err
 	}
 	r := p.runOf(table)
 	if r.rows++; r.rows <= longRun {
@@ -78,11 +90,16 @@ func (p *postgresTx) endRun(table string) {
 	delete(p.runs, table)
 }
 
-func (p *postgresTx) commit() error {
+// flush sends all that waits.
+func (p *postgresTx) flush() error {
 	for _, table := range slices.Collect(maps.Keys(p.runs)) {
 		p.endRun(table)
 	}
-	if err := p.awaitCopies(); err != nil {
+	return p.awaitCopies()
+}
+
+func (p *postgresTx) commit() error {
+	if err := p.flush(); err != nil {
 		return err
 	}
 	return p.tx.Commit()

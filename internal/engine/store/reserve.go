@@ -22,11 +22,10 @@ func lastIDs(c *Conn) (map[string]int64, error) {
 	})
 }
 
-// LastID is the highest id that a table had given out when the snapshot was taken.
-func (s *Stage) LastID(table string) int64 { return s.lastIDs[table] }
+func (s *sqliteStage) lastID(table string) (int64, error) { return s.lastIDs[table], nil }
 
 // nextID gives an id for a new row of a table with AUTOINCREMENT. No other write gets it.
-func (s *Stage) nextID(table string) (int64, error) {
+func (s *sqliteStage) nextID(table string) (int64, error) {
 	t, err := s.table(table)
 	if err != nil {
 		return 0, err
@@ -69,7 +68,7 @@ func (r reservedIDs) returnUnused(c *Conn, table string) (err error) {
 }
 
 // returnIDs follows a write that stored nothing.
-func (s *Stage) returnIDs() {
+func (s *sqliteStage) returnIDs() {
 	for _, t := range s.tables {
 		if t.ids.used = t.ids.start; t.ids.used < t.ids.end {
 			// A failure only leaves a gap.

@@ -7,7 +7,7 @@ import (
 
 // shares keeps one caller or workspace from taking every connection. Work waits here, where it holds none.
 type shares struct {
-	callerReads, workspaceReads, workspaceWrites, all limiter
+	callerReads, workspaceReads, workspaceWrites, workspaceStages, all limiter
 }
 
 func newShares(connections int) *shares {
@@ -16,6 +16,8 @@ func newShares(connections int) *shares {
 		workspaceReads: limiter{most: connections/2 + 1},
 		// One write works while the next waits at the database's lock, ready to follow it.
 		workspaceWrites: limiter{most: 2},
+		// A stage that has to start again under the lock must not wait there for another's memory.
+		workspaceStages: limiter{most: 1},
 		// The last connection is kept for short reads, such as checking a key or the server's health.
 		all: limiter{most: connections - 1},
 	}
@@ -28,6 +30,12 @@ func (s *shares) takeForRead(ctx context.Context, workspaceID int64, caller stri
 // takeForWrite is for PostgreSQL. SQLite's writes have a connection of their own.
 func (s *shares) takeForWrite(ctx context.Context, workspaceID int64) (release func(), err error) {
 	return takeAll(ctx, claim{&s.workspaceWrites, holder{workspaceID, ""}}, claim{limiter: &s.all})
+}
+
+// takeForStage is takeForWrite for a staged write.
+func (s *shares) takeForStage(ctx context.Context, workspaceID int64) (release func(), err error) {
+	workspace := holder{workspaceID, ""}
+	return takeAll(ctx, claim{&s.workspaceStages, workspace}, claim{&s.workspaceWrites, workspace}, claim{limiter: &s.all})
 }
 
 type holder struct {

@@ -28,7 +28,7 @@ type stagedTable struct {
 
 var indexStatement = regexp.MustCompile(`(?s)^(CREATE (?:UNIQUE )?INDEX) [^(]*(\(.*)$`)
 
-func (s *Stage) find(name string) *stagedTable {
+func (s *sqliteStage) find(name string) *stagedTable {
 	for _, t := range s.tables {
 		if t.name == name {
 			return t
@@ -37,7 +37,7 @@ func (s *Stage) find(name string) *stagedTable {
 	return nil
 }
 
-func (s *Stage) table(name string) (*stagedTable, error) {
+func (s *sqliteStage) table(name string) (*stagedTable, error) {
 	if t := s.find(name); t != nil {
 		return t, nil
 	}
@@ -57,7 +57,7 @@ func (s *Stage) table(name string) (*stagedTable, error) {
 }
 
 // extend makes one of a table's temporary tables, and has the view show it.
-func (s *Stage) extend(t *stagedTable, with string) error {
+func (s *sqliteStage) extend(t *stagedTable, with string) error {
 	rows := fmt.Sprintf("SELECT * FROM main.%q", t.name)
 	if t.changed != "" {
 		rows += fmt.Sprintf(" WHERE id NOT IN (SELECT id FROM %[1]q) UNION ALL SELECT * FROM %[1]q", t.changed)
@@ -67,10 +67,7 @@ func (s *Stage) extend(t *stagedTable, with string) error {
 	return err
 }
 
-// Holds reports whether any rows are staged.
-func (s *Stage) Holds() bool { return len(s.tables) > 0 }
-
-func (s *Stage) insert(table string, columns []string, values []any) error {
+func (s *sqliteStage) insert(table string, columns []string, values []any) error {
 	t, err := s.table(table)
 	if err != nil {
 		return err
@@ -82,7 +79,7 @@ func (s *Stage) insert(table string, columns []string, values []any) error {
 	return err
 }
 
-func (s *Stage) update(table string, id int64, columns []string, values []any) error {
+func (s *sqliteStage) update(table string, id int64, columns []string, values []any) error {
 	t, err := s.table(table)
 	if err != nil {
 		return err
@@ -109,8 +106,7 @@ func (s *Stage) update(table string, id int64, columns []string, values []any) e
 	return err
 }
 
-// Index gives a table's staged rows its indexes, which makes staging them slower and finding them by a value faster.
-func (s *Stage) Index(table string) error {
+func (s *sqliteStage) indexRows(table string) error {
 	t := s.find(table)
 	if t == nil {
 		return nil
@@ -121,7 +117,7 @@ func (s *Stage) Index(table string) error {
 	return s.index(t, t.changed)
 }
 
-func (s *Stage) index(t *stagedTable, temporary string) error {
+func (s *sqliteStage) index(t *stagedTable, temporary string) error {
 	if slices.Contains(t.indexed, temporary) {
 		return nil
 	}
@@ -135,7 +131,7 @@ func (s *Stage) index(t *stagedTable, temporary string) error {
 }
 
 // sealTables sorts the new rows' index entries while no lock is held, and lets the tables' names mean the tables again.
-func (s *Stage) sealTables(c *Conn) error {
+func (s *sqliteStage) sealTables(c *Conn) error {
 	for _, t := range s.tables {
 		if err := s.index(t, t.added); err != nil {
 			return err
@@ -147,7 +143,7 @@ func (s *Stage) sealTables(c *Conn) error {
 	return nil
 }
 
-func (s *Stage) storeTables(c *Conn) error {
+func (s *sqliteStage) storeTables(c *Conn) error {
 	for _, t := range s.tables {
 		if err := t.ids.returnUnused(c, t.name); err != nil {
 			return err

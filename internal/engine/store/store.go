@@ -47,6 +47,7 @@ type DB struct {
 type backend interface {
 	read(ctx context.Context, snapshot bool, work func(*Conn) error) error
 	write(ctx context.Context, workspaceID int64, work func(*Conn) error) error
+	writeStaged(ctx context.Context, workspaceID int64, work func(*Conn) error) error
 	writeUnsynced(ctx context.Context, work func(*Conn) error) error
 	// exclusively runs a migration while no other process does.
 	exclusively(ctx context.Context, work func(*sql.DB) error) error

@@ -41,9 +41,6 @@ type tries struct{ staged, locked int }
 
 // pausing runs meanwhile each time that a write comes to the task Pause without the lock. Its own writes pass.
 func (s *studio) pausing(meanwhile func(try int)) *tries {
-	if s.DB.Dialect != store.SQLite {
-		s.t.Skip("only SQLite stages writes")
-	}
 	made, isPaused := &tries{}, false
 	kinds.Task.AddRules(s.Engine, operation.Rules[*model.Task]{Check: func(tx *operation.Tx, d operation.Draft[*model.Task]) error {
 		switch {
@@ -143,7 +140,7 @@ func TestAnImportEndsAsIfItHadComeAfterAWriteThatItMeets(t *testing.T) {
 				made.locked = 0 // its rewriting of the database may have met the second try too
 			}
 			if c.id == "create_product" { // which came after the ids that the import had set aside
-				serial.rows(fmt.Sprintf("UPDATE sqlite_sequence SET seq = %d WHERE name = 'products'", other.Value.(*model.Product).ID-1))
+				serial.setLastID("products", other.Value.(*model.Product).ID-1)
 			}
 			serial.do(c.id, c.arguments)
 			if got, want := answerOf(result, err), answerOf(serial.try(t.Context(), serial.owner, "import_records", c.imported)); got != want || c.refused != (err != nil) {
@@ -174,7 +171,11 @@ func TestAnImportThatIsDisturbedEachTimeEndsUnderTheLock(t *testing.T) {
 	if made.want(t, tries{staged: 2, locked: 1}); afterCommits != 2 {
 		t.Errorf("two writes ran %d steps after their commits", afterCommits)
 	}
-	wantSame(t, s.stored(), serial.stored())
+	var differing []string
+	if s.DB.Dialect == store.Postgres { // whose sequences take no ids back
+		differing = idColumns
+	}
+	wantSame(t, s.stored(differing...), serial.stored(differing...))
 	s.wantSound()
 }
 
@@ -255,7 +256,7 @@ func TestACanceledImportAndADryRunLeaveNothing(t *testing.T) {
 	}
 	made.want(t, tries{staged: 2})
 	wantSame(t, s.stored(), before)
-	if next := s.do("create_task", obj{"title": "Next"}).Value.(*model.Task); next.ID != 2 {
+	if next := s.do("create_task", obj{"title": "Next"}).Value.(*model.Task); next.ID != 2 && s.DB.Dialect == store.SQLite {
 		t.Errorf("the next task has the id %d", next.ID)
 	}
 }
@@ -331,5 +332,19 @@ func TestTasksThatJoinAProductWhileItMovesFollowIt(t *testing.T) {
 	s.do("revert_changes", obj{"change_ids": []int64{moved.ChangeID}})
 	if back := s.count("tasks WHERE direction_id = 1"); back != 1102 {
 		t.Errorf("the revert took %d tasks back", back)
+	}
+}
+
+// The file's first row finds the product, and its last the tag, but they never were there together.
+func TestADryRunAnswersForOneMoment(t *testing.T) {
+	t.Parallel()
+	s := newStudio(t)
+	s.pausing(once(func() {
+		s.do("delete_product", obj{"product_slug": "squats"})
+		s.do("create_tag", obj{"name": "green"})
+	}))
+	file := strings.ReplaceAll(largeFile, "Squats,red", "Squats,") + ",Last,,Naps,green\n"
+	if result, err := s.try(t.Context(), s.owner, "import_records", obj{"kind": "tasks", "csv": file, "match_ids": true, "dry_run": true}); err == nil {
+		t.Errorf("the dry run gave %+v", result.Value)
 	}
 }

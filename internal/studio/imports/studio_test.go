@@ -149,3 +149,11 @@ func (s *studio) wantSound() {
 }
 
 func (s *studio) count(table string) int { return len(s.rows("SELECT * FROM " + table)) }
+
+func (s *studio) setLastID(table string, id int64) {
+	statement := "UPDATE sqlite_sequence SET seq = %[2]d WHERE name = '%[1]s'"
+	if s.DB.Dialect == store.Postgres {
+		statement = "SELECT setval(pg_get_serial_sequence('%s', 'id'), %d)"
+	}
+	s.rows(fmt.Sprintf(statement, table, id))
+}

@@ -82,7 +82,7 @@ func (f files) editedExport(s *studio) string {
 func (s *studio) alignIDs(step int) {
 	for _, table := range []string{"directions", "products", "tags", "tasks", "comments"} {
 		if s.DB.Dialect == store.Postgres {
-			s.rows(fmt.Sprintf("SELECT setval(pg_get_serial_sequence('%s', 'id'), %d)", table, 1000*(step+1)))
+			s.setLastID(table, int64(1000*(step+1)))
 		}
 	}
 }

@@ -77,7 +77,19 @@ func collect() (any, error) {
 func nearlyFull() bool {
 	samples := [...]metrics.Sample{{Name: "/memory/classes/heap/objects:bytes"}, {Name: "/gc/gomemlimit:bytes"}}
 	metrics.Read(samples[:])
-	return samples[0].Value.Uint64() > samples[1].Value.Uint64()/3*2
+	room := samples[1].Value.Uint64() / 3 * 2
+	if longWork.Load() > 0 {
+		room += uint64(len(ballast))
+	}
+	return samples[0].Value.Uint64() > room
+}
+
+var longWork atomic.Int64
+
+// AllowForLongWork gives the ballast's share of the heap to work that keeps much memory for long. Other work would wait for that in vain.
+func AllowForLongWork() (done func()) {
+	longWork.Add(1)
+	return func() { longWork.Add(-1) }
 }
 
 // roomSeenAt is when the heap last had room.

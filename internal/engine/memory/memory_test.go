@@ -42,3 +42,27 @@ func TestAnIdleServerHasRoomUnderALowLimit(t *testing.T) {
 		}
 	})
 }
+
+func TestLongWorkMayUseTheBallastsShare(t *testing.T) {
+	t.Setenv("GOMEMLIMIT", "")
+	t.Setenv("GOGC", "")
+	defer debug.SetMemoryLimit(debug.SetMemoryLimit(-1))
+	defer debug.SetGCPercent(debug.SetGCPercent(100))
+	defer memory.DropBallast()
+	memory.Tune()
+	synctest.Test(t, func(t *testing.T) {
+		held := make([]byte, 85<<20)
+		defer runtime.KeepAlive(held)
+		done := memory.AllowForLongWork()
+		time.Sleep(time.Hour) // past any earlier look at the heap
+		if err := memory.Wait(t.Context()); err != nil {
+			t.Errorf("beside long work, got %v", err)
+		}
+		done()
+		time.Sleep(time.Minute)
+		if memory.Wait(t.Context()) == nil {
+			t.Error("the same memory, held by other work, left room")
+		}
+		time.Sleep(time.Minute) // for the last collection to end
+	})
+}

@@ -1,0 +1,4 @@
+package memory
+
+// DropBallast undoes that part of Tune.
+func DropBallast() { ballast = nil }

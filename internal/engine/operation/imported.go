@@ -8,6 +8,7 @@ import (
 
 	"github.com/project-apps/project-apps/internal/engine/record"
 	"github.com/project-apps/project-apps/internal/engine/store"
+	"github.com/project-apps/project-apps/internal/engine/wire"
 )
 
 // OutsideAuthor names the author of a record that came from another system, so that it cannot pass for a member's.
@@ -52,9 +53,22 @@ func (tx *Tx) InsertForChange(table string, columns []string, count int, row fun
 	return tx.WhenLocked(func(*store.Conn) error { return waiting.Store([]string{"change_id"}, tx.changeID) })
 }
 
-// Backdate gives a record that was just created the time at which it was first made elsewhere. It disregards a time that cannot be that.
+func (tx *Tx) isPast(at time.Time) bool { return at.Unix() > 0 && at.Before(tx.Now) }
+
+// CreateDated is CreateFrom for a record that was first made elsewhere, at a time. It disregards a time that cannot be that.
+func (r Resource[M]) CreateDated(tx *Tx, args *wire.Object, at time.Time) (M, error) {
+	w := writer{tx.Records(string(r)).reader}
+	blank := w.newRecord()
+	if tx.isPast(at) {
+		blank.RecordMeta().CreatedAt = record.TimeOf(at)
+	}
+	d, err := w.createFrom(blank, args, nil)
+	return one[M](d.New, err)
+}
+
+// Backdate does for a record that was just created what CreateDated would have, at the cost of a second write.
 func (rs Records) Backdate(created record.Record, at time.Time) error {
-	if at.Unix() <= 0 || !at.Before(rs.reader.tx.Now) {
+	if !rs.reader.tx.isPast(at) {
 		return nil
 	}
 	meta := created.RecordMeta()

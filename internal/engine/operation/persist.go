@@ -168,6 +168,8 @@ func (p persister) wrote(action string, old, now record.Record, fields []*schema
 	subject := cmp.Or(now, old)
 	if action != history.Create {
 		p.tx.seen.forget(p.table)
+	} else if p.tx.isLong && p.asTarget != nil {
+		p.tx.seen.of(p.asTarget)[newestRecord{}] = now
 	}
 	p.tx.effects.note(recordKey{p.table, subject.RecordMeta().ID}, action, fields)
 	for _, stored := range p.hooks.stored {

@@ -18,7 +18,15 @@ import (
 // seenRecords remembers what a transaction's references point to, by id, slug and name, until their table is written.
 type seenRecords map[*table]map[any]record.Record
 
+// newestRecord is the key of the last record that a long write has made. The next often refers to it, as a comment to its task.
+type newestRecord struct{}
+
 func (s *seenRecords) remember(t *table, key any, found record.Record) {
+	of := s.of(t)
+	of[key], of[found.RecordMeta().ID] = found, found
+}
+
+func (s *seenRecords) of(t *table) map[any]record.Record {
 	const mostRemembered = 10_000
 	if *s == nil {
 		*s = seenRecords{}
@@ -26,7 +34,7 @@ func (s *seenRecords) remember(t *table, key any, found record.Record) {
 	if (*s)[t] == nil || len((*s)[t]) > mostRemembered {
 		(*s)[t] = map[any]record.Record{}
 	}
-	(*s)[t][key], (*s)[t][found.RecordMeta().ID] = found, found
+	return (*s)[t]
 }
 
 // forget drops what is remembered of a table, and of the records that show its slugs or names.
@@ -90,6 +98,9 @@ func (r reader) byName(field, name string) (record.Record, error) {
 func (r reader) once(key any, where Condition) (record.Record, error) {
 	if found, known := r.tx.seen[r.table][key]; known {
 		return found, nil
+	}
+	if newest := r.tx.seen[r.table][newestRecord{}]; newest != nil && key == newest.RecordMeta().ID {
+		return newest, nil
 	}
 	const longestRemembered = 4 << 10
 	var text budget

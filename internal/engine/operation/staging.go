@@ -43,6 +43,7 @@ const entriesPerCollection = 5000
 // from the start, with most of it done before other writes have to wait.
 func (tx *Tx) ExpectLong() error {
 	if tx.pace == goesOn {
+		tx.isLong = true
 		return tx.conn.ExpectMany()
 	}
 	tx.pace = restarts
@@ -63,6 +64,7 @@ func (e *Engine) transact(ctx context.Context, origin Origin, work func(*Tx) err
 	if !errors.Is(err, errRestart) {
 		return err
 	}
+	defer memory.AllowForLongWork()()
 	for stagings := 0; ; stagings++ {
 		// The last try keeps its place as a stage too, so that it never holds the lock while it waits for another's memory.
 		isLast := stagings == mostStagings

@@ -58,6 +58,7 @@ type Tx struct {
 	counted []record.Effect
 
 	pace    pace
+	isLong  bool
 	staging *staging
 	// rewrites counts the updates and deletes, and followed the records that have followed another.
 	rewrites, followed int

@@ -15,7 +15,11 @@ import (
 type writer struct{ reader }
 
 func (w writer) create(args *wire.Object, save *treeSave) (draft, error) {
-	d := draft{New: w.newRecord(), Args: args}
+	return w.createFrom(w.newRecord(), args, save)
+}
+
+func (w writer) createFrom(blank record.Record, args *wire.Object, save *treeSave) (draft, error) {
+	d := draft{New: blank, Args: args}
 	if err := w.setDefaults(d.New); err != nil {
 		return draft{}, err
 	}

@@ -77,10 +77,10 @@ func (m *move) createComment(f *fileState, c comment, t *tracked) (int64, error)
 		return 0, err
 	}
 	args.Set(kinds.Comment.Author.String(), operation.OutsideAuthor(search.Shorten(cmp.Or(c.authorName, "Someone")), f.label))
-	created, err := kinds.Comment.CreateFrom(m.tx, args)
+	created, err := kinds.Comment.CreateDated(m.tx, args, c.written)
 	if err != nil {
 		return 0, err
 	}
 	t.updated = true
-	return created.ID, m.tx.Records(kinds.Comment.String()).Backdate(created, c.written)
+	return created.ID, nil
 }

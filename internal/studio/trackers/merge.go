@@ -52,7 +52,7 @@ func (m *move) create(f *fileState, it *item, t *tracked, values record.Values) 
 	if completedAt := kinds.Task.CompletedAt.String(); !args.Has(completedAt) {
 		args.Set(completedAt, nil) // it was not completed just now
 	}
-	task, err := kinds.Task.CreateFrom(m.tx, args)
+	task, err := kinds.Task.CreateDated(m.tx, args, it.created)
 	if err != nil {
 		return nil, err
 	}
@@ -61,7 +61,7 @@ func (m *move) create(f *fileState, it *item, t *tracked, values record.Values) 
 	for _, field := range mergedFields {
 		t.now.Fields.set(field, fingerprint(record.Get(task, field)))
 	}
-	return task, m.tx.Records(kinds.Task.String()).Backdate(task, it.created)
+	return task, nil
 }
 
 func (m *move) check(kind fmt.Stringer, verb schema.Verb, values record.Values) (*wire.Object, error) {

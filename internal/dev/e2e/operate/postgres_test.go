@@ -35,6 +35,7 @@ func TestFaultsBehindPgBouncer(t *testing.T) {
 			upload(t, s.Client, noise(600_000)).OK()
 			s.REST(http.MethodGet, "/search?query=push", nil).OK()
 			importManyFigures(t, i, s.Client)
+			importManyTasks(t, s.Client)
 			i.Run("restore", "--force", saveBackup(t, i))
 			s.REST(http.MethodGet, "/products/1", nil).OK()
 			if strings.Contains(s.Output(), "level=ERROR") {
@@ -59,6 +60,17 @@ func importManyFigures(t *testing.T, i *testbed.Instance, c testbed.Client) {
 	c.REST(http.MethodGet, "/metrics-summary?from=2000-01-01&to=2014-01-01", nil).OK().Want("total.installs.current", 2*days)
 }
 
+// importManyTasks sends enough for a stage, twice, so that a connection meets its temporary tables' names again.
+func importManyTasks(t *testing.T, c testbed.Client) {
+	t.Helper()
+	const tasks = 3000
+	for _, owner := range []string{"First", "Second"} {
+		rows := "title,product,owner\n" + strings.Repeat("Check a screen,push-ups,"+owner+"\n", tasks)
+		c.REST(http.MethodPost, "/imports", map[string]any{"kind": "tasks", "csv": rows}).OK().Want("created", tasks)
+		c.REST(http.MethodGet, "/tasks?count=true&limit=1&owner="+owner, nil).OK().Want("total", tasks)
+	}
+}
+
 func TestFaultsARoleWithoutPrivilegesImportsAndRestores(t *testing.T) {
 	i, cluster := onOwnCluster(t)
 	admin, err := pgx.Connect(t.Context(), cluster.URL)
@@ -72,7 +84,9 @@ func TestFaultsARoleWithoutPrivilegesImportsAndRestores(t *testing.T) {
 	must(t, err)
 	address.User, address.Path = url.UserPassword("apps", "apps"), "/first"
 	i.Config.URL = address.String()
-	importManyFigures(t, i, i.Serve("--demo").Client)
+	s := i.Serve("--demo")
+	importManyFigures(t, i, s.Client)
+	importManyTasks(t, s.Client)
 	saved := saveBackup(t, i)
 	address.Path = "/second"
 	other := &testbed.Instance{T: t, Config: store.Config{DataDir: t.TempDir(), URL: address.String()}}

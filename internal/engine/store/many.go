@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql/driver"
+	"slices"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
@@ -58,7 +59,7 @@ func (m manyRows) insert(table string, columns []string, values []any) error {
 
 // update waits in the table's run, whose inserts go first.
 func (m manyRows) update(table string, id int64, columns []string, values []any) (err error) {
-	p, args := m.conn.postgresTx(), append(values, id)
+	p, args := m.conn.postgresTx(), slices.Concat(values, []any{id})
 	for i := range args {
 		if args[i], err = driver.DefaultParameterConverter.ConvertValue(args[i]); err != nil {
 			return err

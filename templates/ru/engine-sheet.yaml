@@ -42,6 +42,7 @@
 "Row %d, column %s": "Строка %d, столбец %s"
 "%s is not a time.": "%s — не время."
 "Write it as 2026-01-15 14:30.": "Запишите его так: 2026-01-15 14:30."
+"The file is a tar archive.": "Это архив tar."
 "The file is an old Excel workbook (.xls), or one with a password.": "Это книга Excel старого формата (.xls) или книга с паролем."
 "Save it as .xlsx without a password, or as CSV.": "Сохраните её как .xlsx без пароля или как CSV."
 "Unpack it, and import the files inside.": "Распакуйте его и импортируйте файлы из него."

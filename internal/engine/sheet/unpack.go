@@ -62,12 +62,12 @@ func (u *Unpacker) Unpack(name string, content Content) error {
 func baseName(name string) string { return name[strings.LastIndexAny(name, `/\`)+1:] }
 
 func (u *Unpacker) open(part Part, depth int) error {
-	head := make([]byte, min(4, part.Content.Size()))
+	head := make([]byte, min(tarBlock, part.Content.Size()))
 	if _, err := io.ReadFull(Reader(part.Content), head); err != nil {
 		return err
 	}
 	switch {
-	case string(head) == "\xd0\xcf\x11\xe0":
+	case bytes.HasPrefix(head, []byte("\xd0\xcf\x11\xe0")):
 		return fault.New(fault.ValidationFailed, "The file is an old Excel workbook (.xls), or one with a password.",
 			"Save it as .xlsx without a password, or as CSV.")
 	case (isGzip(head) || isZip(head)) && depth > mostNesting:
@@ -82,6 +82,8 @@ func (u *Unpacker) open(part Part, depth int) error {
 		return u.openPacked(part, text, depth)
 	case isZip(head):
 		return u.openZip(part, depth)
+	case isTar(head):
+		return fault.New(fault.ValidationFailed, "The file is a tar archive.", "Unpack it, and import the files inside.")
 	}
 	return u.Visit(part)
 }
@@ -90,6 +92,14 @@ func isGzip(head []byte) bool { return bytes.HasPrefix(head, []byte("\x1f\x8b"))
 
 func isZip(head []byte) bool {
 	return bytes.HasPrefix(head, []byte("PK\x03\x04")) || bytes.HasPrefix(head, []byte("PK\x05\x06"))
+}
+
+const tarBlock = 512
+
+// isTar knows POSIX's mark and GNU's. Text has neither, since both hold a zero byte.
+func isTar(head []byte) bool {
+	const markAt = 257
+	return len(head) == tarBlock && (bytes.HasPrefix(head[markAt:], []byte("ustar\x00")) || bytes.HasPrefix(head[markAt:], []byte("ustar  \x00")))
 }
 
 func isWorkbook(files []*zip.File) bool {

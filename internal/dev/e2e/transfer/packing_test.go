@@ -1,6 +1,7 @@
 package transfer_test
 
 import (
+	"archive/tar"
 	"archive/zip"
 	"bytes"
 	"compress/gzip"
@@ -89,6 +90,14 @@ func TestFilesImportAsTheyWereDownloaded(t *testing.T) {
 	s.refuse("tasks", asZip(t, "a.csv", "title\nH\n")[:60], "damaged or cut short")
 	s.refuse("tasks", asZip(t), "holds no file")
 	s.refuse("tasks", "\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old Excel workbook")
+	for _, format := range []tar.Format{tar.FormatPAX, tar.FormatGNU} {
+		var archive strings.Builder
+		if err := tar.NewWriter(&archive).WriteHeader(&tar.Header{Name: "tasks.csv", Format: format}); err != nil {
+			t.Fatal(err)
+		}
+		s.refuse("tasks", archive.String(), "tar archive")
+		s.refuse("tasks", asGzip(t, archive.String()), "tar archive")
+	}
 	s.refuse("tasks", asZip(t, "META-INF/manifest.xml", "<a/>"), "Save it as .xlsx")
 	s.refuse("tasks", asGzip(t, asGzip(t, asGzip(t, asGzip(t, asGzip(t, "title\nI\n"))))), "limit of 3 levels")
 }

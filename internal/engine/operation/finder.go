@@ -66,7 +66,7 @@ func (r reader) fetchRange(room *budget, first, last int64) ([]record.Record, er
 		}
 		where = where.And(Where("(t.id <= ? OR t.xmin = pg_current_xact_id()::xid)", lastBefore))
 	}
-	return r.fetch(room, r.whole, where.followedBy("ORDER BY t.id"))
+	return r.fetchAhead(room, r.whole, where.followedBy("ORDER BY t.id"))
 }
 
 // FirstAmong is Select of one record, for looking up many among the same few. Writes to others then do not disturb a long write.

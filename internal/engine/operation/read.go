@@ -47,7 +47,14 @@ func (r reader) loadWithin(room *budget, fields selection, where Condition) ([]r
 }
 
 // fetch is loadWithin for records that the caller has said it relies on.
-func (r reader) fetch(room *budget, fields selection, where Condition) (records []record.Record, err error) {
+func (r reader) fetch(room *budget, fields selection, where Condition) ([]record.Record, error) {
+	records, err := r.fetchAhead(room, fields, where)
+	r.relyOnRecords(records)
+	return records, err
+}
+
+// fetchAhead is fetch for records that may go unused. The caller must rely on each that it uses.
+func (r reader) fetchAhead(room *budget, fields selection, where Condition) (records []record.Record, err error) {
 	c, query := r.source(fields)
 	args := append([]any{r.tx.WorkspaceID()}, where.Args...)
 	err = c.Each(query+"t.workspace_id = ? AND "+where.String(), args, func(rows *store.Rows) error {
@@ -64,7 +71,6 @@ func (r reader) fetch(room *budget, fields selection, where Condition) (records 
 	if errors.Is(err, errBudgetUsedUp) {
 		err = nil
 	}
-	r.relyOnRecords(records)
 	return records, err
 }
 

@@ -348,3 +348,29 @@ func TestADryRunAnswersForOneMoment(t *testing.T) {
 		t.Errorf("the dry run gave %+v", result.Value)
 	}
 }
+
+// Records are read ahead by id, so the import comes across both tasks.
+func TestAnImportIsNotDisturbedByTheNeighboursOfItsRecords(t *testing.T) {
+	for id, arguments := range map[string]obj{"create_task": {"title": "Other"}, "update_task": {"task_id": 6, "priority": "high"}} {
+		t.Run(id, func(t *testing.T) {
+			t.Parallel()
+			s, runs := newStudio(t), 0
+			for range 5 {
+				s.do("create_task", obj{"title": "Old"})
+			}
+			_, err := s.write(func(tx *operation.Tx) error {
+				if err := tx.ExpectLong(); err != nil {
+					return err
+				}
+				if runs++; runs == 1 {
+					s.do(id, arguments)
+				}
+				_, err := importText(tx, "tasks", "id,title\n1,New\n2,Old\n3,Old\n4,Old\n5,Old\n", transfer.Options{MatchIDs: true})
+				return err
+			})
+			if must(t, err); runs != 1 || s.count("tasks WHERE title = 'New'") != 1 {
+				t.Errorf("the import ran %d times, and changed %d tasks", runs, s.count("tasks WHERE title = 'New'"))
+			}
+		})
+	}
+}

@@ -3,6 +3,7 @@ package operation
 import (
 	"context"
 	"errors"
+	"math/rand/v2"
 
 	"github.com/project-apps/project-apps/internal/engine/history"
 	"github.com/project-apps/project-apps/internal/engine/memory"
@@ -87,6 +88,9 @@ func (tx *Tx) runStaged(c *store.Conn, work func(*Tx) error) (err error) {
 	s := &staging{read: reliance{tx: tx}, queries: map[string]string{}}
 	if s.read.lastEntry, err = history.Newest(c.Snapshot(), tx.WorkspaceID()); err != nil {
 		return err
+	}
+	if c.Dialect == store.Postgres { // where two dry runs would wait for each other's rows, if those had the same ids
+		tx.lastDraft = -(1 + rand.Int64N(1<<20)) << 32
 	}
 	stage := c.Stage()
 	tx.conn, tx.staging, stage.Prepare, stage.Check = c, s, s.search.Prepare, s.read.check

@@ -374,3 +374,13 @@ func TestAnImportIsNotDisturbedByTheNeighboursOfItsRecords(t *testing.T) {
 		})
 	}
 }
+
+func TestALargeDryRunIsNotDisturbedByAnother(t *testing.T) {
+	t.Parallel()
+	s := newStudio(t)
+	made := s.pausing(func(int) { s.do("create_task", obj{"title": "Other", "tags": []string{"red"}, "dry_run": true}) })
+	if counts := s.do("import_records", obj{"kind": "tasks", "csv": largeFile, "match_ids": true, "dry_run": true}).Value.(*model.ImportCounts); counts.Created != 5 {
+		t.Errorf("the dry run counted %+v", counts)
+	}
+	made.want(t, tries{staged: 1})
+}

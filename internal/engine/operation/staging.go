@@ -68,7 +68,7 @@ func (e *Engine) transact(ctx context.Context, origin Origin, work func(*Tx) err
 	defer memory.AllowForLongWork()()
 	for stagings := 0; ; stagings++ {
 		// The last try keeps its place as a stage too, so that it never holds the lock while it waits for another's memory.
-		isLast := stagings == mostStagings
+		isLast := stagings >= mostStagings
 		err := e.DB.WriteStaged(ctx, origin.Caller.Workspace.ID, func(c *store.Conn) error {
 			if !isLast && c.Stage() != nil {
 				return e.confirmed(ctx, c.Snapshot(), origin, func(tx *Tx) error { return tx.runStaged(c, work) })
@@ -78,7 +78,7 @@ func (e *Engine) transact(ctx context.Context, origin Origin, work func(*Tx) err
 			}
 			return e.confirmed(ctx, c, origin, work)
 		})
-		if isLast || !errors.Is(err, store.ErrStale) {
+		if !errors.Is(err, store.ErrStale) { // even the last try gives way to a restore, until it has the lock
 			return err
 		}
 	}

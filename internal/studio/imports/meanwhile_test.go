@@ -384,3 +384,32 @@ func TestALargeDryRunIsNotDisturbedByAnother(t *testing.T) {
 	}
 	made.want(t, tries{staged: 1})
 }
+
+func TestAnImportsLastTryOutlastsARestoreThatItWaitsFor(t *testing.T) {
+	t.Parallel()
+	s := newStudio(t)
+	if s.DB.Dialect != store.Postgres {
+		t.Skip("SQLite's stages do not give way")
+	}
+	const waiting = "SELECT count(*) FROM pg_locks WHERE NOT granted AND locktype = 'advisory' AND pg_backend_pid() = ANY(pg_blocking_pids(pid))"
+	locked, ended := make(chan struct{}), make(chan error, 1)
+	restore := func(c *store.Conn) error {
+		close(locked)
+		_, err := c.Exec("LOCK TABLE tasks") // which ends the second try
+		for waiters := 0; err == nil && waiters == 0; time.Sleep(time.Millisecond) {
+			err = c.Row(waiting).Scan(&waiters)
+		}
+		return errors.Join(err, c.VoidStages())
+	}
+	made := s.pausing(func(try int) {
+		if try == 1 {
+			s.do("update_task", obj{"task_id": 1, "priority": "high"})
+			return
+		}
+		go func() { ended <- s.DB.Write(t.Context(), s.owner.Workspace.ID, restore) }()
+		<-locked
+	})
+	s.do("import_records", importOf(largeFile))
+	must(t, <-ended)
+	made.want(t, tries{staged: 2, locked: 1})
+}

@@ -271,3 +271,20 @@ func TestALargeTableComesBackWithItsIndexesAndReferences(t *testing.T) {
 		}
 	}
 }
+
+// A restore sets PostgreSQL's sequences, even if it then fails. A stage that went on would be given the same ids twice.
+func TestARestoreEndsStagesBeforeItLoads(t *testing.T) {
+	s := filled(t, firstSchema)
+	if s.DB.Dialect != store.Postgres {
+		t.Skip("SQLite's sequences change only with the commit")
+	}
+	path := s.save()
+	s.Rebuild = func(context.Context, *store.Conn) error { return errors.New("the last step failed") }
+	err := s.DB.WriteStaged(t.Context(), 1, func(c *store.Conn) error {
+		refused(t, s.restore(path, true), "the last step failed")
+		return c.Land()
+	})
+	if !errors.Is(err, store.ErrStale) {
+		t.Errorf("the stage gave %v", err)
+	}
+}

@@ -94,6 +94,10 @@ func (i Installation) replace(ctx context.Context, path string, overwrite *Overw
 			if _, err := c.Exec("SELECT pg_advisory_xact_lock(id) FROM workspaces ORDER BY id"); err != nil {
 				return err
 			}
+			// A stage draws ids without the lock, and loading would set its sequences back.
+			if err := c.VoidStages(); err != nil {
+				return err
+			}
 		}
 		err = refuseData(c)
 		wasEmpty := err == nil

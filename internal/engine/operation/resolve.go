@@ -18,7 +18,7 @@ import (
 // seenRecords remembers what a transaction's references point to, by id, slug and name, until their table is written.
 type seenRecords map[*table]map[any]record.Record
 
-// newestRecord is the key of the last record that a long write has made. The next often refers to it, as a comment to its task.
+// newestRecord is the key of the last record that a long write has made. The next often belongs to it.
 type newestRecord struct{}
 
 func (s *seenRecords) remember(t *table, key any, found record.Record) {

@@ -3,7 +3,6 @@ package operation
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"strconv"
 	"strings"
 	"unicode/utf8"
@@ -115,7 +114,7 @@ func (g grouper) askDatabase(plan planner, way route, order order, limit int64) 
 			targets = append(targets, &sums[i])
 		}
 		err := rows.Scan(targets...)
-		t.sums = record.Map(sums, func(sum *float64) total { return total{sum: record.OrZero(sum), present: sum != nil} })
+		t.sums = record.Map(sums, func(sum *float64) Total { return Total{sum: record.OrZero(sum), present: sum != nil} })
 		found.first = append(found.first, t)
 		return err
 	})
@@ -174,7 +173,7 @@ func (g grouper) selection(count string) string {
 	}
 	columns := []string{value, count, "count(*) OVER ()", "CAST(sum(" + count + ") OVER () AS BIGINT)"}
 	for _, f := range g.summed {
-		columns = append(columns, "sum(CAST("+column(f.Name)+" AS DOUBLE PRECISION))")
+		columns = append(columns, g.tx.SumOf("CAST("+column(f.Name)+" AS DOUBLE PRECISION)"))
 	}
 	return "SELECT " + strings.Join(columns, ", ")
 }
@@ -208,7 +207,7 @@ func (g grouper) groupOf(t *tally) (*record.Group, error) {
 		if group.Sums == nil {
 			group.Sums = record.Values{}
 		}
-		group.Sums[g.summed[i].Name] = RoundSum(sum.sum + sum.dropped)
+		group.Sums[g.summed[i].Name] = sum.Rounded()
 	}
 	if value == nil {
 		return group, nil
@@ -226,12 +225,6 @@ func (g grouper) groupOf(t *tally) (*record.Group, error) {
 	}
 	group.Value = &text
 	return group, nil
-}
-
-// RoundSum drops the noise that adding floats leaves, so that 0.1 and 0.2 make 0.3 in any order.
-func RoundSum(sum float64) float64 {
-	scale := math.Pow10(record.DecimalPlaces)
-	return math.Round(sum*scale) / scale
 }
 
 // nameTargets turns the ids of a reference's groups into what a record shows of it, and adds titles where it shows only ids.

@@ -3,7 +3,6 @@ package operation
 import (
 	"cmp"
 	"maps"
-	"math"
 	"slices"
 )
 
@@ -12,28 +11,15 @@ type tally struct {
 	key   any
 	count int64
 	// sums has one for each summed field.
-	sums []total
-}
-
-// total is a sum that carries what rounding drops, as SQLite's does.
-type total struct {
-	sum, dropped float64
-	present      bool
+	sums []Total
 }
 
 func (t *tally) add(amounts []amount) {
 	t.count++
 	for at, a := range amounts {
-		if !a.present {
-			continue
+		if a.present {
+			t.sums[at].Add(a.value)
 		}
-		into := &t.sums[at]
-		larger, smaller := into.sum, a.value
-		if math.Abs(larger) < math.Abs(smaller) {
-			larger, smaller = smaller, larger
-		}
-		into.sum, into.present = larger+smaller, true
-		into.dropped += larger - into.sum + smaller
 	}
 }
 
@@ -42,7 +28,7 @@ type tallies map[any]*tally
 
 func (all tallies) of(key any, sums int) *tally {
 	if all[key] == nil {
-		all[key] = &tally{key: key, sums: make([]total, sums)}
+		all[key] = &tally{key: key, sums: make([]Total, sums)}
 	}
 	return all[key]
 }

@@ -129,7 +129,8 @@ func decorateSprints(tx *operation.Tx, sprints []*model.Sprint, view operation.V
 func progressOf(tx *operation.Tx, sprintID int64) (*model.SprintProgress, error) {
 	status, estimate, late := kinds.Task.Status.Column(), kinds.Task.Estimate.Column(), overdue(tx)
 	clauses, args := sprintTasks.from(tx, kinds.Task.SprintID.Is(sprintID))
-	query := fmt.Sprintf("SELECT %s, count(*), count(*) FILTER (WHERE %s), count(%s), coalesce(sum(%[3]s), 0)%s GROUP BY %[1]s", status, late, estimate, clauses)
+	query := fmt.Sprintf("SELECT %s, count(*), count(*) FILTER (WHERE %s), count(%s), coalesce(%s, 0)%s GROUP BY %[1]s",
+		status, late, estimate, tx.SumOf(estimate), clauses)
 	p := &model.SprintProgress{}
 	err := tx.SQL().Each(query, slices.Concat(late.Args, args), func(rows *store.Rows) error {
 		var status string

@@ -30,12 +30,12 @@ func Loads(tx *operation.Tx, sprintID int64) ([]*Load, error) {
 	traits := fmt.Sprintf(bit+" + "+bit+" + "+bit, late.SQL, isOverdue, blocked.SQL, isBlocked, k.Estimate.IsNull().SQL, isUnestimated)
 	clauses, args := tasks.from(tx, where)
 	// SQLite sorts rows to group them, which takes longer than adding them up here.
-	query, isGrouped := "SELECT %s, %s, %s%s", tx.SQL().Dialect == store.Postgres
+	query, estimate, isGrouped := "SELECT %s, %s, %s%s", k.Estimate.Column(), tx.SQL().Dialect == store.Postgres
 	if isGrouped {
-		query = "SELECT %s, %s, sum(%s), count(*)%s GROUP BY 1, 2"
+		query, estimate = "SELECT %s, %s, %s, count(*)%s GROUP BY 1, 2", tx.SumOf(estimate)
 	}
-	byAssignee := map[string]*Load{}
-	err := tx.SQL().Each(fmt.Sprintf(query, k.Assignee.Column(), traits, k.Estimate.Column(), clauses), slices.Concat(late.Args, args), func(rows *store.Rows) error {
+	byAssignee, estimates := map[string]*Load{}, map[*Load]*operation.Total{}
+	err := tx.SQL().Each(fmt.Sprintf(query, k.Assignee.Column(), traits, estimate, clauses), slices.Concat(late.Args, args), func(rows *store.Rows) error {
 		cells, err := rows.Cells()
 		if err != nil {
 			return err
@@ -47,17 +47,17 @@ func Loads(tx *operation.Tx, sprintID int64) ([]*Load, error) {
 		load := byAssignee[assignee]
 		if load == nil {
 			load = &Load{Assignee: assignee}
-			byAssignee[assignee] = load
+			byAssignee[assignee], estimates[load] = load, &operation.Total{}
 		}
 		load.Open += count
 		load.Overdue += count * oneIf(has&isOverdue != 0)
 		load.Blocked += count * oneIf(has&isBlocked != 0)
 		load.Unestimated += count * oneIf(has&isUnestimated != 0)
-		load.Estimate += cells[2].Real
+		estimates[load].Add(cells[2].Real)
 		return nil
 	})
-	for _, load := range byAssignee {
-		load.Estimate = operation.RoundSum(load.Estimate)
+	for load, total := range estimates {
+		load.Estimate = total.Rounded()
 	}
 	return slices.SortedFunc(maps.Values(byAssignee), func(a, b *Load) int { return cmp.Or(cmp.Compare(b.Open, a.Open), cmp.Compare(a.Assignee, b.Assignee)) }), err
 }

@@ -3,6 +3,7 @@ package portfolio_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	"github.com/project-apps/project-apps/internal/engine/operation"
@@ -41,6 +42,28 @@ func TestLoadsAreWhatListsCount(t *testing.T) {
 			if *load != want {
 				t.Errorf("within {%s} a load is %+v, and lists count %+v", within, *load, want)
 			}
+		}
+	}
+}
+
+// Added one by one as floats, these estimates are off in the sixth decimal.
+func TestManyEstimatesAddUpExactly(t *testing.T) {
+	const tasks, want = 2000, 199_999_800
+	s := newStudio(t)
+	s.create("sprint", `"name": "Now"`)
+	for range tasks / 500 {
+		s.do("bulk_create_tasks", `"tasks": [`+strings.Repeat(`, {"title": "Task", "sprint_id": 1, "estimate": 99999.9}`, 500)[1:]+`]`)
+	}
+	var loads []*portfolio.Load
+	s.write(func(tx *operation.Tx) (err error) { loads, err = portfolio.Loads(tx, 0); return err })
+	for name, got := range map[string]float64{
+		"the workload":     loads[0].Estimate,
+		"a group":          s.do("list_tasks", `"group_by": "status"`).Get("groups.0.sums.estimate").Num,
+		"a filtered group": s.do("list_tasks", `"group_by": "tags", "sprint_id": 1`).Get("groups.0.sums.estimate").Num,
+		"the sprint":       s.do("get_sprint", `"sprint_id": 1`).Get("progress.open_estimate").Num,
+	} {
+		if got != want {
+			t.Errorf("%s has %f", name, got)
 		}
 	}
 }

@@ -46,11 +46,8 @@ func writeLocked(t *testing.T, db *store.DB, edits []edit) {
 	t.Helper()
 	must(t, db.Write(t.Context(), 1, func(c *store.Conn) (err error) {
 		for _, e := range edits {
-			if e.hadEntry && err == nil {
-				err = search.Remove(c, e.key)
-			}
-			if e.document != nil && err == nil {
-				err = search.Add(c, e.key, *e.document)
+			if err == nil {
+				err = search.Replace(c, e.key, e.hadEntry, e.document)
 			}
 		}
 		return err

@@ -53,15 +53,15 @@ func (c *Conn) InsertChecked(table string, columns []string, values []any) error
 	return err
 }
 
-// UpdateChecked is Update for such a row.
+// UpdateChecked stores some columns of a pointer to a GORM model in such a row. Like Create, it leaves out GORM's building.
 func (c *Conn) UpdateChecked(table string, model any, id int64, columns ...string) error {
-	keeper := c.keeperOfRow()
-	if keeper == nil {
-		return c.Update(model, columns...)
-	}
 	values, err := c.valuesOf(model, columns)
 	if err != nil {
 		return err
 	}
-	return keeper.update(table, id, columns, values)
+	if keeper := c.keeperOfRow(); keeper != nil {
+		return keeper.update(table, id, columns, values)
+	}
+	_, err = c.Exec(updateOf(table, columns), append(values, id)...)
+	return err
 }

@@ -1,9 +1,7 @@
 package store
 
 import (
-	"fmt"
 	"reflect"
-	"slices"
 	"strings"
 	"sync"
 
@@ -42,18 +40,11 @@ func (c *Conn) Create(model any) error {
 
 // CreateLater is Create by way of InsertLater, for a model whose id the database chooses and nobody needs.
 func (c *Conn) CreateLater(table string, model any) error {
-	row := reflect.ValueOf(model)
-	insert, err := c.mappingOf(row.Type(), model)
+	columns, values, err := c.rowOf(model)
 	if err != nil {
 		return err
 	}
-	return c.InsertLater(table, func() error { return c.Create(model) }, func() (columns []string, values []any) {
-		for _, field := range insert.fields {
-			value, _ := field.ValueOf(c.ctx, row)
-			columns, values = append(columns, field.DBName), append(values, value)
-		}
-		return columns, values
-	})
+	return c.InsertLater(table, func() error { return c.Create(model) }, func() ([]string, []any) { return columns, values })
 }
 
 func (c *Conn) insertForID(query string, args ...any) (id int64, err error) {
@@ -63,25 +54,6 @@ func (c *Conn) insertForID(query string, args ...any) (id int64, err error) {
 	}
 	_, err = c.Exec(query, args...)
 	return c.sqlite.LastID(), err
-}
-
-// Update stores some columns of a pointer to a GORM model, in the row with the model's id. Like Create, it leaves out GORM's building.
-func (c *Conn) Update(model any, columns ...string) error {
-	row := reflect.ValueOf(model)
-	mapped, err := c.mappingOf(row.Type(), model)
-	if err != nil {
-		return err
-	}
-	args := make([]any, len(columns)+1)
-	for i, name := range append(slices.Clip(columns), "id") {
-		field := mapped.table.FieldsByDBName[name]
-		if field == nil {
-			return fmt.Errorf("%T has no column %s", model, name)
-		}
-		args[i], _ = field.ValueOf(c.ctx, row)
-	}
-	_, err = c.Exec(`UPDATE "`+mapped.table.Table+`" SET "`+strings.Join(columns, `" = ?, "`)+`" = ? WHERE id = ?`, args...)
-	return err
 }
 
 // mapping has one type of model's columns and the statements that insert it, on either database.

@@ -20,6 +20,8 @@ const typingPause = 120;
 const commands = { here: [], screens: [], account: [], records: [], shown: [] };
 /** The command that the person has gone to. Until they do, the first one is active. @type {Command | undefined} */
 let picked;
+/** How often the palette was opened or its words changed. Either calls off an Enter that still waits. */
+let starts = 0;
 let loadingScreens = Promise.resolve(), loadingRecords = Promise.resolve();
 
 /** Letter case, accents and the dots of ё do not count. */
@@ -35,7 +37,8 @@ function commandsOf(/** @type {string} */ selector, /** @type {string} */ hint) 
     .filter(({ label }, at, found) => label && found.findIndex((other) => other.label === label) === at);
 }
 
-const startsAsTyped = (/** @type {string} */ label) => fold(label).startsWith(fold(input.value.trim()));
+/** Punctuation does not count, so "change stat" starts "Change: Status". */
+const startsAsTyped = (/** @type {string} */ label) => wordsOf(label).join(" ").startsWith(wordsOf(input.value).join(" "));
 
 /** Each typed word must start a word of the label or, for a screen, of its hint or its address, which is English in any language. */
 function matching(/** @type {Command[]} */ offered) {
@@ -70,6 +73,13 @@ function draw() {
   markActive();
 }
 
+/** Offers what the words in the box lead to, with the first command active. */
+function startOver() {
+  [commands.records, status.textContent, picked] = [[], "", undefined];
+  starts++;
+  draw();
+}
+
 /** @returns {Promise<Command[]>} */
 async function ask(/** @type {string} */ words) {
   try {
@@ -98,10 +108,10 @@ function open() {
   const buttons = commandsOf(pageControls, texts.here);
   // What is done to a row comes before the page's buttons.
   const here = changes[0]?.hint === texts.here ? [...buttons, ...changes] : [...changes, ...buttons];
-  Object.assign(commands, { here, account: commandsOf(accountControls, ""), records: [] });
-  [input.value, status.textContent, picked] = ["", "", undefined];
+  Object.assign(commands, { here, account: commandsOf(accountControls, "") });
+  input.value = "";
   dialog.showModal();
-  draw();
+  startOver();
   if (commands.screens.length === 0) loadingScreens = loadScreens();
 }
 
@@ -117,16 +127,17 @@ function run(/** @type {Command | undefined} */ command) {
 
 /** A quick Enter runs what the typed words lead to, not what is shown until the server answers. */
 async function runActive() {
+  if (picked) return run(picked);
+  const startsAtEnter = starts;
   // No answer can outrank the page's own command, and the next key may be meant for it.
   const [first] = commands.shown;
-  if (!picked && !(commands.here.includes(first) && startsAsTyped(first.label))) await loadingScreens;
-  if (!picked && commands.shown.length === 1) await loadingRecords;
-  run(commands.shown[activeIndex()]);
+  if (!(commands.here.includes(first) && startsAsTyped(first.label))) await loadingScreens;
+  if (commands.shown.length === 1) await loadingRecords;
+  if (starts === startsAtEnter) run(commands.shown[0]);
 }
 
 input.addEventListener("input", () => {
-  [commands.records, status.textContent, picked] = [[], "", undefined];
-  draw();
+  startOver();
   loadingRecords = loadRecords(input.value);
 });
 

@@ -1,8 +1,9 @@
 // @ts-check
 // The search box of a reference that has more choices than a form offers at once.
+import { askForChoices } from "./choices.js";
 import { all, enhance } from "./dom.js";
 
-/** @typedef {{value: string, label: string}} Choice */
+/** @typedef {import("./choices.js").Choice} Choice */
 
 /**
  * @param {HTMLSelectElement} select
@@ -37,10 +38,11 @@ enhance(HTMLInputElement, "[data-find]", (search) => {
   let pending = Promise.resolve();
   const find = async (/** @type {string} */ words) => {
     if (words !== search.value) return;
-    const url = new URL(search.dataset.find ?? "", location.href);
-    url.searchParams.set("q", words);
-    found = await (await fetch(url)).json();
-    if (select) offerOptions(select, found);
+    const answer = await askForChoices(search.dataset.find ?? "", words);
+    // A failed search has found nothing, or Enter would take what other words found.
+    found = answer ?? [];
+    if (!answer) search.placeholder = search.dataset.failed ?? "";
+    else if (select) offerOptions(select, found);
     else offerNames(chips, found);
   };
   // Text in the box means that nothing was picked. The server settles that of a box with a name; any other holds its form back.
@@ -53,12 +55,14 @@ enhance(HTMLInputElement, "[data-find]", (search) => {
     const words = search.value;
     check();
     // One request at a time, so that a slow answer never replaces a newer one.
-    pending = pending.then(() => find(words)).catch(() => void (search.placeholder = search.dataset.failed ?? ""));
+    pending = pending.then(() => find(words));
   });
   search.addEventListener("keydown", async (event) => {
     if ((event.key !== "Enter" && event.key !== "ArrowDown") || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    await pending;
+    const searchAtKey = pending;
+    await searchAtKey;
+    if (pending !== searchAtKey) return; // more was typed meanwhile
     if (select && search.value && found.length > 0) {
       select.value = found[0].value;
       picked();

@@ -1,5 +1,6 @@
 // @ts-check
 // The menus that change one field of a row, of the selected rows, or of the page's own record.
+import { askForChoices } from "./choices.js";
 import { all, enhance, shortcut } from "./dom.js";
 import { write } from "./inplace.js";
 import { covered, focusedRow, selectedRows } from "./rows.js";
@@ -22,18 +23,13 @@ function showChoices(/** @type {HTMLElement} */ menu, words = "") {
 async function search(/** @type {HTMLElement} */ menu, /** @type {HTMLInputElement} */ box) {
   const words = box.value;
   if (!menu.dataset.source) return showChoices(menu, words);
-  const url = new URL(menu.dataset.source, location.href);
-  url.searchParams.set("q", words);
-  try {
-    /** @type {{value: string, label: string}[]} */
-    const found = await (await fetch(url)).json();
-    if (words !== box.value) return;
-    const choices = found.map(({ value, label }) => Object.assign(document.createElement("button"), { type: "button", value, textContent: label }));
-    all(HTMLElement, "[data-found]", menu)[0].replaceChildren(...choices);
-    showChoices(menu, words);
-  } catch {
-    all(HTMLElement, "[data-nothing]", menu)[0].textContent = menu.dataset.failed ?? "";
-  }
+  const found = await askForChoices(menu.dataset.source, words);
+  if (words !== box.value) return;
+  // A failed search offers nothing, or Enter would take what other words found.
+  const choices = (found ?? []).map(({ value, label }) => Object.assign(document.createElement("button"), { type: "button", value, textContent: label }));
+  all(HTMLElement, "[data-found]", menu)[0].replaceChildren(...choices);
+  showChoices(menu, words);
+  if (!found) all(HTMLElement, "[data-nothing]", menu)[0].textContent = menu.dataset.failed ?? "";
 }
 
 /** Puts a menu under what opened it, or above where there is no room. */
@@ -104,8 +100,11 @@ enhance(HTMLElement, ".field-menu", (menu) => {
     const takesFirst = event.key === "Enter" && event.target === box;
     if (by || numbered || takesFirst) event.preventDefault();
     if (by) stops.at((stops.findIndex((stop) => stop === event.target) + by) % stops.length)?.focus();
-    if (takesFirst) await searching;
-    (takesFirst && menu.matches(":popover-open") ? choicesOf(menu)[0] : numbered)?.click();
+    if (!takesFirst) return numbered?.click();
+    const searchAtEnter = searching;
+    await searchAtEnter;
+    // More typing, or opening the menu anew, starts another search, which this Enter was not meant for.
+    if (searching === searchAtEnter && menu.matches(":popover-open")) choicesOf(menu)[0]?.click();
   });
 });
 

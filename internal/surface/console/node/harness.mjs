@@ -92,6 +92,13 @@ export function scenario(name, options, body) {
   });
 }
 
+/** Types words into the palette, and presses Enter at once. */
+export async function command(page, words) {
+  await page.keyboard.press("Control+k");
+  await page.keyboard.type(words);
+  await page.keyboard.press("Enter");
+}
+
 /** Waits for the notice of a write, or for its refusal. */
 export const notice = (page, text) => page.locator("#notices").getByText(text).waitFor();
 

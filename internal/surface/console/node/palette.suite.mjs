@@ -1,12 +1,6 @@
 // The command palette, and pages that follow others' changes.
 import assert from "node:assert/strict";
-import { accessible, api, notice, scenario, screenshot } from "./harness.mjs";
-
-async function command(page, words) {
-  await page.keyboard.press("Control+k");
-  await page.keyboard.type(words);
-  await page.keyboard.press("Enter");
-}
+import { accessible, api, command, notice, scenario, screenshot } from "./harness.mjs";
 
 scenario("the palette goes, finds, acts and creates", { firefox: true }, async (open) => {
   const task = await api("POST", "/tasks", { title: "Polish the marimba sound" });

@@ -81,7 +81,7 @@ func Add(c *store.Conn, key int64, d Document) error {
 		_, err := c.Exec("INSERT INTO search_index (rowid, terms) VALUES (?, ?::text::tsvector)", key, terms)
 		return err
 	}
-	return c.InsertLater("search_index", now, func() ([]string, []any) { return []string{"rowid", "terms"}, []any{key, terms} })
+	return c.InsertLater("search_index", now, func() ([]string, []any, error) { return []string{"rowid", "terms"}, []any{key, terms}, nil })
 }
 
 // Remove takes a record out of the index, if it is there.

@@ -23,7 +23,7 @@ func insertLineLater(c *store.Conn, number int64, words string) error {
 		_, err := c.Exec("INSERT INTO lines (number, words) VALUES (?, ?)", number, words)
 		return err
 	}
-	return c.InsertLater("lines", now, func() ([]string, []any) { return []string{"number", "words"}, []any{number, words} })
+	return c.InsertLater("lines", now, func() ([]string, []any, error) { return []string{"number", "words"}, []any{number, words}, nil })
 }
 
 func TestRowsInBulkKeepTheirText(t *testing.T) {

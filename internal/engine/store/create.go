@@ -40,11 +40,7 @@ func (c *Conn) Create(model any) error {
 
 // CreateLater is Create by way of InsertLater, for a model whose id the database chooses and nobody needs.
 func (c *Conn) CreateLater(table string, model any) error {
-	columns, values, err := c.rowOf(model)
-	if err != nil {
-		return err
-	}
-	return c.InsertLater(table, func() error { return c.Create(model) }, func() ([]string, []any) { return columns, values })
+	return c.InsertLater(table, func() error { return c.Create(model) }, func() ([]string, []any, error) { return c.rowOf(model) })
 }
 
 func (c *Conn) insertForID(query string, args ...any) (id int64, err error) {

@@ -54,7 +54,7 @@ func (m manyRows) insert(table string, columns []string, values []any) error {
 		_, err := m.conn.Exec(InsertInto(table, columns), values...)
 		return err
 	}
-	return m.conn.InsertLater(table, now, func() ([]string, []any) { return columns, values })
+	return m.conn.InsertLater(table, now, func() ([]string, []any, error) { return columns, values, nil })
 }
 
 // update waits in the table's run, whose inserts go first.

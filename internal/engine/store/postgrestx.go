@@ -44,7 +44,7 @@ func (c *Conn) postgresTx() *postgresTx {
 // InsertLater inserts a row by calling now or, amid many rows for one table of PostgreSQL, by sending its values with
 // the others' in one round trip. Nothing but the speed tells the two apart, and when an error is heard of.
 // A table must always be given the same columns.
-func (c *Conn) InsertLater(table string, now func() error, values func() (columns []string, row []any)) error {
+func (c *Conn) InsertLater(table string, now func() error, values func() (columns []string, row []any, err error)) error {
 	p := c.postgresTx()
 	if p == nil {
 		return now()
@@ -58,7 +58,10 @@ func (c *Conn) InsertLater(table string, now func() error, values func() (column
 		p.runs[table] = r
 		return err
 	}
-	columns, row := values()
+	columns, row, err := values()
+	if err != nil {
+		return err
+	}
 	if r.waiting == nil {
 		r.waiting = c.Bulk(table, columns)
 	}

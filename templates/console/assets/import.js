@@ -34,14 +34,19 @@ for (const input of all(HTMLInputElement, "[data-chooser] [type=file]")) {
 for (const form of all(HTMLFormElement, "form[data-check]")) {
   /** @type {AbortController | undefined} */
   let checking;
+  /** The id of a button that was pressed during the check, when the form cannot be sent. */
+  let pressed = "";
+  form.addEventListener("submit", ({ submitter }) => (pressed = (checking && submitter?.id) || ""));
   const check = async () => {
     checking?.abort();
+    pressed = "";
     const { signal } = (checking = new AbortController());
     form.setAttribute("aria-busy", "true");
     const body = new URLSearchParams([...new FormData(form)].map(([name, value]) => [name, String(value)]));
     const answer = await fetch(form.dataset.check ?? "", { method: "POST", body, signal }).catch(() => undefined);
     const text = await answer?.text().catch(() => "");
     if (signal.aborted) return;
+    checking = undefined;
     form.removeAttribute("aria-busy");
     const fresh = new DOMParser().parseFromString(text ?? "", "text/html").getElementById(form.id);
     // Any other page, such as the one to sign in, is for the browser to show.
@@ -50,6 +55,7 @@ for (const form of all(HTMLFormElement, "form[data-check]")) {
     for (const { id } of all(HTMLDetailsElement, "details[open]", form)) fresh.querySelector(`[id="${id}"]`)?.setAttribute("open", "");
     Idiomorph.morph(form, fresh, { callbacks: {} });
     history.replaceState(history.state, "", answer.url);
+    if (pressed) document.getElementById(pressed)?.click(); // there is no button to import once the check finds a problem
   };
   form.addEventListener("change", check);
   document.body.classList.add("checks-answers");

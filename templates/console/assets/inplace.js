@@ -1,6 +1,7 @@
 // @ts-check
 // Writes without leaving the page. The server answers with the same page, which is morphed into the open one.
 import { all } from "./dom.js";
+import { afterOwnWrites, noteOwnWrite } from "./versions.js";
 
 const [content] = all(HTMLElement, "#content");
 const [notices] = all(HTMLElement, "#notices");
@@ -13,7 +14,7 @@ function isEdited(/** @type {Node} */ node) {
   return (node instanceof HTMLInputElement || node instanceof HTMLTextAreaElement) && node.value !== node.defaultValue;
 }
 
-/** @type {{method: "get" | "post", settle: (saved: boolean) => void, saved?: boolean, refusalsSeen: number} | undefined} */
+/** @type {{method: "get" | "post", settle: (saved: boolean) => void, saved?: boolean, changed?: boolean, refusalsSeen: number} | undefined} */
 let running;
 let refusals = 0;
 
@@ -61,6 +62,7 @@ content.addEventListener("htmx:beforeSwap", (event) => {
   detail.shouldSwap = arrival.pathname === location.pathname && (detail.xhr.status === 200 || reportsWrite);
   if (running.method === "get") return;
   running.saved = reportsWrite && arrival.searchParams.get("done") !== "refused";
+  running.changed = running.saved && arrival.searchParams.get("done") !== "0";
   running.settle(running.saved);
   if (detail.shouldSwap) return;
   if (reportsWrite) return location.assign(arrival);
@@ -68,7 +70,21 @@ content.addEventListener("htmx:beforeSwap", (event) => {
   refuse((arrival.pathname === "/login" ? notices.dataset.signedOut : problem?.textContent) ?? notices.dataset.unreachable ?? "");
 });
 
+const intoPage = { source: content, target: content, select: "#content", selectOOB: "#act:morph,#in-place:morph", swap: "morph" };
+
 let queue = Promise.resolve(false);
+
+/** Settles once the page shows the answer to every request so far. */
+export const answered = () => queue;
+
+/** Takes the records that a write names out of its address and its values, and puts them into the values at their present versions. */
+function nameRecords(/** @type {URL} */ address, /** @type {FormData} */ values) {
+  const records = [...address.searchParams.getAll("record"), ...values.getAll("record")].map((record) => afterOwnWrites(address.pathname, String(record)));
+  address.searchParams.delete("record");
+  values.delete("record");
+  for (const record of records) values.append("record", record);
+  return records;
+}
 
 /**
  * Requests go one at a time, so that an older page never replaces a newer one.
@@ -81,14 +97,17 @@ function request(method, url, values, settle) {
   const refusalsSeen = refusals;
   return (queue = queue.then(async () => {
     const mine = (running = /** @type {NonNullable<typeof running>} */ ({ method, settle, refusalsSeen }));
+    const address = new URL(url, location.href);
+    const records = method === "post" ? nameRecords(address, values) : [];
     try {
-      await htmx.ajax(method, url, { source: content, target: content, select: "#content", selectOOB: "#act:morph,#in-place:morph", swap: "morph", values });
+      await htmx.ajax(method, address.pathname + address.search, { ...intoPage, values });
     } catch {
       if (method === "post") {
         settle(false);
         refuse(notices.dataset.unreachable ?? "");
       }
     }
+    if (mine.changed) noteOwnWrite(address.pathname, records);
     if (method === "post" && !mine.saved) refusals++;
     running = undefined;
     return mine.saved ?? false;
@@ -103,7 +122,8 @@ export const refresh = () => request("get", here(), new FormData(), () => {});
 // Leaving the page would drop the writes that still wait for their turn or their answer.
 /** @type {Set<FormData>} */
 const unanswered = new Set();
-addEventListener("beforeunload", (event) => unanswered.size > 0 && event.preventDefault());
+export const isWriting = () => unanswered.size > 0;
+addEventListener("beforeunload", (event) => isWriting() && event.preventDefault());
 
 /**
  * Writes in place, and tells whether that was saved. Settle runs just before the page is morphed.

@@ -128,12 +128,16 @@ function run(/** @type {Command | undefined} */ command) {
 /** A quick Enter runs what the typed words lead to, not what is shown until the server answers. */
 async function runActive() {
   if (picked) return run(picked);
-  const startsAtEnter = starts;
-  // No answer can outrank the page's own command, and the next key may be meant for it.
   const [first] = commands.shown;
-  if (!(commands.here.includes(first) && startsAsTyped(first.label))) await loadingScreens;
+  // No answer can outrank the page's own command, and the next key may be meant for it.
+  if (commands.here.includes(first) && startsAsTyped(first.label)) return run(first);
+  const startsAtEnter = starts, sawFailure = status.textContent !== "";
+  await loadingScreens;
   if (commands.shown.length === 1) await loadingRecords;
-  if (starts === startsAtEnter) run(commands.shown[0]);
+  if (starts !== startsAtEnter) return;
+  // Without the screens, words that were meant for one could run a command that writes.
+  if (commands.screens.length === 0 && !sawFailure) status.textContent = texts.failed;
+  else run(commands.shown[0]);
 }
 
 input.addEventListener("input", () => {

@@ -35,14 +35,16 @@ enhance(HTMLInputElement, "[data-find]", (search) => {
   const [chips] = all(HTMLElement, ".chips", field);
   /** @type {Choice[]} */
   let found = [];
+  const failure = Object.assign(document.createElement("p"), { className: "problem", role: "alert", textContent: search.dataset.failed });
   let pending = Promise.resolve();
   const find = async (/** @type {string} */ words) => {
     if (words !== search.value) return;
     const answer = await askForChoices(search.dataset.find ?? "", words);
     // A failed search has found nothing, or Enter would take what other words found.
     found = answer ?? [];
-    if (!answer) search.placeholder = search.dataset.failed ?? "";
-    else if (select) offerOptions(select, found);
+    if (!answer) return search.after(failure);
+    failure.remove();
+    if (select) offerOptions(select, found);
     else offerNames(chips, found);
   };
   // Text in the box means that nothing was picked. The server settles that of a box with a name; any other holds its form back.
@@ -68,6 +70,7 @@ enhance(HTMLInputElement, "[data-find]", (search) => {
       picked();
     }
     if (select && event.key === "Enter") select.removeAttribute("size");
+    if (document.activeElement !== search) return; // the person has gone on, and their keys must follow them
     (select ?? all(HTMLInputElement, "label:not([hidden]) input", chips)[0])?.focus();
   });
   (select ?? chips).addEventListener("input", picked);

@@ -1,7 +1,7 @@
 // @ts-check
 // A list's rows: which one the keys act on, which are selected, and the line that adds one.
 import { all, enhance, onDraw, shortcut } from "./dom.js";
-import { write } from "./inplace.js";
+import { answered, write } from "./inplace.js";
 
 export const rows = () => all(HTMLElement, "main :is(tr, li)[data-kind]");
 const boxes = () => all(HTMLInputElement, "[data-select]");
@@ -86,6 +86,12 @@ function add() {
   else if (document.querySelector("[data-list]")) all(HTMLElement, ".top a.primary")[0]?.click();
 }
 
+/** While a write is on its way, the notice is still that of the one before. */
+async function undo() {
+  await answered();
+  all(HTMLElement, "#notices [formaction]")[0]?.click();
+}
+
 /** @type {Record<string, () => void>} */
 const keys = {
   j: () => step(1),
@@ -94,7 +100,7 @@ const keys = {
   e: tick,
   c: add,
   f: () => all(HTMLElement, "#query")[0]?.focus(),
-  u: () => all(HTMLElement, "#notices [formaction]")[0]?.click(),
+  u: undo,
   "?": () => document.getElementById("keys")?.togglePopover(),
 };
 

@@ -2,10 +2,10 @@
 // The menus that change one field of a row, of the selected rows, or of the page's own record.
 import { askForChoices } from "./choices.js";
 import { all, enhance, shortcut } from "./dom.js";
-import { write } from "./inplace.js";
+import { isWriting, write } from "./inplace.js";
 import { covered, focusedRow, selectedRows } from "./rows.js";
 
-/** @type {{holders: HTMLElement[], held: string[], removes: boolean} | undefined} */
+/** @type {{holders: HTMLElement[], held: string[], heldIsOld: boolean, removes: boolean} | undefined} */
 let opened;
 
 const choicesOf = (/** @type {HTMLElement} */ menu) => all(HTMLButtonElement, ".choices button:not([hidden])", menu);
@@ -19,17 +19,22 @@ function showChoices(/** @type {HTMLElement} */ menu, words = "") {
   note.textContent = (choicesOf(menu).length === 0 && note.dataset.nothing) || "";
 }
 
+/** Nothing is offered, or Enter would take what other words found, or the choice that empties the field. */
+function showFailure(/** @type {HTMLElement} */ menu) {
+  for (const choice of choicesOf(menu)) choice.hidden = true;
+  all(HTMLElement, "[data-nothing]", menu)[0].textContent = menu.dataset.failed ?? "";
+}
+
 /** Other records are read only when a menu asks for them. */
 async function search(/** @type {HTMLElement} */ menu, /** @type {HTMLInputElement} */ box) {
   const words = box.value;
   if (!menu.dataset.source) return showChoices(menu, words);
   const found = await askForChoices(menu.dataset.source, words);
   if (words !== box.value) return;
-  // A failed search offers nothing, or Enter would take what other words found.
-  const choices = (found ?? []).map(({ value, label }) => Object.assign(document.createElement("button"), { type: "button", value, textContent: label }));
+  if (!found) return showFailure(menu);
+  const choices = found.map(({ value, label }) => Object.assign(document.createElement("button"), { type: "button", value, textContent: label }));
   all(HTMLElement, "[data-found]", menu)[0].replaceChildren(...choices);
   showChoices(menu, words);
-  if (!found) all(HTMLElement, "[data-nothing]", menu)[0].textContent = menu.dataset.failed ?? "";
 }
 
 /** Puts a menu under what opened it, or above where there is no room. */
@@ -50,13 +55,14 @@ function place(/** @type {HTMLElement} */ menu, /** @type {Element} */ anchor) {
  */
 function open(menu, holders, button) {
   const [own] = holders.length === 1 ? all(HTMLElement, `[data-opens="${menu.id}"]`, holders[0]) : [];
-  opened = { holders, held: own?.dataset.held?.split("\n") ?? [], removes: button?.hasAttribute("data-removes") ?? false };
+  const held = own?.dataset.held?.split("\n") ?? [];
+  opened = { holders, held, heldIsOld: isWriting(), removes: button?.hasAttribute("data-removes") ?? false };
   const [box] = all(HTMLInputElement, "[type=search]", menu);
   for (const date of all(HTMLInputElement, "[type=date]", menu)) date.value = opened.held[0] ?? "";
   const anchor = button ?? (holders.length > 1 ? all(HTMLElement, `#selection [data-opens="${menu.id}"]`)[0] : own) ?? holders[0];
   anchor.scrollIntoView({ block: "nearest" });
-  // The menu gives the focus back to where it was, and not every browser focuses a clicked button.
-  button?.focus();
+  // The menu gives the focus back to where it was, or else keeps the next keys. Not every browser focuses a clicked button.
+  if (button || document.activeElement === document.body || !document.activeElement?.checkVisibility()) anchor.focus();
   showChoices(menu);
   menu.showPopover();
   place(menu, anchor);
@@ -71,11 +77,16 @@ function open(menu, holders, button) {
 function choose(/** @type {HTMLElement} */ menu, /** @type {string} */ value) {
   if (!opened) return;
   const { url = "", input = "", removeInput } = menu.dataset;
-  const { holders, held, removes } = opened;
+  const { holders, held, heldIsOld, removes } = opened;
   menu.hidePopover();
-  if (!removeInput && held.includes(value)) return;
+  if (!removeInput && !heldIsOld && held.includes(value)) return;
   const name = removeInput && (removes || held.includes(value)) ? removeInput : input;
   void write(url, { record: holders.flatMap((holder) => holder.dataset.record ?? []), [name]: value });
+}
+
+function step(/** @type {HTMLElement} */ menu, /** @type {number} */ by) {
+  const stops = [...all(HTMLElement, "[type=search]", menu), ...choicesOf(menu), ...all(HTMLElement, "[type=date]", menu)];
+  stops.at((stops.findIndex((stop) => stop === document.activeElement) + by) % stops.length)?.focus();
 }
 
 enhance(HTMLElement, ".field-menu", (menu) => {
@@ -93,18 +104,18 @@ enhance(HTMLElement, ".field-menu", (menu) => {
   menu.addEventListener("focusout", ({ relatedTarget }) => relatedTarget instanceof Node && !menu.contains(relatedTarget) && menu.hidePopover());
   menu.addEventListener("keydown", async (event) => {
     if (event.target instanceof HTMLInputElement && event.target.type === "date") return;
-    const stops = [...all(HTMLElement, "[type=search]", menu), ...choicesOf(menu), ...all(HTMLElement, "[type=date]", menu)];
     const key = shortcut(event) || event.key;
     const by = event.key === "ArrowDown" || shortcut(event) === "j" ? 1 : event.key === "ArrowUp" || shortcut(event) === "k" ? -1 : 0;
     const numbered = choicesOf(menu).find((choice) => choice.dataset.key === key);
-    const takesFirst = event.key === "Enter" && event.target === box;
-    if (by || numbered || takesFirst) event.preventDefault();
-    if (by) stops.at((stops.findIndex((stop) => stop === event.target) + by) % stops.length)?.focus();
-    if (!takesFirst) return numbered?.click();
-    const searchAtEnter = searching;
-    await searchAtEnter;
-    // More typing, or opening the menu anew, starts another search, which this Enter was not meant for.
-    if (searching === searchAtEnter && menu.matches(":popover-open")) choicesOf(menu)[0]?.click();
+    if (!by && !numbered && !(event.key === "Enter" && event.target === box)) return;
+    event.preventDefault();
+    if (numbered) return numbered.click();
+    // The key is meant for what the words find. More typing, or opening the menu anew, starts another search and calls it off.
+    const searchAtKey = searching;
+    await searchAtKey;
+    if (searching !== searchAtKey || !menu.matches(":popover-open")) return;
+    if (by) step(menu, by);
+    else (choicesOf(menu).find((choice) => choice === document.activeElement) ?? choicesOf(menu)[0])?.click();
   });
 });
 

@@ -92,6 +92,10 @@ export function scenario(name, options, body) {
   });
 }
 
+export async function keys(page, ...pressed) {
+  for (const key of pressed) await page.keyboard.press(key);
+}
+
 /** Types words into the palette, and presses Enter at once. */
 export async function command(page, words) {
   await page.keyboard.press("Control+k");

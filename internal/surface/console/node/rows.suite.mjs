@@ -1,6 +1,6 @@
 // Work in place, from lists and from a record's page.
 import assert from "node:assert/strict";
-import { accessible, api, emails, notice, scenario, screenshot } from "./harness.mjs";
+import { accessible, api, emails, keys, notice, scenario, screenshot } from "./harness.mjs";
 
 let lists = 0;
 /** Makes a product with tasks, newest first, and gives the address of its unfinished ones. */
@@ -14,7 +14,6 @@ const row = (page, title) => page.locator("tbody tr", { has: page.getByRole("lin
 const menu = (page, name) => page.getByRole("dialog", { name, exact: true });
 const choice = (page, label, name) => menu(page, label).getByRole("button", { name, exact: true });
 const focusIsOn = (page, text) => page.waitForFunction((wanted) => document.activeElement.textContent === wanted, text);
-const keys = async (page, ...pressed) => { for (const key of pressed) await page.keyboard.press(key); };
 const address = (page) => page.url().replace(/^http:\/\/[^/]+|#.*/g, "");
 
 scenario("a task is closed in one click or two keys, and Undo keeps the filters", { firefox: true }, async (open) => {

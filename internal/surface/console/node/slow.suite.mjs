@@ -1,24 +1,41 @@
-// Keys that are quicker than the server. An Enter acts on the words that it was pressed on, or not at all.
+// Keys that are quicker than the server do what they would have done after its answer, or nothing.
 import assert from "node:assert/strict";
-import { api, command, origin, scenario } from "./harness.mjs";
+import { api, command, keys, notice, origin, scenario } from "./harness.mjs";
 
-const palette = "**/palette?*", options = "**/options/**";
+const palette = "/palette", options = "/options/", writes = "/tasks/set";
 
-/** Keeps the server's answers back. The function that this gives lets them through in order, and gives the page time to act on each. */
-async function hold(page, address) {
+/**
+ * Keeps back the page's requests whose address starts with a path. The function that this gives lets them through, or aborts them,
+ * in order, and gives the page time to act on each.
+ */
+async function hold(page, path, outcome = "fallback") {
   let held = [];
-  await page.route(address, (route) => (held ? held.push(route) : route.continue()));
+  const isHeld = (url) => url.href.startsWith(origin + path);
+  await page.route(isHeld, (route) => (held ? held.push(route) : route[outcome]()));
+  // Requests that start straight after the first route is set can slip past it.
+  await page.evaluate(() => fetch("/healthz"));
   return async () => {
     while (held.length > 0) {
-      await held.shift().continue();
+      await held.shift()[outcome]();
       await page.waitForTimeout(500); // long enough for a write that must not come
     }
     held = undefined;
   };
 }
 
-const newTask = () => api("POST", "/tasks", { title: "Shorten the outro" });
-const assertUnchanged = async (task) => assert.equal((await api("GET", `/tasks/${task.id}`)).version, task.version);
+// More than a form offers at once, so that it has a search box.
+for (let i = 0; i < 60; i++) await api("POST", "/sprints", { name: `Week ${i}`, productId: 1 });
+
+const newTask = (fields) => api("POST", "/tasks", { title: "Shorten the outro", ...fields });
+const reread = (task) => api("GET", `/tasks/${task.id}`);
+const assertUnchanged = async (task) => assert.equal((await reread(task)).version, task.version);
+
+async function openProducts(page) {
+  const menu = page.getByRole("dialog", { name: "Product", exact: true });
+  await page.keyboard.press("o");
+  await menu.locator("[data-found] button").first().waitFor();
+  return menu;
+}
 
 for (const [language, words, status] of [["en", "change stat", "In progress"], ["ru", "изменить стат", "В работе"]]) {
   scenario(`the page's own command does not wait for the server: ${words}`, async (open) => {
@@ -70,9 +87,7 @@ for (const [name, changeMind] of Object.entries(changesOfMind)) {
   scenario(`a waiting Enter in a field's menu is called off by ${name}`, async (open) => {
     const task = await newTask();
     const page = await open(`/tasks/${task.id}`);
-    const menu = page.getByRole("dialog", { name: "Product", exact: true });
-    await page.keyboard.press("o");
-    await menu.locator("[data-found] button").first().waitFor();
+    const menu = await openProducts(page);
     const release = await hold(page, options);
     await page.keyboard.type("u\n");
     await changeMind(page, "o");
@@ -82,22 +97,43 @@ for (const [name, changeMind] of Object.entries(changesOfMind)) {
   });
 }
 
-scenario("Enter in a field's menu takes nothing from an earlier search when this one fails", async (open) => {
+scenario("Enter in the palette runs nothing that a failed answer left first, until that is in view", async (open) => {
   const task = await newTask();
   const page = await open(`/tasks/${task.id}`);
-  const menu = page.getByRole("dialog", { name: "Product", exact: true });
-  await page.keyboard.press("o");
-  await menu.locator("[data-found] button").first().waitFor();
-  await page.route(options, (route) => route.abort());
-  await page.keyboard.type("water\n");
-  await page.waitForTimeout(500); // long enough for a write that must not come
+  const release = await hold(page, palette, "abort");
+  await command(page, "do");
+  await release();
+  await page.getByText("some results are missing").waitFor();
+  await assertUnchanged(task);
+  await page.keyboard.press("Enter");
+  await notice(page, "Task updated");
+});
+
+scenario("Enter in a field's menu neither takes an earlier search's choice nor empties the field when its search fails", async (open) => {
+  const task = await newTask({ productId: 1 });
+  const page = await open(`/tasks/${task.id}`);
+  const menu = await openProducts(page);
+  const release = await hold(page, options, "abort");
+  await page.keyboard.type("n\n");
+  await release();
   await menu.getByText("The search failed").waitFor();
   await assertUnchanged(task);
 });
 
+scenario("arrows in a field's menu go through what the typed words find", async (open) => {
+  const task = await newTask();
+  for (const name of ["Zither One", "Zither Two"]) await api("POST", "/products", { name, directionId: 1 });
+  const page = await open(`/tasks/${task.id}`);
+  await openProducts(page);
+  const release = await hold(page, options);
+  await page.keyboard.insertText("zither");
+  await keys(page, "ArrowDown", "ArrowDown", "Enter");
+  await release();
+  await notice(page, "Task updated");
+  assert.equal((await reread(task)).productSlug, "zither-two");
+});
+
 scenario("Enter in a form's search box picks nothing that other words found", async (open) => {
-  // More than a form offers at once, so that it has a search box.
-  for (let i = 0; i < 60; i++) await api("POST", "/sprints", { name: `Week ${i}`, productId: 1 });
   const page = await open("/new/task");
   const search = page.getByLabel("Find: Sprint"), sprint = page.locator("[name=sprint_id]");
   const release = await hold(page, options);
@@ -107,9 +143,115 @@ scenario("Enter in a form's search box picks nothing that other words found", as
   await sprint.getByRole("option", { name: "Week 41" }).waitFor();
   assert.deepEqual([await sprint.inputValue(), await search.inputValue()], ["", "week-41"]);
 
-  await page.route(options, (route) => route.abort());
+  const fail = await hold(page, options, "abort");
   await search.fill("week-7");
   await search.press("Enter");
+  await fail();
+  await page.getByText("The search failed").waitFor();
   await page.locator("[name=sprint_id]:focus").waitFor();
   assert.deepEqual([await sprint.inputValue(), await search.inputValue()], ["", "week-7"]);
+});
+
+scenario("a waiting Enter in a form's search box leaves the focus where the person has taken it", async (open) => {
+  const page = await open("/new/task");
+  const release = await hold(page, options);
+  await page.getByLabel("Find: Sprint").fill("week-41");
+  await page.keyboard.press("Enter");
+  await page.locator("[name=title]").fill("Fix the ");
+  await release();
+  await page.locator("[name=sprint_id] option:checked", { hasText: "Week 41" }).waitFor({ state: "attached" });
+  await page.keyboard.type("widget");
+  assert.equal(await page.locator("[name=title]").inputValue(), "Fix the widget");
+});
+
+/** Presses keys while the server answers no write, then lets the answers through and waits for the last. */
+async function pressAhead(page, ...pressed) {
+  const release = await hold(page, writes);
+  await keys(page, ...pressed);
+  await release();
+  await page.evaluate(async () => {
+    const { answered } = await import(document.querySelector("script[src$='/inplace.js']").src);
+    for (let last; last !== answered(); ) await (last = answered());
+  });
+}
+
+const quickChanges = [
+  { name: "a correction", path: "/tasks", pressed: ["p", "4", "p", "2"], want: ["open", "normal"] },
+  { name: "two fields and a tick", path: "/tasks", pressed: ["s", "2", "p", "4", "e"], want: ["done", "critical"] },
+  { name: "a row that leaves the list", path: "/tasks?status=open", pressed: ["s", "2", "p", "4", "p", "1"], want: ["in-progress", "low"] },
+  { name: "moves on a board", path: "/board/tasks", pressed: ["Shift+ArrowRight", "Shift+ArrowRight", "p", "4"], want: ["blocked", "critical"] },
+];
+for (const { name, path, pressed, want } of quickChanges) {
+  scenario(`quick changes to one record all land: ${name}`, async (open) => {
+    const task = await newTask();
+    const page = await open(path);
+    await page.locator(`#task-${task.id} .lead > a`).focus();
+    await pressAhead(page, ...pressed);
+    const { status, priority } = await reread(task);
+    assert.deepEqual([status, priority], want);
+  });
+}
+
+scenario("a tag that was just added can be taken off, with another change between", async (open) => {
+  await api("POST", "/tags", { name: "banjo" });
+  const task = await newTask();
+  const page = await open(`/tasks/${task.id}`);
+  const toggleTag = async () => {
+    await page.keyboard.type("t");
+    await page.getByRole("dialog", { name: "Tags" }).getByRole("button", { name: "banjo" }).click();
+  };
+  await toggleTag();
+  await notice(page, "Task updated");
+  await pressAhead(page, "p", "4");
+  await toggleTag();
+  await page.locator(".facts").getByText("banjo").waitFor({ state: "detached" });
+  const { tags, priority } = await reread(task);
+  assert.deepEqual([tags, priority], [[], "critical"]);
+});
+
+scenario("quick changes to several rows land, though the first leaves one of them alone", async (open) => {
+  const tasks = [await newTask({ priority: "critical" }), await newTask()];
+  const page = await open("/tasks");
+  await pressAhead(page, "j", "x", "j", "x", "p", "4", "s", "2");
+  for (const task of tasks) {
+    const { status, priority } = await reread(task);
+    assert.deepEqual([status, priority], ["in-progress", "critical"]);
+  }
+});
+
+scenario("a quick second change does not overwrite what someone else did after the first", async (open) => {
+  const task = await newTask();
+  const page = await open("/tasks");
+  await page.route("**/tasks/set", async (route) => {
+    if (route.request().postData().includes("set.priority")) await api("PATCH", `/tasks/${task.id}`, { priority: "low" });
+    await route.continue();
+  });
+  await pressAhead(page, "j", "s", "2", "p", "4");
+  await notice(page, "someone else edited this");
+  const { status, priority } = await reread(task);
+  assert.deepEqual([status, priority], ["in-progress", "low"]);
+});
+
+scenario("U takes back the write that is on its way, and not the one before", async (open) => {
+  const [second, first] = [await newTask(), await newTask()];
+  const page = await open("/tasks");
+  await keys(page, "j", "p", "4");
+  await notice(page, "Task updated");
+  await pressAhead(page, "j", "e", "u");
+  await notice(page, /undone/i);
+  assert.deepEqual([(await reread(first)).priority, (await reread(second)).status], ["critical", "open"]);
+});
+
+scenario("Import, pressed while an answer is being checked, follows the check", async (open) => {
+  const page = await open("/import");
+  const buffer = Buffer.from("Title,Description\nTune the banjo,Before Friday\n");
+  await page.getByLabel("Drop files here").setInputFiles({ name: "tasks.csv", mimeType: "text/csv", buffer });
+  await page.locator("summary", { hasText: "Columns" }).click();
+  const release = await hold(page, await page.locator("#review").getAttribute("data-check"));
+  await page.getByLabel("Description", { exact: true }).selectOption("Ignore");
+  await page.locator("#confirm").press("Enter");
+  await release();
+  await page.getByText("The import is done.").waitFor();
+  const { title, description } = await reread((await api("GET", "/tasks?limit=1")).items[0]);
+  assert.deepEqual([title, description || ""], ["Tune the banjo", ""]);
 });

@@ -1,15 +1,14 @@
 // @ts-check
 // A board's cards are dragged, or moved with keys, from lane to lane. Cards are rows too, and so have a list's keys and menus.
 import { all, enhance, shortcut } from "./dom.js";
-import { refresh, write } from "./inplace.js";
+import { refresh, writeInTurn } from "./inplace.js";
 import { covered, focusedRow, focusRow } from "./rows.js";
+import { afterOwnWrites } from "./versions.js";
 
 const [board] = all(HTMLElement, "#board");
 const lanes = () => all(HTMLElement, "[data-lane]");
 const cardsIn = (/** @type {Element} */ lane) => all(HTMLElement, ".ticket", lane);
 const laneOf = (/** @type {Element} */ card) => lanes().findIndex((lane) => lane.contains(card));
-
-let moving = Promise.resolve();
 
 // Firefox follows a drop with a click on the card, which would open it.
 const clickAfterDrop = 100;
@@ -21,17 +20,17 @@ addEventListener("click", (event) => {
 }, true);
 
 /**
- * Moves go one at a time, so that each has the version that the last one left.
- * @param {string} id
+ * Each move starts from the lane that the earlier writes left the card in.
+ * @param {HTMLElement} card
  * @param {(card: HTMLElement) => HTMLElement | undefined} target
  */
-function move(id, target) {
-  return (moving = moving.then(async () => {
+function move({ id, dataset: { record } }, target) {
+  const { url, input = "" } = board.dataset;
+  return writeInTurn(() => {
     const card = document.getElementById(id);
     const status = card && target(card)?.dataset.lane;
-    if (!status || !card.dataset.record || !board.dataset.url) return;
-    await write(board.dataset.url, { record: card.dataset.record, [board.dataset.input ?? ""]: status });
-  }));
+    return status && record && url ? { url, fields: { record: afterOwnWrites(url, record), [input]: status } } : undefined;
+  });
 }
 
 enhance(HTMLElement, "#board:not([data-url='']) [data-lane]", (lane) => {
@@ -45,7 +44,7 @@ enhance(HTMLElement, "#board:not([data-url='']) [data-lane]", (lane) => {
       droppedAt = performance.now();
       if (from === to) return;
       const version = item.dataset.record;
-      await move(item.id, () => to);
+      await move(item, () => to);
       // If the server could not be reached, no page came to put the card back.
       if (item.dataset.record === version && to.contains(item)) from.insertBefore(item, from.children[oldIndex ?? 0] ?? null);
     },
@@ -73,7 +72,7 @@ addEventListener("keydown", async (event) => {
   event.preventDefault();
   if (!event.shiftKey) return goSideways(card, by);
   if (event.repeat) return;
-  await move(card.id, (current) => lanes()[laneOf(current) + by]);
+  await move(card, (current) => lanes()[laneOf(current) + by]);
   focusedRow()?.scrollIntoView({ block: "nearest", inline: "nearest" });
 });
 

@@ -1,7 +1,7 @@
 // @ts-check
 // Writes without leaving the page. The server answers with the same page, which is morphed into the open one.
 import { all } from "./dom.js";
-import { afterOwnWrites, noteOwnWrite } from "./versions.js";
+import { noteOwnWrite } from "./versions.js";
 
 const [content] = all(HTMLElement, "#content");
 const [notices] = all(HTMLElement, "#notices");
@@ -70,77 +70,84 @@ content.addEventListener("htmx:beforeSwap", (event) => {
   refuse((arrival.pathname === "/login" ? notices.dataset.signedOut : problem?.textContent) ?? notices.dataset.unreachable ?? "");
 });
 
-const intoPage = { source: content, target: content, select: "#content", selectOOB: "#act:morph,#in-place:morph", swap: "morph" };
-
-let queue = Promise.resolve(false);
-
-/** Settles once the page shows the answer to every request so far. */
-export const answered = () => queue;
-
-/** Takes the records that a write names out of its address and its values, and puts them into the values at their present versions. */
-function nameRecords(/** @type {URL} */ address, /** @type {FormData} */ values) {
-  const records = [...address.searchParams.getAll("record"), ...values.getAll("record")].map((record) => afterOwnWrites(address.pathname, String(record)));
-  address.searchParams.delete("record");
-  values.delete("record");
-  for (const record of records) values.append("record", record);
-  return records;
-}
-
 /**
- * Requests go one at a time, so that an older page never replaces a newer one.
- * @param {"get" | "post"} method
+ * @param {NonNullable<typeof running>} request
  * @param {string} url
  * @param {FormData} values
- * @param {(saved: boolean) => void} settle
  */
-function request(method, url, values, settle) {
-  const refusalsSeen = refusals;
-  return (queue = queue.then(async () => {
-    const mine = (running = /** @type {NonNullable<typeof running>} */ ({ method, settle, refusalsSeen }));
-    const address = new URL(url, location.href);
-    const records = method === "post" ? nameRecords(address, values) : [];
-    try {
-      await htmx.ajax(method, address.pathname + address.search, { ...intoPage, values });
-    } catch {
-      if (method === "post") {
-        settle(false);
-        refuse(notices.dataset.unreachable ?? "");
-      }
+async function send(request, url, values) {
+  running = request;
+  try {
+    await htmx.ajax(request.method, url, { source: content, target: content, select: "#content", selectOOB: "#act:morph,#in-place:morph", swap: "morph", values });
+  } catch {
+    if (request.method === "post") {
+      request.settle(false);
+      refuse(notices.dataset.unreachable ?? "");
     }
-    if (mine.changed) noteOwnWrite(address.pathname, records);
-    if (method === "post" && !mine.saved) refusals++;
-    running = undefined;
-    return mine.saved ?? false;
-  }));
+  }
+  if (request.changed) noteOwnWrite(url, values);
+  if (request.method === "post" && !request.saved) refusals++;
+  running = undefined;
+  return request.saved ?? false;
 }
+
+/** Requests go one at a time, so that an older page never replaces a newer one. */
+let queue = Promise.resolve(false);
 
 const here = () => location.pathname + location.search;
 
 /** Draws the page afresh, and keeps its notice. */
-export const refresh = () => request("get", here(), new FormData(), () => {});
+export function refresh() {
+  const url = here();
+  return (queue = queue.then(() => send({ method: "get", settle: () => {}, refusalsSeen: refusals }, url, new FormData())));
+}
 
 // Leaving the page would drop the writes that still wait for their turn or their answer.
 /** @type {Set<FormData>} */
 const unanswered = new Set();
-export const isWriting = () => unanswered.size > 0;
-addEventListener("beforeunload", (event) => isWriting() && event.preventDefault());
+addEventListener("beforeunload", (event) => unanswered.size > 0 && event.preventDefault());
+
+/** @typedef {{url: string, fields: FormData | Record<string, string | string[]>}} Write */
 
 /**
- * Writes in place, and tells whether that was saved. Settle runs just before the page is morphed.
- * @param {string} url
- * @param {FormData | Record<string, string | string[]>} fields
- * @param {(saved: boolean) => void} [settle]
+ * Writes in place, and tells whether that was saved.
+ * @param {() => Write | undefined} decide runs once the page shows the answers to all earlier writes, and may find nothing left to do
+ * @param {(saved: boolean) => void} [settle] runs just before the page is morphed
  */
-export function write(url, fields, settle = () => {}) {
-  const values = fields instanceof FormData ? fields : new FormData();
-  if (values !== fields) for (const [name, value] of Object.entries(fields)) for (const one of [value].flat()) values.append(name, one);
-  for (const [name, value] of new FormData(tokens)) values.set(name, value);
+export function writeInTurn(decide, settle = () => {}) {
+  const values = new FormData(tokens), refusalsSeen = refusals;
   values.set("back", here());
   unanswered.add(values);
-  return request("post", url, values, (saved) => {
+  const answer = (/** @type {boolean} */ saved) => {
     unanswered.delete(values);
     settle(saved);
-  });
+  };
+  return (queue = queue.then(() => {
+    const decided = decide();
+    if (!decided) {
+      answer(false);
+      return false;
+    }
+    const { url, fields } = decided;
+    const entries = fields instanceof FormData ? [...fields] : Object.entries(fields);
+    for (const [name, value] of entries.filter(([name]) => !values.has(name))) for (const one of [value].flat()) values.append(name, one);
+    return send({ method: "post", settle: answer, refusalsSeen }, url, values);
+  }));
+}
+
+/**
+ * Is writeInTurn for a write that is decided already.
+ * @param {string} url
+ * @param {Write["fields"]} fields
+ * @param {(saved: boolean) => void} [settle]
+ */
+export const write = (url, fields, settle) => writeInTurn(() => ({ url, fields }), settle);
+
+/** Takes back the last write. While that is on its way, the notice is still that of the one before. */
+export function undo() {
+  const offered = () => all(HTMLButtonElement, "[formaction]", notices).map(({ formAction }) => ({ url: formAction, fields: {} }))[0];
+  const now = unanswered.size === 0 && offered();
+  void writeInTurn(() => now || offered());
 }
 
 /** What a control holds, as one text. */
@@ -150,6 +157,7 @@ document.addEventListener("submit", (event) => {
   const { target: form, submitter } = event;
   if (!(form instanceof HTMLFormElement) || !form.hasAttribute("data-in-place") || event.defaultPrevented) return;
   event.preventDefault();
+  if (notices.contains(submitter)) return undo();
   if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const sent = /** @type {HTMLInputElement[]} */ ([...form.elements].filter(isEdited)).map((control) => ({ control, state: stateOf(control) }));
   // What was sent gives way to the server's answer, but for text that was refused, and whatever has changed since.

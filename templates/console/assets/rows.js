@@ -1,7 +1,8 @@
 // @ts-check
 // A list's rows: which one the keys act on, which are selected, and the line that adds one.
 import { all, enhance, onDraw, shortcut } from "./dom.js";
-import { answered, write } from "./inplace.js";
+import { undo, write, writeInTurn } from "./inplace.js";
+import { afterOwnWrites } from "./versions.js";
 
 export const rows = () => all(HTMLElement, "main :is(tr, li)[data-kind]");
 const boxes = () => all(HTMLInputElement, "[data-select]");
@@ -47,8 +48,10 @@ document.addEventListener("click", (event) => {
   } else if (target.closest("[data-to-row]")) {
     event.preventDefault();
     focusRow(rows()[0]);
-  } else if (target.closest(".ticks") && event.detail > 1) {
-    event.preventDefault(); // the second click of two would hit the row that has taken this one's place
+  } else if (target.closest(".ticks")) {
+    event.preventDefault();
+    // The second click of two would hit the row that has taken this one's place.
+    if (event.detail <= 1) toggle(rowOf(target) ?? all(HTMLElement, ".top")[0]);
   }
 });
 
@@ -64,6 +67,16 @@ document.addEventListener("morphed", () => {
   const row = rows().find(({ id }) => id === focused?.id) ?? rows()[focused.at] ?? rows().at(-1);
   if (row) all(HTMLElement, ".lead > a", row)[0]?.focus({ preventScroll: true });
 });
+
+/** Closes or reopens the record of a row or of the page's top, by how it stands after the earlier writes. */
+function toggle(/** @type {HTMLElement} */ holder) {
+  const address = () => all(HTMLButtonElement, ".ticks", holder).map((button) => new URL(button.formAction))[0];
+  const seen = address();
+  void writeInTurn(() => {
+    const { pathname, searchParams } = address() ?? seen;
+    return { url: pathname, fields: { ...Object.fromEntries(searchParams), record: afterOwnWrites(pathname, seen.searchParams.get("record") ?? "") } };
+  });
+}
 
 /** Ticks off the selected rows, or else the focused one, or else the page's own record. */
 function tick() {
@@ -84,12 +97,6 @@ function add() {
   const [line] = all(HTMLElement, "#add-title");
   if (line) line.focus();
   else if (document.querySelector("[data-list]")) all(HTMLElement, ".top a.primary")[0]?.click();
-}
-
-/** While a write is on its way, the notice is still that of the one before. */
-async function undo() {
-  await answered();
-  all(HTMLElement, "#notices [formaction]")[0]?.click();
 }
 
 /** @type {Record<string, () => void>} */

@@ -2,13 +2,19 @@
 // The menus that change one field of a row, of the selected rows, or of the page's own record.
 import { askForChoices } from "./choices.js";
 import { all, enhance, shortcut } from "./dom.js";
-import { isWriting, write } from "./inplace.js";
+import { writeInTurn } from "./inplace.js";
 import { covered, focusedRow, selectedRows } from "./rows.js";
+import { afterOwnWrites } from "./versions.js";
 
-/** @type {{holders: HTMLElement[], held: string[], heldIsOld: boolean, removes: boolean} | undefined} */
+/** @type {{holders: HTMLElement[], held: string[], removes: boolean} | undefined} */
 let opened;
 
 const choicesOf = (/** @type {HTMLElement} */ menu) => all(HTMLButtonElement, ".choices button:not([hidden])", menu);
+
+/** The button that shows one record's value of a menu's field. */
+const ownButton = (/** @type {HTMLElement} */ menu, /** @type {HTMLElement[]} */ holders) =>
+  holders.length === 1 ? all(HTMLElement, `[data-opens="${menu.id}"]`, holders[0]).at(0) : undefined;
+const heldAt = (/** @type {HTMLElement | undefined} */ button) => button?.dataset.held?.split("\n") ?? [];
 
 function showChoices(/** @type {HTMLElement} */ menu, words = "") {
   for (const choice of all(HTMLButtonElement, ".choices button", menu)) {
@@ -54,9 +60,8 @@ function place(/** @type {HTMLElement} */ menu, /** @type {Element} */ anchor) {
  * @param {HTMLElement} [button]
  */
 function open(menu, holders, button) {
-  const [own] = holders.length === 1 ? all(HTMLElement, `[data-opens="${menu.id}"]`, holders[0]) : [];
-  const held = own?.dataset.held?.split("\n") ?? [];
-  opened = { holders, held, heldIsOld: isWriting(), removes: button?.hasAttribute("data-removes") ?? false };
+  const own = ownButton(menu, holders);
+  opened = { holders, held: heldAt(own), removes: button?.hasAttribute("data-removes") ?? false };
   const [box] = all(HTMLInputElement, "[type=search]", menu);
   for (const date of all(HTMLInputElement, "[type=date]", menu)) date.value = opened.held[0] ?? "";
   const anchor = button ?? (holders.length > 1 ? all(HTMLElement, `#selection [data-opens="${menu.id}"]`)[0] : own) ?? holders[0];
@@ -77,11 +82,16 @@ function open(menu, holders, button) {
 function choose(/** @type {HTMLElement} */ menu, /** @type {string} */ value) {
   if (!opened) return;
   const { url = "", input = "", removeInput } = menu.dataset;
-  const { holders, held, heldIsOld, removes } = opened;
+  const { holders, removes } = opened;
+  const seen = holders.flatMap((holder) => holder.dataset.record ?? []);
   menu.hidePopover();
-  if (!removeInput && !heldIsOld && held.includes(value)) return;
-  const name = removeInput && (removes || held.includes(value)) ? removeInput : input;
-  void write(url, { record: holders.flatMap((holder) => holder.dataset.record ?? []), [name]: value });
+  void writeInTurn(() => {
+    const isHeld = heldAt(ownButton(menu, holders)).includes(value);
+    // A row that has left the list no longer shows what its record holds.
+    if (isHeld && !removeInput && holders[0].isConnected) return undefined;
+    const name = removeInput && (removes || isHeld) ? removeInput : input;
+    return { url, fields: { record: seen.map((record) => afterOwnWrites(url, record)), [name]: value } };
+  });
 }
 
 function step(/** @type {HTMLElement} */ menu, /** @type {number} */ by) {

@@ -2,7 +2,7 @@
 // A write names each record as "7@3": its id, and the version that the page shows. A person who is quicker than the server
 // still sees the version from before their own last write, and that write must not count as someone else's.
 
-/** The address and the name of each record that a write from this page has taken to its next version. @type {Set<string>} */
+/** The path and the name of each record that a write from this page has taken to its next version. @type {Set<string>} */
 const passed = new Set();
 
 /** The name of a record after this page's own writes to it, and after nobody else's. */
@@ -13,8 +13,9 @@ export function afterOwnWrites(/** @type {string} */ path, /** @type {string} */
   return `${id}@${version}`;
 }
 
-/** Notes a write that changed something, once its page is drawn. Of several records, those that it left alone are still shown as they were. */
-export function noteOwnWrite(/** @type {string} */ path, /** @type {string[]} */ records) {
-  const changed = records.filter((record) => records.length === 1 || !document.querySelector(`[data-record="${record}"]`));
-  for (const record of changed) passed.add(`${path} ${record}`);
+/** Notes a write that changed something. One of several records is left out, since its answer does not say which of them changed. */
+export function noteOwnWrite(/** @type {string} */ url, /** @type {FormData} */ values) {
+  const { pathname, searchParams } = new URL(url, location.href);
+  const records = [...searchParams.getAll("record"), ...values.getAll("record")];
+  if (records.length === 1) passed.add(`${pathname} ${records[0]}`);
 }

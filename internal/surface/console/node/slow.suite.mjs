@@ -64,8 +64,7 @@ scenario("a waiting Enter in the palette runs what its words lead to, wherever t
 const changesOfMind = {
   "more typing": (page) => page.keyboard.type("n"),
   "opening it anew": async (page, opener) => {
-    await page.keyboard.press("Escape");
-    await page.keyboard.press("Escape"); // the first only empties a search box
+    await page.mouse.click(700, 3); // Escape would first empty a search box, which is typing too
     await page.getByRole("dialog").waitFor({ state: "hidden" });
     await page.keyboard.press(opener);
   },
@@ -165,13 +164,15 @@ scenario("a waiting Enter in a form's search box leaves the focus where the pers
 });
 
 /** Presses keys while the server answers no write, then lets the answers through and waits for the last. */
-async function pressAhead(page, ...pressed) {
+const pressAhead = (page, ...pressed) => ahead(page, () => keys(page, ...pressed));
+
+async function ahead(page, work) {
   const release = await hold(page, writes);
-  await keys(page, ...pressed);
+  await work();
   await release();
   await page.evaluate(async () => {
-    const { answered } = await import(document.querySelector("script[src$='/inplace.js']").src);
-    for (let last; last !== answered(); ) await (last = answered());
+    const { writeInTurn } = await import(document.querySelector("script[src$='/inplace.js']").src);
+    await writeInTurn(() => undefined);
   });
 }
 
@@ -180,6 +181,10 @@ const quickChanges = [
   { name: "two fields and a tick", path: "/tasks", pressed: ["s", "2", "p", "4", "e"], want: ["done", "critical"] },
   { name: "a row that leaves the list", path: "/tasks?status=open", pressed: ["s", "2", "p", "4", "p", "1"], want: ["in-progress", "low"] },
   { name: "moves on a board", path: "/board/tasks", pressed: ["Shift+ArrowRight", "Shift+ArrowRight", "p", "4"], want: ["blocked", "critical"] },
+  { name: "moves and a tick", path: "/board/tasks", pressed: ["Shift+ArrowRight", "Shift+ArrowRight", "e"], want: ["done", "normal"] },
+  { name: "moves and Undo", path: "/board/tasks", pressed: ["Shift+ArrowRight", "Shift+ArrowRight", "u"], want: ["in-progress", "normal"] },
+  { name: "two ticks", path: "/tasks", pressed: ["e", "e"], want: ["open", "normal"] },
+  { name: "one value twice and Undo", path: "/tasks", pressed: ["p", "4", "p", "4", "u"], want: ["open", "normal"] },
 ];
 for (const { name, path, pressed, want } of quickChanges) {
   scenario(`quick changes to one record all land: ${name}`, async (open) => {
@@ -192,31 +197,47 @@ for (const { name, path, pressed, want } of quickChanges) {
   });
 }
 
-scenario("a tag that was just added can be taken off, with another change between", async (open) => {
+scenario("a tag is taken off and put back, with another change between", async (open) => {
   await api("POST", "/tags", { name: "banjo" });
-  const task = await newTask();
+  const task = await newTask({ tags: ["banjo"] });
   const page = await open(`/tasks/${task.id}`);
   const toggleTag = async () => {
     await page.keyboard.type("t");
     await page.getByRole("dialog", { name: "Tags" }).getByRole("button", { name: "banjo" }).click();
   };
-  await toggleTag();
-  await notice(page, "Task updated");
-  await pressAhead(page, "p", "4");
-  await toggleTag();
-  await page.locator(".facts").getByText("banjo").waitFor({ state: "detached" });
-  const { tags, priority } = await reread(task);
-  assert.deepEqual([tags, priority], [[], "critical"]);
+  await ahead(page, async () => {
+    await toggleTag();
+    await keys(page, "p", "4");
+    await toggleTag();
+  });
+  const { tags, priority, version } = await reread(task);
+  assert.deepEqual([tags, priority, version], [["banjo"], "critical", task.version + 3]);
 });
 
-scenario("quick changes to several rows land, though the first leaves one of them alone", async (open) => {
-  const tasks = [await newTask({ priority: "critical" }), await newTask()];
+scenario("a change of several rows does not pass off someone else's change as its own", async (open) => {
+  const [leftAlone] = [await newTask({ priority: "critical" }), await newTask()];
   const page = await open("/tasks");
+  await page.route("**/tasks/set", async (route) => {
+    const response = await route.fetch({ maxRedirects: 0 });
+    if (route.request().postData().includes("set.priority")) await api("PATCH", `/tasks/${leftAlone.id}`, { status: "blocked" });
+    await route.fulfill({ response });
+  });
   await pressAhead(page, "j", "x", "j", "x", "p", "4", "s", "2");
-  for (const task of tasks) {
-    const { status, priority } = await reread(task);
-    assert.deepEqual([status, priority], ["in-progress", "critical"]);
-  }
+  await notice(page, "someone else edited this");
+  assert.equal((await reread(leftAlone)).status, "blocked");
+});
+
+scenario("a button that was drawn before a quick change does not overwrite it", async (open) => {
+  const sprint = await api("POST", "/sprints", { name: "Undated", productId: 1 });
+  const page = await open(`/sprints/${sprint.id}`);
+  const release = await hold(page, "/sprints/set");
+  await page.getByRole("button", { name: /^Set: Start/ }).click();
+  await page.getByRole("dialog").getByLabel("Another date").fill("2031-05-06");
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Start the sprint" }).click();
+  await release();
+  await notice(page, "Nothing was changed");
+  assert.match(JSON.stringify(await api("GET", `/sprints/${sprint.id}`)), /2031-05-06/);
 });
 
 scenario("a quick second change does not overwrite what someone else did after the first", async (open) => {
@@ -232,15 +253,25 @@ scenario("a quick second change does not overwrite what someone else did after t
   assert.deepEqual([status, priority], ["in-progress", "low"]);
 });
 
-scenario("U takes back the write that is on its way, and not the one before", async (open) => {
-  const [second, first] = [await newTask(), await newTask()];
-  const page = await open("/tasks");
-  await keys(page, "j", "p", "4");
-  await notice(page, "Task updated");
-  await pressAhead(page, "j", "e", "u");
-  await notice(page, /undone/i);
-  assert.deepEqual([(await reread(first)).priority, (await reread(second)).status], ["critical", "open"]);
-});
+const waysToUndo = {
+  U: (page) => page.keyboard.press("u"),
+  "The palette's Undo": (page) => command(page, "undo"),
+  "A click on Undo": (page) => page.getByRole("button", { name: "Undo" }).click(),
+};
+for (const [name, undo] of Object.entries(waysToUndo)) {
+  scenario(`${name} takes back the write that is on its way, and not the one before`, async (open) => {
+    const [second, first] = [await newTask(), await newTask()];
+    const page = await open("/tasks");
+    await keys(page, "j", "p", "4");
+    await notice(page, "Task updated");
+    await ahead(page, async () => {
+      await keys(page, "j", "e");
+      await undo(page);
+    });
+    await notice(page, /undone/i);
+    assert.deepEqual([(await reread(first)).priority, (await reread(second)).status], ["critical", "open"]);
+  });
+}
 
 scenario("Import, pressed while an answer is being checked, follows the check", async (open) => {
   const page = await open("/import");

@@ -27,9 +27,9 @@ addEventListener("click", (event) => {
 function move({ id, dataset: { record } }, target) {
   const { url, input = "" } = board.dataset;
   return writeInTurn(() => {
-    const card = document.getElementById(id);
-    const status = card && target(card)?.dataset.lane;
-    return status && record && url ? { url, fields: { record: afterOwnWrites(url, record), [input]: status } } : undefined;
+    const holder = document.getElementById(id);
+    const status = holder && target(holder)?.dataset.lane;
+    return status && record && url ? { url, fields: { record: afterOwnWrites(url, { holder, record }), [input]: status } } : undefined;
   });
 }
 
@@ -43,10 +43,12 @@ enhance(HTMLElement, "#board:not([data-url='']) [data-lane]", (lane) => {
     async onEnd({ item, from, to, oldIndex }) {
       droppedAt = performance.now();
       if (from === to) return;
-      const version = item.dataset.record;
+      // A redraw takes this mark off. If the server could not be reached, none came, and the card goes back to where it was drawn.
+      item.dataset.drawnAt ??= `${lanes().indexOf(from)} ${oldIndex}`;
       await move(item, () => to);
-      // If the server could not be reached, no page came to put the card back.
-      if (item.dataset.record === version && to.contains(item)) from.insertBefore(item, from.children[oldIndex ?? 0] ?? null);
+      if (!item.dataset.drawnAt || !item.isConnected) return;
+      const [home, at] = item.dataset.drawnAt.split(" ").map(Number);
+      lanes()[home].insertBefore(item, [...lanes()[home].children].filter((card) => card !== item)[at] ?? null);
     },
   });
 });

@@ -17,6 +17,14 @@ function isEdited(/** @type {Node} */ node) {
 /** @type {{method: "get" | "post", settle: (saved: boolean) => void, saved?: boolean, changed?: boolean, refusalsSeen: number} | undefined} */
 let running;
 let refusals = 0;
+/** Where to undo the last write, if its notice was held back. @type {string | undefined} */
+let heldBackUndo;
+let awaitsRedraw = false;
+
+/** Whether the page may not show the last write, because its answer was lost. */
+export const mayBeBehind = () => awaitsRedraw;
+
+const undoIn = (/** @type {ParentNode} */ page) => page.querySelector("#notices [formaction]")?.getAttribute("formaction") ?? undefined;
 
 /** A write that was already waiting when another was refused must not hide that refusal with its own success. */
 const bringsNotice = () => running?.method === "post" && !(running.saved && refusals > running.refusalsSeen);
@@ -33,6 +41,8 @@ htmx.defineExtension("morph", {
   isInlineSwap: (style) => style === "morph",
   handleSwap(style, target, fragment) {
     if (style !== "morph" || !(target instanceof Element) || !(fragment instanceof DocumentFragment)) return false;
+    awaitsRedraw = false;
+    if (target === content && running?.method === "post" && !bringsNotice()) heldBackUndo = undoIn(fragment);
     const ticks = all(HTMLInputElement, "[type=checkbox], [type=radio]", target).filter(isEdited).map((box) => ({ box, checked: box.checked }));
     document.dispatchEvent(new Event("morphing"));
     Idiomorph.morph(target, fragment.firstElementChild, {
@@ -77,6 +87,7 @@ content.addEventListener("htmx:beforeSwap", (event) => {
  */
 async function send(request, url, values) {
   running = request;
+  if (request.method === "post") [awaitsRedraw, heldBackUndo] = [true, undefined];
   try {
     await htmx.ajax(request.method, url, { source: content, target: content, select: "#content", selectOOB: "#act:morph,#in-place:morph", swap: "morph", values });
   } catch {
@@ -103,11 +114,29 @@ export function refresh() {
 }
 
 // Leaving the page would drop the writes that still wait for their turn or their answer.
-/** @type {Set<FormData>} */
+/** @type {Set<unknown>} */
 const unanswered = new Set();
 addEventListener("beforeunload", (event) => unanswered.size > 0 && event.preventDefault());
 
-/** @typedef {{url: string, fields: FormData | Record<string, string | string[]>}} Write */
+/**
+ * @typedef {object} Write
+ * @property {string} url
+ * @property {FormData | Record<string, string | string[]>} fields
+ * @property {boolean} [keepsKey] whether it has the key from before the earlier writes, so that a form that is sent twice is saved once
+ */
+
+/**
+ * @param {Write} write
+ * @param {FormData} seenTokens say who opened the page, and in which workspace, when the person acted
+ */
+function valuesOf({ fields, keepsKey }, seenTokens) {
+  const values = fields instanceof FormData ? fields : new FormData();
+  if (values !== fields) for (const [name, value] of Object.entries(fields)) for (const one of [value].flat()) values.append(name, one);
+  for (const [name, value] of seenTokens) values.set(name, value);
+  if (!keepsKey) values.set("once", new FormData(tokens).get("once") ?? "");
+  values.set("back", here());
+  return values;
+}
 
 /**
  * Writes in place, and tells whether that was saved.
@@ -115,39 +144,31 @@ addEventListener("beforeunload", (event) => unanswered.size > 0 && event.prevent
  * @param {(saved: boolean) => void} [settle] runs just before the page is morphed
  */
 export function writeInTurn(decide, settle = () => {}) {
-  const values = new FormData(tokens), refusalsSeen = refusals;
-  values.set("back", here());
-  unanswered.add(values);
+  const refusalsSeen = refusals, seenTokens = new FormData(tokens);
   const answer = (/** @type {boolean} */ saved) => {
-    unanswered.delete(values);
+    unanswered.delete(answer);
     settle(saved);
   };
+  unanswered.add(answer);
   return (queue = queue.then(() => {
     const decided = decide();
-    if (!decided) {
-      answer(false);
-      return false;
-    }
-    const { url, fields } = decided;
-    const entries = fields instanceof FormData ? [...fields] : Object.entries(fields);
-    for (const [name, value] of entries.filter(([name]) => !values.has(name))) for (const one of [value].flat()) values.append(name, one);
-    return send({ method: "post", settle: answer, refusalsSeen }, url, values);
+    if (decided) return send({ method: "post", settle: answer, refusalsSeen }, decided.url, valuesOf(decided, seenTokens));
+    answer(false);
+    return false;
   }));
 }
 
-/**
- * Is writeInTurn for a write that is decided already.
- * @param {string} url
- * @param {Write["fields"]} fields
- * @param {(saved: boolean) => void} [settle]
- */
-export const write = (url, fields, settle) => writeInTurn(() => ({ url, fields }), settle);
+/** Is writeInTurn for a write that is decided already. */
+export const write = (/** @type {string} */ url, /** @type {Write["fields"]} */ fields) => writeInTurn(() => ({ url, fields }));
 
 /** Takes back the last write. While that is on its way, the notice is still that of the one before. */
 export function undo() {
-  const offered = () => all(HTMLButtonElement, "[formaction]", notices).map(({ formAction }) => ({ url: formAction, fields: {} }))[0];
+  const offered = () => heldBackUndo ?? undoIn(document);
   const now = unanswered.size === 0 && offered();
-  void writeInTurn(() => now || offered());
+  void writeInTurn(() => {
+    const url = now || offered();
+    return url ? { url, fields: {} } : undefined;
+  });
 }
 
 /** What a control holds, as one text. */
@@ -160,8 +181,10 @@ document.addEventListener("submit", (event) => {
   if (notices.contains(submitter)) return undo();
   if (submitter?.dataset.confirm && !confirm(submitter.dataset.confirm)) return;
   const sent = /** @type {HTMLInputElement[]} */ ([...form.elements].filter(isEdited)).map((control) => ({ control, state: stateOf(control) }));
+  const url = submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "";
+  const decided = { url, fields: new FormData(form, submitter), keepsKey: true };
   // What was sent gives way to the server's answer, but for text that was refused, and whatever has changed since.
-  void write(submitter?.getAttribute("formaction") ?? form.getAttribute("action") ?? "", new FormData(form, submitter), (saved) => {
+  void writeInTurn(() => decided, (saved) => {
     for (const { control } of sent.filter(({ control, state }) => state === stateOf(control) && !control.hasAttribute("data-stays"))) {
       if (control instanceof HTMLSelectElement) for (const option of control.options) option.selected = option.defaultSelected;
       else if (["checkbox", "radio"].includes(control.type)) control.checked = control.defaultChecked;

@@ -51,7 +51,7 @@ document.addEventListener("click", (event) => {
   } else if (target.closest(".ticks")) {
     event.preventDefault();
     // The second click of two would hit the row that has taken this one's place.
-    if (event.detail <= 1) toggle(rowOf(target) ?? all(HTMLElement, ".top")[0]);
+    if (event.detail <= 1) toggle([rowOf(target) ?? all(HTMLElement, ".top")[0]]);
   }
 });
 
@@ -68,23 +68,28 @@ document.addEventListener("morphed", () => {
   if (row) all(HTMLElement, ".lead > a", row)[0]?.focus({ preventScroll: true });
 });
 
-/** Closes or reopens the record of a row or of the page's top, by how it stands after the earlier writes. */
-function toggle(/** @type {HTMLElement} */ holder) {
-  const address = () => all(HTMLButtonElement, ".ticks", holder).map((button) => new URL(button.formAction))[0];
-  const seen = address();
+const tickOf = (/** @type {HTMLElement} */ holder) => all(HTMLButtonElement, ".ticks", holder).at(0);
+
+/** Closes the records of some rows or of the page's top, or reopens them if the earlier writes have left them all closed. */
+function toggle(/** @type {HTMLElement[]} */ holders) {
+  const seen = holders.flatMap((holder) => {
+    const button = tickOf(holder);
+    return button ? [{ holder, record: new URL(button.formAction).searchParams.get("record") ?? "" }] : [];
+  });
   void writeInTurn(() => {
-    const { pathname, searchParams } = address() ?? seen;
-    return { url: pathname, fields: { ...Object.fromEntries(searchParams), record: afterOwnWrites(pathname, seen.searchParams.get("record") ?? "") } };
+    const open = seen.filter(({ holder }) => !tickOf(holder)?.matches(".done"));
+    const chosen = open.length > 0 ? open : seen;
+    const button = chosen[0] && tickOf(chosen[0].holder);
+    if (!button) return undefined;
+    const { pathname, searchParams } = new URL(button.formAction);
+    return { url: pathname, fields: { ...Object.fromEntries(searchParams), record: chosen.map((each) => afterOwnWrites(pathname, each)) } };
   });
 }
 
 /** Ticks off the selected rows, or else the focused one, or else the page's own record. */
 function tick() {
-  const ticks = selectedRows().flatMap((row) => all(HTMLButtonElement, ".ticks", row));
-  if (ticks.length === 0) return all(HTMLElement, ".ticks", focusedRow() ?? all(HTMLElement, ".top")[0])[0]?.click();
-  const open = ticks.filter((button) => !button.matches(".done"));
-  const urls = (open.length > 0 ? open : ticks).map((button) => new URL(button.formAction));
-  void write(urls[0].pathname, { ...Object.fromEntries(urls[0].searchParams), record: urls.flatMap((url) => url.searchParams.getAll("record")) });
+  const selected = selectedRows().filter(tickOf);
+  toggle(selected.length > 0 ? selected : [focusedRow() ?? all(HTMLElement, ".top")[0]]);
 }
 
 function step(/** @type {number} */ by) {

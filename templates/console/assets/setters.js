@@ -2,11 +2,11 @@
 // The menus that change one field of a row, of the selected rows, or of the page's own record.
 import { askForChoices } from "./choices.js";
 import { all, enhance, shortcut } from "./dom.js";
-import { writeInTurn } from "./inplace.js";
+import { mayBeBehind, writeInTurn } from "./inplace.js";
 import { covered, focusedRow, selectedRows } from "./rows.js";
 import { afterOwnWrites } from "./versions.js";
 
-/** @type {{holders: HTMLElement[], held: string[], removes: boolean} | undefined} */
+/** @type {{seen: {holder: HTMLElement, record: string}[], held: string[], removes: boolean} | undefined} */
 let opened;
 
 const choicesOf = (/** @type {HTMLElement} */ menu) => all(HTMLButtonElement, ".choices button:not([hidden])", menu);
@@ -61,7 +61,8 @@ function place(/** @type {HTMLElement} */ menu, /** @type {Element} */ anchor) {
  */
 function open(menu, holders, button) {
   const own = ownButton(menu, holders);
-  opened = { holders, held: heldAt(own), removes: button?.hasAttribute("data-removes") ?? false };
+  const seen = holders.flatMap((holder) => (holder.dataset.record ? [{ holder, record: holder.dataset.record }] : []));
+  opened = { seen, held: heldAt(own), removes: button?.hasAttribute("data-removes") ?? false };
   const [box] = all(HTMLInputElement, "[type=search]", menu);
   for (const date of all(HTMLInputElement, "[type=date]", menu)) date.value = opened.held[0] ?? "";
   const anchor = button ?? (holders.length > 1 ? all(HTMLElement, `#selection [data-opens="${menu.id}"]`)[0] : own) ?? holders[0];
@@ -82,15 +83,15 @@ function open(menu, holders, button) {
 function choose(/** @type {HTMLElement} */ menu, /** @type {string} */ value) {
   if (!opened) return;
   const { url = "", input = "", removeInput } = menu.dataset;
-  const { holders, removes } = opened;
-  const seen = holders.flatMap((holder) => holder.dataset.record ?? []);
+  const { seen, removes } = opened;
+  const holders = seen.map(({ holder }) => holder);
   menu.hidePopover();
   void writeInTurn(() => {
     const isHeld = heldAt(ownButton(menu, holders)).includes(value);
     // A row that has left the list no longer shows what its record holds.
-    if (isHeld && !removeInput && holders[0].isConnected) return undefined;
+    if (isHeld && !removeInput && holders[0].isConnected && !mayBeBehind()) return undefined;
     const name = removeInput && (removes || isHeld) ? removeInput : input;
-    return { url, fields: { record: seen.map((record) => afterOwnWrites(url, record)), [name]: value } };
+    return { url, fields: { record: seen.map((each) => afterOwnWrites(url, each)), [name]: value } };
   });
 }
 

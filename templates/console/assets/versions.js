@@ -5,8 +5,14 @@
 /** The path and the name of each record that a write from this page has taken to its next version. @type {Set<string>} */
 const passed = new Set();
 
-/** The name of a record after this page's own writes to it, and after nobody else's. */
-export function afterOwnWrites(/** @type {string} */ path, /** @type {string} */ record) {
+/**
+ * The name of a record after this page's own writes to it, and after nobody else's. A row that those writes took off the page keeps its
+ * old name and is refused, since with a quicker answer the key would have gone to another row.
+ * @param {string} path
+ * @param {{holder: HTMLElement, record: string}} seen the element that showed the record when the person acted, and its name then
+ */
+export function afterOwnWrites(path, { holder, record }) {
+  if (!holder.isConnected) return record;
   const [id, shown] = record.split("@");
   let version = Number(shown);
   while (passed.has(`${path} ${id}@${version}`)) version++;

@@ -58,6 +58,7 @@ async function watch(page, complaints) {
 /**
  * A test in Chromium, and with {firefox: true} in Firefox too. Its body gets open(path, {phone, language, theme, as}), which gives a page.
  * "as" is owner, editor, viewer or null. The test fails on any script error or breach of the content policy.
+ * With {abortsWrites: true}, htmx's reports of a lost connection do not count.
  */
 export function scenario(name, options, body) {
   if (!body) return scenario(name, {}, options);
@@ -88,7 +89,7 @@ export function scenario(name, options, body) {
     } finally {
       for (const context of contexts) await context.close();
     }
-    assert.deepEqual(complaints, []);
+    assert.deepEqual(complaints.filter((text) => !(options.abortsWrites && /^htmx:(afterRequest|sendError)/.test(text))), []);
   });
 }
 

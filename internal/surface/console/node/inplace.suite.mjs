@@ -1,6 +1,7 @@
 // The mechanism of writes in place, apart from any one control.
 import assert from "node:assert/strict";
 import { accessible, api, notice, scenario } from "./harness.mjs";
+import { hold } from "./slow.mjs";
 
 const call = (page, name, ...args) => page.evaluate(async ([name, args]) => {
   const script = await import(document.querySelector("script[src$='/inplace.js']").src);
@@ -46,11 +47,7 @@ scenario("a refusal stays on show when a write that waited behind it succeeds", 
 
 scenario("leaving the page asks first while a write is on its way, and only then", async (open) => {
   const page = await open("/tasks");
-  const { promise: released, resolve: release } = Promise.withResolvers();
-  await page.route("**/tasks/add", async (route) => {
-    await released;
-    await route.continue();
-  });
+  const release = await hold(page, "/tasks/add");
   const questions = [];
   page.on("dialog", (dialog) => questions.push(dialog.type()) && dialog.dismiss());
   for (const title of ["Slow to leave", "Slower to leave"]) {
@@ -59,7 +56,7 @@ scenario("leaving the page asks first while a write is on its way, and only then
   }
   const link = page.getByRole("link", { name: "Workload" });
   await Promise.all([Promise.race([page.waitForEvent("dialog"), page.waitForURL("**/workload")]), link.click({ noWaitAfter: true })]);
-  release();
+  await release();
   assert.deepEqual(questions, ["beforeunload"]);
 
   await notice(page, "Slower to leave");
